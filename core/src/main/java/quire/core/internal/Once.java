@@ -1,0 +1,42 @@
+package quire.core.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value computed on first use, once, whichever thread asks. A failure is not remembered.
+ *
+ * <p>It waits on a monitor because that keeps a waiting thread's interrupt flag visible to the
+ * workers that compute for it; a {@code ReentrantLock}, as in vavr's {@code Lazy}, hides the flag.
+ */
+public final class Once<T> implements Supplier<T> {
+  private @Nullable Supplier<? extends T> compute;
+  private volatile @Nullable T value;
+
+  public Once(Supplier<? extends T> compute) {
+    this.compute = compute;
+  }
+
+  /** Returns whether the value is there already. */
+  public boolean isDone() {
+    return value != null;
+  }
+
+  @Override
+  public T get() {
+    T result = value;
+    return result != null ? result : force();
+  }
+
+  private synchronized T force() {
+    T result = value;
+    if (result == null) {
+      result = requireNonNull(compute).get();
+      value = result;
+      compute = null;
+    }
+    return result;
+  }
+}

@@ -1,0 +1,121 @@
+package quire.core.internal;
+
+import java.util.Arrays;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.Join;
+import quire.core.QuireException;
+import quire.core.Row;
+import quire.core.Schema;
+
+/** One row of a {@link Page}. */
+final class PageRow implements Row {
+  private final Page page;
+  private final int slot;
+
+  PageRow(Page page, int slot) {
+    this.page = page;
+    this.slot = slot;
+  }
+
+  @Override
+  public Schema schema() {
+    return page.schema;
+  }
+
+  @Override
+  public int size() {
+    return schema().size();
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // It does not read nullable type arguments on JDK 17.
+  public Join<@Nullable Object, Field> get(int index) {
+    return Join.of(value(index), schema().get(index));
+  }
+
+  @Override
+  public @Nullable Object get(String name) {
+    return value(schema().indexOf(name));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive class.
+  public <T> @Nullable T get(String name, Class<T> javaClass) {
+    Types.requireClass(schema().field(name), javaClass);
+    return (T) get(name);
+  }
+
+  @Override
+  public boolean isNull(String name) {
+    return page.batch(schema().indexOf(name)).isNull(slot);
+  }
+
+  @Override
+  public long getLong(String name) {
+    return present(name, DataType::isInteger, "an integer type").values[slot];
+  }
+
+  @Override
+  public int getInt(String name) {
+    long value = getLong(name);
+    if (value != (int) value) {
+      throw new QuireException(
+          "The value " + value + " of column '" + name + "' would overflow an int; use getLong");
+    }
+    return (int) value;
+  }
+
+  @Override
+  public double getDouble(String name) {
+    return Values.real(
+        schema().field(name).type(), present(name, DataType::isNumeric, "a numeric type"), slot);
+  }
+
+  @Override
+  public boolean getBoolean(String name) {
+    return present(name, DataType.BOOL::equals, "BOOL").values[slot] != 0;
+  }
+
+  private @Nullable Object value(int column) {
+    return Values.get(schema().get(column).type(), page.batch(column), slot);
+  }
+
+  private Batch present(String name, Predicate<DataType> accepted, String needed) {
+    int column = schema().indexOf(name);
+    Field field = schema().get(column);
+    Types.require(field, accepted.test(field.type()), needed);
+    Batch batch = page.batch(column);
+    if (batch.isNull(slot)) {
+      throw new QuireException(
+          "Column '" + name + "' is null in this row; test it with isNull first");
+    }
+    return batch;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row that
+        && schema().equals(that.schema())
+        && Arrays.deepEquals(values().stream().toArray(), that.values().stream().toArray());
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.deepHashCode(values().stream().toArray());
+  }
+
+  @Override
+  public String toString() {
+    try {
+      return stream()
+          .map(cell -> cell.b().name() + "=" + Texts.of(cell.a()))
+          .collect(Collectors.joining(", ", "{", "}"));
+    } catch (RuntimeException e) {
+      return "{unreadable row: " + e.getMessage() + "}";
+    }
+  }
+}

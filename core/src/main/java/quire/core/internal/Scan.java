@@ -1,0 +1,129 @@
+package quire.core.internal;
+
+import java.util.IdentityHashMap;
+import java.util.function.Supplier;
+
+/**
+ * One thread's place in a table: a run of rows, or any list of them.
+ *
+ * <pre>{@code
+ * Scan scan = new Scan();
+ * for (scan.over(from, to); scan.next(); ) {
+ *   Batch prices = scan.read(price);
+ * }
+ * }</pre>
+ *
+ * <p>A scan owns all buffers, so vectors stay immutable, and computes each vector once per place,
+ * however many others are built on it.
+ */
+public final class Scan {
+  private static final class Slot {
+    final Batch own = new Batch();
+    Batch result = own;
+    long stamp = -1;
+  }
+
+  private final IdentityHashMap<Vector, Slot> slots = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
+  private long stamp;
+  private int from;
+  private int count;
+  private int end;
+  private int[] rows = new int[0];
+  private boolean run = true;
+
+  /** Moves to {@code size} consecutive rows. */
+  public Scan seek(int first, int size) {
+    from = first;
+    count = size;
+    run = true;
+    stamp++;
+    return this;
+  }
+
+  /**
+   * Moves to the first {@code size} of these rows. The array must not change until the next move.
+   */
+  public Scan seek(int[] positions, int size) {
+    rows = positions;
+    count = size;
+    run = false;
+    stamp++;
+    return this;
+  }
+
+  /**
+   * Prepares for {@link #next} to step through the rows {@code first} to {@code last} (exclusive).
+   */
+  public Scan over(int first, int last) {
+    end = last;
+    return seek(first, 0);
+  }
+
+  /** Moves to the next batch of rows, if there is one. Throws if the work was interrupted. */
+  public boolean next() {
+    int first = from + count;
+    if (first >= end) {
+      return false;
+    }
+    Parallel.checkInterrupt();
+    seek(first, Math.min(Tuning.batch(), end - first));
+    return true;
+  }
+
+  /**
+   * Returns whether the rows are consecutive, from {@link #from}, and not listed in {@link #rows}.
+   */
+  public boolean isRun() {
+    return run;
+  }
+
+  public int from() {
+    return from;
+  }
+
+  public int[] rows() {
+    return rows;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** Returns the number of the row in slot {@code i}. */
+  public int row(int i) {
+    return run ? from + i : rows[i];
+  }
+
+  /** Returns a number that changes whenever this scan moves. */
+  public long stamp() {
+    return stamp;
+  }
+
+  /** Returns the values of a vector at these rows. The batch must not be changed. */
+  public Batch read(Vector vector) {
+    Slot slot = slots.get(vector);
+    if (slot == null) {
+      slot = new Slot();
+      slots.put(vector, slot);
+    }
+    if (slot.stamp != stamp) {
+      slot.own.reset(count);
+      slot.result = count == 0 ? slot.own : vector.fill(this, slot.own);
+      slot.stamp = stamp;
+    }
+    return slot.result;
+  }
+
+  /**
+   * Returns what is kept in this scan under {@code key}, such as a cache, making it on first use.
+   */
+  public <T> T state(Object key, Class<T> type, Supplier<T> create) {
+    Object state = states.get(key);
+    if (state == null) {
+      state = create.get();
+      states.put(key, state);
+    }
+    return type.cast(state);
+  }
+}

@@ -1,0 +1,182 @@
+package quire.core.internal.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+
+/**
+ * Read-only bytes of any length, as equal windows addressed by shift and mask. Any number of
+ * threads may read. Numbers are little-endian.
+ *
+ * <p>Reading a mapped file that was cut short raises an {@link InternalError}, and on JDK 17 raises
+ * it late. So wrap each batch of reads in {@link #guard}.
+ */
+public final class Region {
+  /** Windows of 1 GB. */
+  public static final int WINDOW_BITS = 30;
+
+  /**
+   * The bytes after a {@linkplain #view view} that may be read, so that any slot is one long read.
+   */
+  static final int SLACK = Long.BYTES;
+
+  private static final int SMALL_FILE = 1 << 16;
+
+  @SuppressWarnings("FieldCanBeFinal")
+  private static volatile int zero;
+
+  @SuppressWarnings("UnusedVariable")
+  private static @Nullable Object sink;
+
+  private final String name;
+  private final ByteBuffer[] windows;
+  private final int shift;
+  private final long size;
+
+  private Region(String name, ByteBuffer[] windows, int shift, long size) {
+    this.name = name;
+    this.windows = windows;
+    this.shift = shift;
+    this.size = size;
+  }
+
+  /** Returns the region of a whole buffer. The name is for messages. */
+  public static Region wrap(String name, ByteBuffer buffer) {
+    return new Region(
+        name, new ByteBuffer[] {buffer.order(ByteOrder.LITTLE_ENDIAN)}, 31, buffer.limit());
+  }
+
+  /** Maps a file in windows of the usual size. */
+  public static Region map(Path file) throws IOException {
+    return map(file, WINDOW_BITS);
+  }
+
+  /** Maps a file in windows of {@code 2^windowBits} bytes. A small file is read into the heap. */
+  public static Region map(Path file, int windowBits) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return map(file.toString(), channel, windowBits, false);
+    }
+  }
+
+  /** Copies a stream into a scratch file, which never outlives the process, and maps that. */
+  public static Region copyOf(String name, InputStream in) throws IOException {
+    try (FileChannel channel = Store.openScratch()) {
+      in.transferTo(java.nio.channels.Channels.newOutputStream(channel));
+      return map(name, channel, WINDOW_BITS, true);
+    }
+  }
+
+  private static Region map(String name, FileChannel channel, int windowBits, boolean scratch)
+      throws IOException {
+    long size = channel.size();
+    long window = 1L << windowBits;
+    if (size <= Math.min(window, SMALL_FILE)) {
+      ByteBuffer heap = ByteBuffer.allocate((int) size);
+      int read = 0;
+      while (heap.hasRemaining() && read >= 0) {
+        read = channel.read(heap, heap.position());
+      }
+      return wrap(name, heap.flip());
+    }
+    ByteBuffer[] windows = new ByteBuffer[Math.toIntExact((size + window - 1) >> windowBits)];
+    for (int i = 0; i < windows.length; i++) {
+      windows[i] = Mappings.map(channel, i * window, Math.min(window, size - i * window), scratch);
+    }
+    return new Region(name, windows, windowBits, size);
+  }
+
+  /** Returns the name of the file, for messages. */
+  public String name() {
+    return name;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Copies bytes into an array. */
+  public void get(long offset, byte[] target, int at, int length) {
+    check(offset, length);
+    for (int done = 0; done < length; ) {
+      ByteBuffer window = window(offset + done);
+      int within = within(offset + done);
+      int step = Math.min(length - done, window.limit() - within);
+      window.get(within, target, at + done, step);
+      done += step;
+    }
+  }
+
+  public byte get(long offset) {
+    check(offset, 1);
+    return window(offset).get(within(offset));
+  }
+
+  public long getLong(long offset) {
+    check(offset, Long.BYTES);
+    ByteBuffer window = window(offset);
+    return within(offset) <= window.limit() - Long.BYTES
+        ? window.getLong(within(offset))
+        : view(offset, Long.BYTES).getLong(0);
+  }
+
+  /**
+   * Returns some bytes as one little-endian buffer, followed by eight more of no meaning. It is a
+   * copy only where the bytes cross the edge of a window.
+   */
+  public ByteBuffer view(long offset, int length) {
+    check(offset, length);
+    if (length > 0 && (long) within(offset) + length + SLACK <= window(offset).limit()) {
+      return window(offset).slice(within(offset), length + SLACK).order(ByteOrder.LITTLE_ENDIAN);
+    }
+    byte[] copy = new byte[length + SLACK];
+    get(offset, copy, 0, length);
+    return ByteBuffer.wrap(copy).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Runs reads of this region, and reports a file that was cut short under them. */
+  public <T> T guard(Supplier<T> reads) {
+    return guard(name, reads);
+  }
+
+  /** Runs reads of any mappings, and reports a file that was cut short under them by this name. */
+  public static <T> T guard(String name, Supplier<T> reads) {
+    try {
+      try {
+        return reads.get();
+      } finally {
+        // A call into the runtime, on whose return HotSpot 17 delivers a fault that is pending.
+        sink = new byte[zero][0];
+      }
+    } catch (InternalError e) {
+      throw new QuireException(
+          name + " was cut short or became unreadable while it was being read", e);
+    }
+  }
+
+  private void check(long offset, long length) {
+    if (offset < 0 || length < 0 || length > size - offset) {
+      throw new QuireException(
+          name
+              + " is damaged or cut short: it has "
+              + size
+              + " bytes, but refers to "
+              + length
+              + " at offset "
+              + offset);
+    }
+  }
+
+  private ByteBuffer window(long offset) {
+    return windows[(int) (offset >>> shift)];
+  }
+
+  private int within(long offset) {
+    return (int) (offset & ((1L << shift) - 1));
+  }
+}

@@ -1,0 +1,182 @@
+package quire.core.internal.store;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Slots;
+import quire.core.internal.Zone;
+
+/** The values of one column in one block, in fixed-width slots (see {@link Shape}). */
+public final class Run {
+  // Narrow slots are copied out in bulk first: loops over an array are several times faster.
+  private static final int STEP = 2048;
+  private static final ThreadLocal<byte[]> BUFFER =
+      ThreadLocal.withInitial(() -> new byte[8 * STEP + 8]);
+
+  private final Shape shape;
+  private final ByteBuffer data;
+  private final int start;
+  private final int width;
+  private final long mask;
+  private final long base;
+  private final Region region;
+  private final long textOffset;
+  private final @Nullable Dictionary dictionary;
+  private final Zone zone;
+
+  /**
+   * Opens the run at an offset of a region.
+   *
+   * @param dictionary what text codes point into, {@link Dictionary#NONE} if the type is not text,
+   *     or null if the text follows the slots
+   */
+  public Run(Shape shape, Region region, long offset, @Nullable Dictionary dictionary, Zone zone) {
+    this.shape = shape;
+    this.region = region;
+    this.dictionary = dictionary;
+    this.zone = zone;
+    data = region.view(offset, shape.fixedBytes());
+    start = shape.bitmapBytes();
+    width = shape.encoding().width();
+    mask = width == 8 ? -1 : (1L << (8 * width)) - 1;
+    base = shape.base();
+    textOffset = offset + shape.fixedBytes();
+  }
+
+  public int size() {
+    return shape.count();
+  }
+
+  public Zone zone() {
+    return zone;
+  }
+
+  /** Returns the dictionary of the codes, or null if the text follows the slots. */
+  public @Nullable Dictionary dictionary() {
+    return dictionary;
+  }
+
+  /** Returns one slot, which must not be null, FLOAT or text. */
+  public long slot(int index) {
+    return base + (data.getLong(start + index * width) & mask);
+  }
+
+  /**
+   * Reads {@code count} values from {@code from} into a batch at {@code at}, as {@link Batch#copy}
+   * would.
+   */
+  public void read(int from, int count, Batch out, int at) {
+    long[] values = out.values;
+    if (width == 8) {
+      data.slice(start + 8 * from, 8 * count)
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .asLongBuffer()
+          .get(0, values, at, count);
+    } else if (width == 0) {
+      Arrays.fill(values, at, at + count, base);
+    } else {
+      byte[] buffer = BUFFER.get();
+      for (int done = 0; done < count; done += STEP) {
+        int step = Math.min(STEP, count - done);
+        data.get(start + (from + done) * width, buffer, 0, step * width);
+        widen(buffer, step, values, at + done);
+      }
+    }
+    if (shape.nulls() > 0) {
+      readNulls(from, count, out.mask(), at);
+    }
+    finish(out, at, at + count);
+  }
+
+  /**
+   * Reads row {@code rows[i] - first} into slot i of a batch, for i from {@code from} to {@code
+   * to}.
+   */
+  public void gather(int[] rows, int from, int to, int first, Batch out) {
+    long[] values = out.values;
+    for (int i = from; i < to; i++) {
+      values[i] = slot(rows[i] - first);
+    }
+    if (shape.nulls() > 0) {
+      boolean[] nulls = out.mask();
+      for (int i = from; i < to; i++) {
+        int index = rows[i] - first;
+        nulls[i] = start == 0 || ((data.get(index >> 3) >> (index & 7)) & 1) != 0;
+      }
+    }
+    finish(out, from, to);
+  }
+
+  private void widen(byte[] buffer, int count, long[] values, int at) {
+    long offset = base;
+    if (width == 1) {
+      for (int i = 0; i < count; i++) {
+        values[at + i] = offset + (buffer[i] & 0xFF);
+      }
+    } else if (width == 2) {
+      for (int i = 0; i < count; i++) {
+        values[at + i] = offset + ((short) RunEncoder.SHORTS.get(buffer, 2 * i) & 0xFFFF);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        values[at + i] = offset + ((int) RunEncoder.INTS.get(buffer, 4 * i) & 0xFFFFFFFFL);
+      }
+    }
+  }
+
+  /** Sets the nulls in a stretch of a mask that has none yet. */
+  private void readNulls(int from, int count, boolean[] nulls, int at) {
+    if (start == 0) {
+      Arrays.fill(nulls, at, at + count, true);
+      return;
+    }
+    for (int word = from >> 6; word << 6 < from + count; word++) {
+      for (long bits = data.getLong(8 * word); bits != 0; bits &= bits - 1) {
+        int index = (word << 6) + Long.numberOfTrailingZeros(bits) - from;
+        if (index >= 0 && index < count) {
+          nulls[at + index] = true;
+        }
+      }
+    }
+  }
+
+  /** Turns what was stored into slots of the batch, where the two differ. */
+  private void finish(Batch out, int from, int to) {
+    long[] values = out.values;
+    if (shape.encoding() == Encoding.FLOAT) {
+      for (int i = from; i < to; i++) {
+        values[i] = Slots.bits(Float.intBitsToFloat((int) values[i]));
+      }
+    } else if (dictionary != out.dictionary) {
+      for (int i = from; i < to; i++) {
+        if (!out.isNull(i)) {
+          Dictionary target = out.ownDictionary();
+          values[i] =
+              dictionary == null
+                  ? readText(textOffset + values[i], target)
+                  : target.add(dictionary, (int) values[i]);
+        }
+      }
+    }
+  }
+
+  private int readText(long offset, Dictionary target) {
+    long at = offset;
+    long length = 0;
+    int next = 0x80;
+    for (int shift = 0; next >= 0x80 && shift < 35; shift += 7) {
+      next = region.get(at++) & 0xFF;
+      length |= (long) (next & 0x7F) << shift;
+    }
+    if (length > Math.min(Integer.MAX_VALUE, region.size() - at)) {
+      throw new QuireException(region.name() + " is damaged: a text value runs past its end");
+    }
+    int code = target.allocate((int) length);
+    region.get(at, target.bytes(), target.start(code), (int) length);
+    return code;
+  }
+}

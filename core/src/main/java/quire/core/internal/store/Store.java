@@ -1,0 +1,133 @@
+package quire.core.internal.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import quire.core.QuireException;
+import quire.core.Settings;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Parallel;
+
+/**
+ * Keeps the bytes of one result: on the heap while that is within budget, then in scratch files.
+ * Any number of threads may put.
+ *
+ * <p>A scratch file has no name from the moment it is opened, so nothing outlives the process. It
+ * is written through a channel, where a full disk is an ordinary error, and read through a mapping.
+ * Its space returns when nothing refers to it any more.
+ */
+public final class Store implements AutoCloseable {
+  private static final int SMALL_RESULT = 1 << 18;
+  private static final int WRITE_STEP = 1 << 18;
+  private static final int LEAST_FILE = 1 << 22;
+  private static final int MOST_FILE = 1 << 28;
+  private static final Ledger HEAP = new Ledger();
+
+  private final AtomicLong heapBytes = new AtomicLong();
+  private final AtomicLong fileBytes = new AtomicLong();
+  private final Set<Dictionary> kept = ConcurrentHashMap.newKeySet();
+  // A writer takes a file for itself, since writes to one file would queue for its lock.
+  private final Queue<ScratchFile> idle = new ConcurrentLinkedQueue<>();
+
+  private record ScratchFile(FileChannel channel, ByteBuffer mapping, int used) {}
+
+  /** Stores a copy of the first {@code length} bytes. */
+  public Region put(byte[] bytes, int length) {
+    int padded = (length + Region.SLACK + 7) & -8;
+    if (reserve(padded)) {
+      byte[] copy = Arrays.copyOf(bytes, padded);
+      account(copy, padded);
+      return Region.wrap("memory", ByteBuffer.wrap(copy));
+    }
+    try {
+      ScratchFile file = fileWithRoom(padded);
+      for (int done = 0; done < length; ) {
+        done +=
+            file.channel.write(
+                ByteBuffer.wrap(bytes, done, Math.min(WRITE_STEP, length - done)),
+                (long) file.used + done);
+      }
+      idle.add(new ScratchFile(file.channel, file.mapping, file.used + padded));
+      return Region.wrap("A scratch file", file.mapping.slice(file.used, padded));
+    } catch (IOException e) {
+      Parallel.checkInterrupt();
+      throw new QuireException(
+          "Cannot write a scratch file in "
+              + Settings.scratchFolder()
+              + " ("
+              + e
+              + "); the property quire.scratch chooses another folder",
+          e);
+    }
+  }
+
+  /** Returns whether the heap budget lets this result hold on to a shared dictionary. */
+  public boolean keeps(Dictionary dictionary) {
+    if (!kept.contains(dictionary) && reserve(dictionary.footprint()) && kept.add(dictionary)) {
+      account(dictionary, dictionary.footprint());
+    }
+    return kept.contains(dictionary);
+  }
+
+  /** Closes the files. What was stored stays readable, and more may still be put. */
+  @Override
+  public void close() {
+    for (ScratchFile file = idle.poll(); file != null; file = idle.poll()) {
+      try {
+        file.channel.close();
+      } catch (IOException e) {
+        throw new QuireException("Cannot close a scratch file: " + e, e);
+      }
+    }
+  }
+
+  /** Opens a new file that is deleted when it is closed, and on Unix has no name even before. */
+  public static FileChannel openScratch() throws IOException {
+    return FileChannel.open(
+        Settings.scratchFolder().resolve("quire-" + UUID.randomUUID()),
+        StandardOpenOption.CREATE_NEW,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  private boolean reserve(long bytes) {
+    long budget = Settings.memoryBudget();
+    long total = heapBytes.get() + bytes;
+    boolean fits =
+        total <= Math.min(SMALL_RESULT, budget)
+            || (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
+    if (fits) {
+      heapBytes.addAndGet(bytes);
+    }
+    return fits;
+  }
+
+  private void account(Object object, long bytes) {
+    if (heapBytes.get() > SMALL_RESULT) {
+      HEAP.add(object, bytes);
+    }
+  }
+
+  private ScratchFile fileWithRoom(int bytes) throws IOException {
+    ScratchFile file = idle.poll();
+    if (file != null && bytes <= file.mapping.limit() - file.used) {
+      return file;
+    }
+    if (file != null) {
+      file.channel.close();
+    }
+    long size = Math.max(bytes, Math.min(MOST_FILE, Math.max(LEAST_FILE, fileBytes.get() / 2)));
+    fileBytes.addAndGet(size);
+    FileChannel channel = openScratch();
+    return new ScratchFile(channel, Mappings.map(channel, 0, size, true), 0);
+  }
+}

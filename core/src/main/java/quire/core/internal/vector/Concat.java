@@ -1,0 +1,163 @@
+package quire.core.internal.vector;
+
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Layout;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+
+/**
+ * Consecutive parts as one vector: combined frames, partitions, row groups or chunks. A part is
+ * asked for only when one of its rows is read. Columns with one layout share the scans of its
+ * parts.
+ */
+public class Concat extends Vector {
+  private final Supplier<Layout> layout;
+  private final IntFunction<Vector> parts;
+
+  /**
+   * Creates a vector over parts that may be costly to open.
+   *
+   * @param layout gives the same layout each time
+   * @param parts gives a part; it is called once per batch, so it must remember what it opens
+   */
+  public Concat(
+      DataType type, Supplier<Layout> layout, IntFunction<Vector> parts, Vector... inputs) {
+    super(type, inputs);
+    this.layout = layout;
+    this.parts = parts;
+  }
+
+  /** Returns the vector of parts that exist already. */
+  public static Vector of(DataType type, Supplier<Layout> layout, List<Vector> parts) {
+    Once<Zone> summary =
+        new Once<>(() -> parts.stream().map(Vector::summary).reduce(Zone.EMPTY, Zone::union));
+    Once<Optional<Dictionary>> common =
+        new Once<>(
+            () -> {
+              Dictionary first = parts.isEmpty() ? null : parts.get(0).dictionary();
+              return Optional.ofNullable(first)
+                  .filter(one -> parts.stream().allMatch(part -> part.dictionary() == one));
+            });
+    return new Concat(type, layout, parts::get, parts.toArray(Vector[]::new)) {
+      @Override
+      protected Zone partZone(int part, int row, boolean open) {
+        return parts.get(part).zone(row, open);
+      }
+
+      @Override
+      public Zone summary() {
+        return summary.get();
+      }
+
+      @Override
+      public @Nullable Dictionary dictionary() {
+        return common.get().orElse(null);
+      }
+
+      @Override
+      public boolean isAtHand() {
+        return parts.stream().allMatch(Vector::isAtHand);
+      }
+    };
+  }
+
+  /** Returns the zone of a part at one of its own rows. Override it to answer from statistics. */
+  protected Zone partZone(int part, int row, boolean open) {
+    return open ? parts.apply(part).zone(row, true) : Zone.UNKNOWN;
+  }
+
+  @Override
+  public final Zone zone(int row, boolean open) {
+    Layout all = layout.get();
+    int part = all.partOf(row);
+    Zone zone = partZone(part, row - all.start(part), open);
+    return zone.endingAt(all.start(part) + Math.min(zone.end(), all.size(part)));
+  }
+
+  @Override
+  protected final Batch fill(Scan scan, Batch out) {
+    Layout all = layout.get();
+    List<Visit> visits = scan.state(all, Router.class, Router::new).split(scan, all);
+    if (visits.size() == 1) {
+      return visits.get(0).scan.read(parts.apply(visits.get(0).part));
+    }
+    out.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
+    for (Visit visit : visits) {
+      Batch found = visit.scan.read(parts.apply(visit.part));
+      for (int i = 0; i < found.size; i++) {
+        out.copy(visit.slots.getInt(i), found, i);
+      }
+    }
+    return out;
+  }
+
+  /** The rows that a batch takes from one part, and the slots that they go to. */
+  private static final class Visit {
+    final int part;
+    final Scan scan = new Scan();
+    final IntArrayList rows = new IntArrayList();
+    final IntArrayList slots = new IntArrayList();
+
+    Visit(int part) {
+      this.part = part;
+    }
+  }
+
+  /** Divides the rows of a scan among the parts. It keeps only the scans that are in use. */
+  private static final class Router {
+    private final List<Visit> visits = new ArrayList<>();
+    private long stamp = -1;
+
+    List<Visit> split(Scan outer, Layout layout) {
+      if (stamp == outer.stamp()) {
+        return visits;
+      }
+      Int2ObjectOpenHashMap<Visit> known = new Int2ObjectOpenHashMap<>(visits.size());
+      for (Visit visit : visits) {
+        visit.rows.clear();
+        visit.slots.clear();
+        known.put(visit.part, visit);
+      }
+      visits.clear();
+      int count = outer.count();
+      for (int i = 0; i < count; ) {
+        int part = layout.partOf(outer.row(i));
+        int start = layout.start(part);
+        int end = layout.end(part);
+        Visit visit = known.computeIfAbsent(part, Visit::new);
+        if (visit.slots.isEmpty()) {
+          visits.add(visit);
+        }
+        if (outer.isRun()) {
+          int length = Math.min(count - i, end - outer.row(i));
+          visit.scan.seek(outer.row(i) - start, length);
+          for (int slot = i; length < count && slot < i + length; slot++) {
+            visit.slots.add(slot);
+          }
+          i += length;
+        } else {
+          for (int[] rows = outer.rows(); i < count && rows[i] >= start && rows[i] < end; i++) {
+            visit.rows.add(rows[i] - start);
+            visit.slots.add(i);
+          }
+          visit.scan.seek(visit.rows.elements(), visit.rows.size());
+        }
+      }
+      stamp = outer.stamp();
+      return visits;
+    }
+  }
+}

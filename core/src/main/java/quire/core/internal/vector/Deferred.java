@@ -1,0 +1,48 @@
+package quire.core.internal.vector;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
+import quire.core.internal.Slots;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+
+/** A vector that is built when it is first read. */
+public final class Deferred extends Vector {
+  private final Once<Vector> built;
+
+  /** Creates a vector that is built from {@code inputs} on first use. */
+  public Deferred(DataType type, Supplier<? extends Vector> build, Vector... inputs) {
+    super(type, inputs);
+    built = new Once<>(build);
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    return scan.read(built.get());
+  }
+
+  @Override
+  public Zone zone(int row, boolean open) {
+    return open || built.isDone() ? built.get().zone(row, open) : Zone.UNKNOWN;
+  }
+
+  @Override
+  public Zone summary() {
+    return built.get().summary();
+  }
+
+  @Override
+  public @Nullable Dictionary dictionary() {
+    return Slots.isText(type()) ? built.get().dictionary() : null;
+  }
+
+  @Override
+  public boolean isAtHand() {
+    return built.isDone() && built.get().isAtHand();
+  }
+}

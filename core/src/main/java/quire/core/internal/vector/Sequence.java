@@ -1,0 +1,44 @@
+package quire.core.internal.vector;
+
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Extent;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+
+/** Consecutive numbers: the row number plus an offset. As an index, it slices. */
+public final class Sequence extends Vector {
+  /** The row numbers themselves. */
+  public static final Sequence ROWS = new Sequence(Extent.of(0));
+
+  private final Extent offset;
+
+  public Sequence(Extent offset) {
+    super(DataType.LONG);
+    this.offset = offset;
+  }
+
+  int offset() {
+    return offset.size();
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    long first = offset();
+    for (int i = 0; i < out.size; i++) {
+      out.values[i] = first + scan.row(i);
+    }
+    return out;
+  }
+
+  @Override
+  public Zone summary() {
+    return Zone.UNKNOWN.withNulls(false);
+  }
+
+  @Override
+  public boolean isAtHand() {
+    return offset.isKnown();
+  }
+}

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.quire</groupId>
+    <artifactId>quire-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+  <artifactId>quire-examples</artifactId>
+  <description>Runnable tours and the benchmarks.</description>
+
+  <dependencies>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId></dependency>
+    <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.quire</groupId>
+    <artifactId>quire-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>quire-io</artifactId>
+  <description>Volumes, CSV, fixed-width and binary records, the partitioned database, JDBC.</description>
+
+  <dependencies>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-core</artifactId></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
+  </dependencies>
+</project>

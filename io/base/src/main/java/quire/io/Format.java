@@ -1,0 +1,22 @@
+package quire.io;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import quire.core.Cursor;
+
+/**
+ * A file format with its options. Formats are immutable: each option returns a new one.
+ *
+ * <p>Use a format through {@link Formats}, or through {@code read} and {@code write} on frames.
+ * Those check that files exist, expand folders and globs, and replace a target atomically.
+ */
+public interface Format {
+  /** Reads one local file that exists. */
+  Cursor readFile(Path file) throws IOException;
+
+  /**
+   * Writes a cursor to a new local file. The caller renames it into place, or deletes it on
+   * failure.
+   */
+  void writeFile(Cursor cursor, Path file) throws IOException;
+}

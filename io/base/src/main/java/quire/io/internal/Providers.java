@@ -1,0 +1,68 @@
+package quire.io.internal;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import quire.core.QuireException;
+import quire.core.internal.Once;
+
+/** Finds the format of a file by its name. */
+public final class Providers {
+  private static final Map<String, String> ARTIFACTS =
+      Map.of(
+          ".h5 .hdf5 .hdf",
+          "quire-hdf5",
+          ".parquet",
+          "quire-parquet",
+          ".orc",
+          "quire-orc",
+          ".arrow .feather",
+          "quire-arrow",
+          ".json .jsonl .ndjson .cbor",
+          "quire-json");
+  private static final Once<List<FormatProvider>> ALL =
+      new Once<>(
+          () ->
+              ServiceLoader.load(FormatProvider.class, FormatProvider.class.getClassLoader())
+                  .stream()
+                  .map(ServiceLoader.Provider::get)
+                  .toList());
+
+  private Providers() {}
+
+  /** Returns the providers on the class path. */
+  public static List<FormatProvider> all() {
+    return ALL.get();
+  }
+
+  /** Returns the provider of a file or folder, or throws, naming the artifact that has it. */
+  public static FormatProvider forPath(Path path) {
+    String name = path.toString().toLowerCase(Locale.ROOT);
+    boolean folder = Files.isDirectory(path);
+    for (FormatProvider provider : all()) {
+      if (folder
+          ? provider.readsFolder(path)
+          : provider.extensions().stream().anyMatch(name::endsWith)) {
+        return provider;
+      }
+    }
+    ARTIFACTS.forEach(
+        (extensions, artifact) -> {
+          if (Stream.of(extensions.split(" ")).anyMatch(name::endsWith)) {
+            throw new QuireException(
+                "The format of " + path + " needs the dependency dev.quire:" + artifact);
+          }
+        });
+    List<String> known =
+        all().stream().flatMap(provider -> provider.extensions().stream()).sorted().toList();
+    throw new QuireException(
+        "Cannot tell the format of "
+            + path
+            + " from its name. Give a format, or use one of "
+            + known);
+  }
+}
