@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.InPlaceFormat;
+import quire.io.internal.Location;
 import quire.io.internal.Providers;
+import quire.io.internal.Urls;
 
 /** Reads and writes files in the format that their extension, or the caller, names. */
 public final class Formats {
@@ -18,12 +21,16 @@ public final class Formats {
 
   /** Reads a file in the format of its extension. */
   public static Cursor read(String location) {
-    return read(path(location));
+    return Location.isUrl(location)
+        ? Urls.read(location, files -> read(only(files)))
+        : read(path(location));
   }
 
   /** Reads a file in the given format. */
   public static Cursor read(String location, Format format) {
-    return read(path(location), format);
+    return Location.isUrl(location)
+        ? Urls.read(location, files -> read(only(files), format))
+        : read(path(location), format);
   }
 
   /** Reads a file in the format of its extension. */
@@ -44,12 +51,20 @@ public final class Formats {
 
   /** Writes a file in the format of its extension, as {@link #write(Cursor, Path, Format)} does. */
   public static void write(Cursor cursor, String location) {
-    write(cursor, path(location));
+    if (Location.isUrl(location)) {
+      Urls.write(cursor, location, file -> Providers.forPath(file).format(Map.of()));
+    } else {
+      write(cursor, path(location));
+    }
   }
 
   /** Writes a file in the given format, as {@link #write(Cursor, Path, Format)} does. */
   public static void write(Cursor cursor, String location, Format format) {
-    write(cursor, path(location), format);
+    if (Location.isUrl(location)) {
+      Urls.write(cursor, location, file -> format);
+    } else {
+      write(cursor, path(location), format);
+    }
   }
 
   /** Writes a file in the format of its extension, as {@link #write(Cursor, Path, Format)} does. */
@@ -64,6 +79,13 @@ public final class Formats {
     } else {
       AtomicFile.write(file, temporary -> format.writeFile(cursor, temporary));
     }
+  }
+
+  private static Path only(List<Path> files) {
+    if (files.size() != 1) {
+      throw new QuireException("The filter matches " + files.size() + " files, not one");
+    }
+    return files.get(0);
   }
 
   private static Path path(String location) {
