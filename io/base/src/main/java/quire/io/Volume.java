@@ -1,0 +1,77 @@
+package quire.io;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.io.internal.volume.VolumeReader;
+import quire.io.internal.volume.VolumeWriter;
+
+/**
+ * Quire's own format, {@code .isam}: one immutable file of checksummed column blocks, which is
+ * mapped and not loaded. It keeps every type and the metadata of fields.
+ *
+ * <pre>{@code
+ * trades.write("trades.isam", Volume.format().bloomFilters("id"));
+ * }</pre>
+ *
+ * <p>The options concern writing alone; a volume says how it is to be read.
+ */
+public final class Volume implements Format {
+  private static final Volume DEFAULT = new Volume(0, Set.of());
+
+  private final int blockRows;
+  private final Set<String> blooms;
+
+  private Volume(int blockRows, Set<String> blooms) {
+    this.blockRows = blockRows;
+    this.blooms = blooms;
+  }
+
+  /** Returns the format with blocks of 65,536 rows and no bloom filters. */
+  public static Volume format() {
+    return DEFAULT;
+  }
+
+  /**
+   * Returns this format with another number of rows in a block, the unit that filters skip.
+   * Multiples of 2,048 are the quickest to write.
+   *
+   * @throws QuireException unless {@code 1 <= rows <= 1,048,576}
+   */
+  public Volume blockRows(int rows) {
+    if (rows < 1 || rows > VolumeWriter.MOST_BLOCK_ROWS) {
+      throw new QuireException(
+          "A block has 1 to " + VolumeWriter.MOST_BLOCK_ROWS + " rows, not " + rows);
+    }
+    return new Volume(rows, blooms);
+  }
+
+  /**
+   * Returns this format with bloom filters on these columns, and no others. A filter by {@code eq}
+   * or {@code in} then skips nearly every block that lacks the value, even in unsorted data. They
+   * take about two bytes for each distinct value of a block.
+   */
+  public Volume bloomFilters(String... columns) {
+    return new Volume(blockRows, Set.copyOf(List.of(columns)));
+  }
+
+  @Override
+  public Cursor readFile(Path file) throws IOException {
+    return VolumeReader.open(file).table();
+  }
+
+  @Override
+  public void writeFile(Cursor cursor, Path file) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      VolumeWriter.write(
+          Table.of(cursor), out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package quire.io.internal.volume;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Interner;
+import quire.core.internal.Vector;
+
+/**
+ * The dictionary of a text column while it is written. Blocks are offered in order. Once one is
+ * refused, so are all that follow, and they carry their own text.
+ */
+final class Lexicon {
+  private static final int MOST_ENTRIES = 1 << 20;
+  // This many values without a repeat are taken for a column that has none.
+  private static final int TRIAL_ENTRIES = 1 << 18;
+  private static final int HEAP_PER_ENTRY = 24;
+
+  /** The heap that the dictionaries of one volume may take, a quarter of it in equal shares. */
+  static final class Allowance {
+    private final long share;
+    private long common;
+
+    Allowance(long textColumns) {
+      long total = Math.min(48 << 20, Settings.memoryBudget() / 2);
+      share = total / 4 / Math.max(1, textColumns);
+      common = total - total / 4;
+    }
+  }
+
+  private final Allowance allowance;
+  private final @Nullable Dictionary known;
+  private final int[] knownCodes;
+  private Interner interner = new Interner();
+  private Dictionary entries = interner.entries();
+  private long credit;
+  private int size;
+  private long values;
+  private volatile boolean closed;
+
+  /** Creates the dictionary of a vector, which gets only those of its entries that are used. */
+  Lexicon(Vector vector, Allowance allowance) {
+    this.allowance = allowance;
+    credit = allowance.share;
+    Dictionary own = vector.dictionary();
+    known = own != null && 4L * own.size() <= credit && spend(4L * own.size()) ? own : null;
+    knownCodes = new int[known == null ? 0 : known.size()];
+  }
+
+  /** Returns the vector's own dictionary, if codes into it can be offered as they are. */
+  @Nullable Dictionary known() {
+    return known;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Turns codes into distinct entries into codes of this dictionary, or leaves them be. */
+  boolean admit(Batch codes, Dictionary source) {
+    // Each is a code of this dictionary plus one, or 0 if that has not been looked up.
+    int[] translation = source == known ? knownCodes : new int[source.size()];
+    long[] slots = codes.values;
+    for (int i = 0; i < codes.size && !closed; i++) {
+      if (!codes.isNull(i)) {
+        values++;
+        if (translation[(int) slots[i]] == 0) {
+          translation[(int) slots[i]] = 1 + intern(source, (int) slots[i]);
+        }
+      }
+    }
+    if (closed) {
+      return false;
+    }
+    for (int i = 0; i < codes.size; i++) {
+      slots[i] = codes.isNull(i) ? 0 : translation[(int) slots[i]] - 1;
+    }
+    size = entries.size();
+    if (known == null && size >= TRIAL_ENTRIES && size > values - values / 100) {
+      close();
+    }
+    return true;
+  }
+
+  void close() {
+    if (!closed) {
+      closed = true;
+      interner = new Interner();
+      entries = size == 0 ? Dictionary.NONE : entries;
+    }
+  }
+
+  /** Returns the number of entries that blocks refer to. */
+  int size() {
+    return size;
+  }
+
+  Span write(Sink sink) {
+    ByteBuffer ends = ByteBuffer.allocate(4 * size);
+    ends.order(ByteOrder.LITTLE_ENDIAN);
+    for (int code = 0; code < size; code++) {
+      ends.putInt(entries.end(code));
+    }
+    return sink.put(ends.array()).put(entries.bytes(), entries.start(size)).end();
+  }
+
+  private int intern(Dictionary source, int code) {
+    int found = source == known ? -1 : interner.find(source, code);
+    if (found >= 0) {
+      return found;
+    }
+    if (entries.size() == MOST_ENTRIES || !spend((long) source.length(code) + HEAP_PER_ENTRY)) {
+      close();
+      return -1;
+    }
+    return source == known ? entries.add(source, code) : interner.intern(source, code);
+  }
+
+  private boolean spend(long bytes) {
+    long borrowed = Math.max(0, bytes - credit);
+    if (borrowed > allowance.common) {
+      return false;
+    }
+    allowance.common -= borrowed;
+    credit -= bytes - borrowed;
+    return true;
+  }
+}

@@ -1,0 +1,111 @@
+package quire.io.internal.volume;
+
+import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Scan;
+import quire.core.internal.Slots;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+import quire.core.internal.digest.Digests;
+
+/**
+ * A column of a volume. Its index, runs and dictionary are loaded on first use, and given up when
+ * the heap runs short, so that any number of columns and volumes can be open at once.
+ */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
+final class VolumeColumn extends Vector implements Digests.Known {
+  private final VolumeReader volume;
+  private final int position;
+  private volatile @Nullable Reference<ColumnBlocks> blocks;
+  // Dictionaries compare by identity, so one that is still in use must not be loaded again.
+  private @Nullable Reference<Dictionary> dictionary;
+
+  VolumeColumn(VolumeReader volume, int position) {
+    super(volume.root.schema().get(position).type());
+    this.volume = volume;
+    this.position = position;
+  }
+
+  ColumnBlocks blocks() {
+    Reference<ColumnBlocks> reference = blocks;
+    ColumnBlocks loaded = reference == null ? null : reference.get();
+    return loaded != null ? loaded : loadBlocks();
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    return blocks().fill(scan, out);
+  }
+
+  @Override
+  public Zone zone(int row, boolean open) {
+    return row < volume.root.rows() ? blocks().zone(row, open) : Zone.EMPTY;
+  }
+
+  @Override
+  public Zone summary() {
+    return blocks().summary();
+  }
+
+  @Override
+  public @Nullable Dictionary dictionary() {
+    return Slots.isText(type()) ? blocks().dictionary() : null;
+  }
+
+  @Override
+  public boolean isAtHand() {
+    return true;
+  }
+
+  @Override
+  public Optional<byte[]> digest(int rows) {
+    Root root = volume.root;
+    return rows == root.rows() && !root.digests().isEmpty()
+        ? Optional.of(root.digests().get(1 + position))
+        : Optional.empty();
+  }
+
+  private synchronized ColumnBlocks loadBlocks() {
+    ColumnBlocks loaded = blocks == null ? null : blocks.get();
+    if (loaded == null) {
+      loaded = new ColumnBlocks(volume, position, this::loadDictionary);
+      blocks = new SoftReference<>(loaded);
+    }
+    return loaded;
+  }
+
+  private synchronized Dictionary loadDictionary() {
+    Dictionary loaded = dictionary == null ? null : dictionary.get();
+    if (loaded == null) {
+      loaded = volume.source.guard(this::readDictionary);
+      dictionary = new WeakReference<>(loaded);
+    }
+    return loaded;
+  }
+
+  private Dictionary readDictionary() {
+    Source source = volume.source;
+    Root.Place place = volume.root.places().get(position);
+    Span span = place.dictionary();
+    String what = "the dictionary of column '" + volume.root.schema().get(position).name() + "'";
+    source.check(span, () -> what);
+    int count = place.entries();
+    source.require(
+        count >= 0 && 4L * count <= span.length() && span.length() <= 1 << 30,
+        () -> what + " has the wrong size");
+    int[] offsets = new int[count + 1];
+    source.region().view(span.offset(), 4 * count).asIntBuffer().get(offsets, 1, count);
+    boolean sound = offsets[count] <= span.length() - 4L * count;
+    for (int i = 0; i < count; i++) {
+      sound &= offsets[i + 1] >= offsets[i] && RunCheck.fits(type(), offsets[i + 1] - offsets[i]);
+    }
+    source.require(sound, () -> what + " is malformed");
+    return Dictionary.wrap(
+        source.copy(span.offset() + 4L * count, offsets[count]).array(), offsets);
+  }
+}

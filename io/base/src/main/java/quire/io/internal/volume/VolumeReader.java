@@ -1,0 +1,59 @@
+package quire.io.internal.volume;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import quire.core.internal.Layout;
+import quire.core.internal.Once;
+import quire.core.internal.Table;
+import quire.core.internal.digest.Digests;
+import quire.core.internal.store.Region;
+
+/** An open volume. Opening reads its header and root, and nothing else. */
+public final class VolumeReader {
+  final Source source;
+  final Root root;
+  private final Once<Layout> layout;
+  private final AtomicLong runsRead = new AtomicLong();
+
+  private VolumeReader(Region region) {
+    source = new Source(region);
+    root = Root.read(source);
+    layout = new Once<>(() -> Layout.uniform(root.rows(), root.blockRows()));
+  }
+
+  /** Opens the volume that fills a region. */
+  public static VolumeReader open(Region region) {
+    return new VolumeReader(region);
+  }
+
+  /** Opens a file. */
+  public static VolumeReader open(Path file) throws IOException {
+    return open(Region.map(file));
+  }
+
+  /** Returns the content. Keep the table: it remembers what it has checked. */
+  public Table table() {
+    List<VolumeColumn> columns =
+        IntStream.range(0, root.schema().size()).mapToObj(i -> new VolumeColumn(this, i)).toList();
+    Table table = new Table(root.schema(), columns, root.rows());
+    return root.digests().isEmpty()
+        ? table
+        : table.withDigest(() -> Digests.hex(root.digests().get(0)));
+  }
+
+  /** Returns how many runs, each one block of one column, have been read and checked so far. */
+  public long runsRead() {
+    return runsRead.get();
+  }
+
+  void countRun() {
+    runsRead.incrementAndGet();
+  }
+
+  Layout layout() {
+    return layout.get();
+  }
+}

@@ -1,0 +1,193 @@
+package quire.io.internal.volume;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.Slots;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.core.internal.Vector;
+import quire.core.internal.digest.Digests;
+import quire.core.internal.digest.Leaves;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Region;
+import quire.core.internal.store.RunEncoder;
+import quire.core.internal.store.Store;
+
+/**
+ * Writes a volume in one pass. Each task encodes one block of a few columns; their runs are written
+ * in order, so the bytes do not depend on the number of threads.
+ */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
+public final class VolumeWriter {
+  /** The most rows that a block may have. */
+  public static final int MOST_BLOCK_ROWS = Root.MOST_BLOCK_ROWS;
+
+  // The columns of a task share a scan. Text needs more heap than numbers do.
+  private static final int TASK_WEIGHT = 8;
+  private static final int TEXT_WEIGHT = 4;
+  private static final int MOST_IN_ONE_SCAN = 64;
+
+  private record Target(
+      Vector vector,
+      boolean bloom,
+      @Nullable Lexicon lexicon,
+      MessageDigest digest,
+      int entryOffset) {}
+
+  private final Table table;
+  private final int blockRows;
+  private final Layout blocks;
+  private final Sink sink;
+  private final Store store;
+  private final List<Target> targets = new ArrayList<>();
+  private final List<List<Target>> groups = new ArrayList<>();
+  private final RunEncoder encoder = new RunEncoder();
+  // The entries of the block being written, and of each block before it.
+  private final ByteBuffer entries;
+  private final List<Region> index = new ArrayList<>();
+
+  private VolumeWriter(Table table, int blockRows, Set<String> blooms, Sink sink, Store store) {
+    this.table = table;
+    this.blockRows = blockRows;
+    this.sink = sink;
+    this.store = store;
+    blocks = Layout.uniform(table.size(), blockRows);
+    Lexicon.Allowance allowance =
+        new Lexicon.Allowance(table.schema().types().stream().filter(Slots::isText).count());
+    int entryBytes = 0;
+    int weight = TASK_WEIGHT;
+    for (int i = 0; i < table.schema().size(); i++) {
+      Vector vector = table.vector(i);
+      Lexicon lexicon = Slots.isText(vector.type()) ? new Lexicon(vector, allowance) : null;
+      boolean bloom = blooms.contains(table.schema().get(i).name());
+      targets.add(new Target(vector, bloom, lexicon, Digests.sha256(), entryBytes));
+      entryBytes += Entry.bytes(Entry.boundBytes(vector.type()));
+      if (weight >= TASK_WEIGHT) {
+        groups.add(new ArrayList<>());
+        weight = 0;
+      }
+      groups.get(groups.size() - 1).add(targets.get(i));
+      weight += lexicon != null || bloom ? TEXT_WEIGHT : 1;
+    }
+    entries = Sink.buffer(entryBytes);
+  }
+
+  /** Writes a volume with the usual blocks and no bloom filters. The stream is left open. */
+  public static String write(Table table, OutputStream out) throws IOException {
+    return write(table, out, Tuning.block(), Set.of());
+  }
+
+  /**
+   * Writes a volume and returns its digest. The stream is flushed and left open; for a channel, use
+   * {@link Channels#newOutputStream}.
+   *
+   * @param blooms the columns that get bloom filters
+   */
+  public static String write(Table table, OutputStream out, int blockRows, Set<String> blooms)
+      throws IOException {
+    // Both refuse what is wrong before any work is done.
+    blooms.forEach(table.schema()::indexOf);
+    Root.fields(table.schema());
+    // Blocks that cut through the digest's leaves need a second pass, over the very same values.
+    boolean onePass = blockRows % Leaves.ROWS == 0 || table.size() <= blockRows;
+    Sink sink = new Sink(out);
+    try (Store store = new Store()) {
+      Table content = onePass ? table : Materializer.table(table);
+      String digest = new VolumeWriter(content, blockRows, blooms, sink, store).run(onePass);
+      sink.flush();
+      return digest;
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  private String run(boolean onePass) {
+    sink.put(Root.header()).end();
+    long taskBytes = 16L * TASK_WEIGHT * blockRows;
+    int[] written = {0};
+    Parallel.ordered(
+        "writing",
+        Math.multiplyExact(blocks.parts(), groups.size()),
+        (int) Math.min(2L * Settings.threads(), Math.max(2, Settings.memoryBudget() / taskBytes)),
+        Worker::new,
+        pieces -> merge(groups.get(written[0]++ % groups.size()), pieces));
+    List<Root.Place> places = targets.stream().map(this::finish).toList();
+    List<byte[]> digests =
+        new ArrayList<>(
+            onePass
+                ? targets.stream().map(target -> target.digest.digest()).toList()
+                : Digests.compute(table.vectors(), table.size()));
+    digests.add(0, Digests.root(table, digests));
+    new Root(table.size(), blockRows, table.schema(), places, digests).write(sink);
+    return Digests.hex(digests.get(0));
+  }
+
+  private void merge(List<Target> group, List<Piece> pieces) {
+    for (int i = 0; i < group.size(); i++) {
+      Piece piece = pieces.get(i);
+      piece.write(sink, encoder).write(entries, piece.type);
+      group.get(i).digest.update(piece.leaves());
+    }
+    if (!entries.hasRemaining()) {
+      index.add(store.put(entries.array(), entries.capacity()));
+      entries.clear();
+    }
+  }
+
+  /** Writes a column's dictionary and index. */
+  private Root.Place finish(Target target) {
+    Lexicon lexicon = target.lexicon;
+    Span dictionary = lexicon == null ? sink.end() : lexicon.write(sink);
+    int boundBytes = Entry.boundBytes(target.vector.type());
+    index.forEach(block -> sink.put(block, target.entryOffset, Entry.bytes(boundBytes)));
+    return new Root.Place(sink.end(), boundBytes, dictionary, lexicon == null ? 0 : lexicon.size());
+  }
+
+  /** One thread's buffers. */
+  private final class Worker implements IntFunction<List<Piece>> {
+    private final RunEncoder own = new RunEncoder();
+    private final List<Batch> buffers = Stream.generate(Batch::new).limit(TASK_WEIGHT).toList();
+    private Scan scan = new Scan();
+
+    @Override
+    public List<Piece> apply(int task) {
+      int block = task / groups.size();
+      List<Target> group = groups.get(task % groups.size());
+      List<Piece> pieces = new ArrayList<>();
+      for (Target target : group) {
+        DataType type = target.vector.type();
+        pieces.add(
+            target.lexicon == null
+                ? new Piece.Numbers(type, target.bloom, buffers.get(pieces.size()))
+                : new TextPiece(type, target.bloom, blocks.size(block), target.lexicon, store));
+      }
+      if (targets.size() > MOST_IN_ONE_SCAN) {
+        scan = new Scan();
+      }
+      for (scan.over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+        for (int i = 0; i < group.size(); i++) {
+          pieces.get(i).add(scan.read(group.get(i).vector));
+        }
+      }
+      pieces.forEach(piece -> piece.seal(own));
+      return pieces;
+    }
+  }
+}
