@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Set;
 import quire.core.Cursor;
 import quire.core.QuireException;
+import quire.core.Schema;
 import quire.core.internal.Table;
 import quire.core.internal.Tuning;
+import quire.io.internal.volume.ShardFolder;
 import quire.io.internal.volume.VolumeReader;
 import quire.io.internal.volume.VolumeWriter;
 
@@ -64,14 +66,23 @@ public final class Volume implements Format {
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    return VolumeReader.open(file).table();
+    return Files.isDirectory(file) ? ShardFolder.read(file) : VolumeReader.open(file).table();
   }
 
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
+    requireColumns(cursor.schema());
+    write(Table.of(cursor), file);
+  }
+
+  void requireColumns(Schema schema) {
+    blooms.forEach(schema::indexOf);
+  }
+
+  /** Writes a table, which need not have every column with a filter, and returns its digest. */
+  String write(Table table, Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      VolumeWriter.write(
-          Table.of(cursor), out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
+      return VolumeWriter.write(table, out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
     }
   }
 }

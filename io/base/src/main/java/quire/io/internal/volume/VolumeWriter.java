@@ -14,6 +14,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.Batch;
 import quire.core.internal.Layout;
@@ -38,6 +39,9 @@ import quire.core.internal.store.Store;
 public final class VolumeWriter {
   /** The most rows that a block may have. */
   public static final int MOST_BLOCK_ROWS = Root.MOST_BLOCK_ROWS;
+
+  // A reader holds a column's whole index.
+  private static final int MOST_BLOCKS = 1 << 17;
 
   // The columns of a task share a scan. Text needs more heap than numbers do.
   private static final int TASK_WEIGHT = 8;
@@ -102,9 +106,13 @@ public final class VolumeWriter {
    */
   public static String write(Table table, OutputStream out, int blockRows, Set<String> blooms)
       throws IOException {
-    // Both refuse what is wrong before any work is done.
-    blooms.forEach(table.schema()::indexOf);
+    // Names that cannot be stored are refused before any work is done.
     Root.fields(table.schema());
+    if (table.size() > (long) MOST_BLOCKS * blockRows) {
+      throw new QuireException(
+          "A volume has at most %d blocks, so %d rows need blocks of more than %d"
+              .formatted(MOST_BLOCKS, table.size(), blockRows));
+    }
     // Blocks that cut through the digest's leaves need a second pass, over the very same values.
     boolean onePass = blockRows % Leaves.ROWS == 0 || table.size() <= blockRows;
     Sink sink = new Sink(out);

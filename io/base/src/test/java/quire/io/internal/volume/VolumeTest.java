@@ -24,14 +24,12 @@ import quire.io.Formats;
 
 class VolumeTest {
   private final long budget = Settings.memoryBudget();
-  private final int threads = Settings.threads();
   @TempDir Path folder;
 
   @AfterEach
   void restore() {
     Tuning.DEFAULT.install();
     Settings.memoryBudget(budget);
-    Settings.threads(threads);
   }
 
   @Test
