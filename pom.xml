@@ -52,6 +52,7 @@
       <dependency><groupId>org.eclipse.collections</groupId><artifactId>eclipse-collections-api</artifactId><version>13.0.0</version></dependency>
       <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId><version>1.14.1</version></dependency>
       <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.22.0</version></dependency>
+      <dependency><groupId>ch.randelshofer</groupId><artifactId>fastdoubleparser</artifactId><version>2.0.1</version></dependency>
       <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId><version>2.0.3</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.18</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.18</version></dependency>

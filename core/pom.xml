@@ -11,6 +11,7 @@
   <description>Join, Series, Cursor and the verbs.</description>
 
   <dependencies>
+    <dependency><groupId>ch.randelshofer</groupId><artifactId>fastdoubleparser</artifactId></dependency>
     <dependency><groupId>io.vavr</groupId><artifactId>vavr</artifactId></dependency>
     <dependency><groupId>it.unimi.dsi</groupId><artifactId>fastutil-core</artifactId></dependency>
     <dependency><groupId>org.eclipse.collections</groupId><artifactId>eclipse-collections-api</artifactId></dependency>

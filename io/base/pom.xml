@@ -14,5 +14,6 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-core</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
+    <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId></dependency>
   </dependencies>
 </project>

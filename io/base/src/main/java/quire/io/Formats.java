@@ -1,6 +1,8 @@
 package quire.io;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -8,50 +10,128 @@ import java.util.List;
 import java.util.Map;
 import quire.core.Cursor;
 import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Layout;
+import quire.core.internal.Table;
+import quire.core.internal.vector.Concat;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
+import quire.io.internal.FileSets;
 import quire.io.internal.InPlaceFormat;
 import quire.io.internal.Location;
 import quire.io.internal.Providers;
+import quire.io.internal.Staging;
+import quire.io.internal.Streams;
 import quire.io.internal.Urls;
 
-/** Reads and writes files in the format that their extension, or the caller, names. */
+/**
+ * Reads and writes files in the format that their extension, or the caller, names.
+ *
+ * <p>A name that ends in {@code .gz} or {@code .zst} is a compressed file. A folder, or a glob such
+ * as {@code logs/2024-*.csv}, is read as one table of its files, in the order of their names.
+ */
 public final class Formats {
+  private static final String STANDARD = "-";
+
   private Formats() {}
 
-  /** Reads a file in the format of its extension. */
+  /** Reads a path, glob or URL in the format of its extension, or CSV from standard input, "-". */
   public static Cursor read(String location) {
-    return Location.isUrl(location)
-        ? Urls.read(location, files -> read(only(files)))
-        : read(path(location));
+    if (location.equals(STANDARD)) {
+      return read(location, Csv.format());
+    }
+    return Location.isUrl(location) ? Urls.read(location, Formats::read) : read(path(location));
   }
 
-  /** Reads a file in the given format. */
+  /** Reads a path, glob or URL, or standard input, "-", in the given format. */
   public static Cursor read(String location, Format format) {
+    if (location.equals(STANDARD)) {
+      return read("standard input", System.in, format);
+    }
     return Location.isUrl(location)
-        ? Urls.read(location, files -> read(only(files), format))
+        ? Urls.read(location, paths -> read(expand(paths, true), format))
         : read(path(location), format);
   }
 
-  /** Reads a file in the format of its extension. */
+  /** Reads a file, folder or glob in the format of its extension. */
   public static Cursor read(Path file) {
-    FileErrors.requireExists(file);
-    return read(file, Providers.forPath(file).format(Map.of()));
+    return read(List.of(file));
   }
 
-  /** Reads a file in the given format. */
+  /** Reads a file, folder or glob in the given format. */
   public static Cursor read(Path file, Format format) {
-    FileErrors.requireExists(file);
+    return read(FileSets.expand(file, true), format);
+  }
+
+  /** Reads a stream to its end, and leaves it open. */
+  public static Cursor read(InputStream in, Format format) {
+    return read("the stream", in, format);
+  }
+
+  private static Cursor read(String name, InputStream in, Format format) {
     try {
-      return format.readFile(file);
+      return format instanceof Csv csv ? csv.read(name, in) : Staging.read(name, in, format);
     } catch (IOException | UncheckedIOException e) {
-      throw FileErrors.of("read", file, e);
+      throw FileErrors.of("read", name, e);
     }
+  }
+
+  private static Cursor read(List<Path> paths) {
+    List<Path> files = expand(paths, false);
+    return read(files, Providers.forAll(files).format(Map.of()));
+  }
+
+  private static List<Path> expand(List<Path> paths, boolean any) {
+    return paths.stream().flatMap(path -> FileSets.expand(path, any).stream()).toList();
+  }
+
+  private static Cursor read(List<Path> files, Format format) {
+    Path first = files.get(0);
+    try {
+      if (format instanceof Csv csv) {
+        return csv.read(files);
+      }
+      if (files.size() > 1) {
+        return combine(files, format);
+      }
+      if (!Streams.isCompressed(first)) {
+        return format.readFile(first);
+      }
+      try (InputStream in = Streams.open(first)) {
+        return Staging.read(first.toString(), in, format);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw FileErrors.of("read", first, e);
+    }
+  }
+
+  private static Cursor combine(List<Path> files, Format format) {
+    List<Table> parts = files.stream().map(file -> Table.of(read(List.of(file), format))).toList();
+    Schema schema = parts.get(0).schema();
+    for (int i = 1; i < parts.size(); i++) {
+      if (!parts.get(i).schema().equals(schema)) {
+        throw new QuireException(files.get(i) + " has other columns than " + files.get(0));
+      }
+    }
+    Layout layout = Layout.of(parts.size(), part -> parts.get(part).size());
+    return new Table(
+        schema,
+        schema.stream()
+            .map(
+                f ->
+                    Concat.of(
+                        f.type(),
+                        () -> layout,
+                        parts.stream().map(p -> p.vector(f.name())).toList()))
+            .toList(),
+        layout.rows());
   }
 
   /** Writes a file in the format of its extension, as {@link #write(Cursor, Path, Format)} does. */
   public static void write(Cursor cursor, String location) {
-    if (Location.isUrl(location)) {
+    if (location.equals(STANDARD)) {
+      write(cursor, location, Csv.format());
+    } else if (Location.isUrl(location)) {
       Urls.write(cursor, location, file -> Providers.forPath(file).format(Map.of()));
     } else {
       write(cursor, path(location));
@@ -60,7 +140,9 @@ public final class Formats {
 
   /** Writes a file in the given format, as {@link #write(Cursor, Path, Format)} does. */
   public static void write(Cursor cursor, String location, Format format) {
-    if (Location.isUrl(location)) {
+    if (location.equals(STANDARD)) {
+      write(cursor, System.out, format);
+    } else if (Location.isUrl(location)) {
       Urls.write(cursor, location, file -> format);
     } else {
       write(cursor, path(location), format);
@@ -74,21 +156,38 @@ public final class Formats {
 
   /** Replaces a file atomically. If that fails, the old file is untouched. */
   public static void write(Cursor cursor, Path file, Format format) {
-    if (format instanceof InPlaceFormat inPlace) {
+    if (Streams.isCompressed(file) && !(format instanceof Csv)) {
+      AtomicFile.write(
+          file,
+          temporary -> {
+            try (OutputStream out = Streams.create(temporary)) {
+              Staging.write(cursor, file.toString(), out, format);
+            }
+          });
+    } else if (format instanceof InPlaceFormat inPlace) {
       inPlace.replace(cursor, file);
     } else {
       AtomicFile.write(file, temporary -> format.writeFile(cursor, temporary));
     }
   }
 
-  private static Path only(List<Path> files) {
-    if (files.size() != 1) {
-      throw new QuireException("The filter matches " + files.size() + " files, not one");
+  /** Writes to a stream, which is flushed and left open. */
+  public static void write(Cursor cursor, OutputStream out, Format format) {
+    try {
+      if (format instanceof Csv csv) {
+        csv.write(cursor, out);
+      } else {
+        Staging.write(cursor, "stream", out, format);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw FileErrors.of("write", "the stream", e);
     }
-    return files.get(0);
   }
 
   private static Path path(String location) {
+    if (location.isEmpty()) {
+      throw new QuireException("The path is empty");
+    }
     try {
       return Path.of(location);
     } catch (InvalidPathException e) {

@@ -33,6 +33,16 @@ public final class RunEncoder {
     return bytes;
   }
 
+  /** Returns the least slot of the last run that is not null. */
+  public long min() {
+    return min;
+  }
+
+  /** Returns the greatest slot of the last run that is not null. */
+  public long max() {
+    return max;
+  }
+
   /** Returns the length of the last run. */
   public int length() {
     return length;

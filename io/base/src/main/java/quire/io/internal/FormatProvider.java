@@ -11,7 +11,7 @@ import quire.io.Format;
 
 /** Offers a format by file name, and to the command line. Found through {@link ServiceLoader}. */
 public interface FormatProvider {
-  /** Returns the endings of this format's file names, in lower case, such as {@code .csv.gz}. */
+  /** Returns the endings of this format's file names, in lower case, such as {@code .csv}. */
   List<String> extensions();
 
   /**

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import quire.core.QuireException;
@@ -39,17 +40,39 @@ public final class Providers {
     return ALL.get();
   }
 
-  /** Returns the provider of a file or folder, or throws, naming the artifact that has it. */
-  public static FormatProvider forPath(Path path) {
-    String name = path.toString().toLowerCase(Locale.ROOT);
+  /** Returns the provider of a file, which may be compressed, or of a folder that is one table. */
+  public static Optional<FormatProvider> find(Path path) {
+    String name = Streams.plainName(path.toString()).toLowerCase(Locale.ROOT);
     boolean folder = Files.isDirectory(path);
-    for (FormatProvider provider : all()) {
-      if (folder
-          ? provider.readsFolder(path)
-          : provider.extensions().stream().anyMatch(name::endsWith)) {
-        return provider;
+    return all().stream()
+        .filter(
+            provider ->
+                folder
+                    ? provider.readsFolder(path)
+                    : provider.extensions().stream().anyMatch(name::endsWith))
+        .findFirst();
+  }
+
+  /** Returns the one provider of some files, or throws. */
+  public static FormatProvider forAll(List<Path> files) {
+    FormatProvider first = forPath(files.get(0));
+    for (Path file : files) {
+      if (forPath(file) != first) {
+        throw new QuireException(
+            "%s and %s are of different formats; choose files with a glob, such as *.csv"
+                .formatted(files.get(0), file));
       }
     }
+    return first;
+  }
+
+  /** Returns the provider of a file or folder, or throws, naming the artifact that has it. */
+  public static FormatProvider forPath(Path path) {
+    Optional<FormatProvider> found = find(path);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    String name = Streams.plainName(path.toString()).toLowerCase(Locale.ROOT);
     ARTIFACTS.forEach(
         (extensions, artifact) -> {
           if (Stream.of(extensions.split(" ")).anyMatch(name::endsWith)) {

@@ -1,0 +1,244 @@
+package quire.io.internal.csv;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import quire.core.Join;
+import quire.core.QuireException;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.core.internal.store.Store;
+import quire.core.internal.text.Inference;
+
+/**
+ * Reads sources into one table, in chunks, on all cores.
+ *
+ * <p>A chunk is split into cells on the guess that its first line starts a record. Before its cells
+ * become values, it learns from the chunk before it whether that was so, and is split again if not.
+ * Values are read as the type that their column seems to have; only the parts for which that proves
+ * wrong are read a second time.
+ */
+public final class CsvReader {
+  private static final int MOST_CHUNK = 8 << 20;
+
+  /** The records that start in a stretch of an input. The next chunk starts at {@code end}. */
+  private record Chunk(int input, long from, long to, CompletableFuture<Long> end) {}
+
+  private record Piece(
+      int input, Optional<Slab> slab, List<Block.Problem> problems, long extra, boolean open) {}
+
+  private final CsvOptions options;
+  private final List<Input> inputs;
+  private final boolean allowExtra;
+  private final Store store;
+  private final Targets targets;
+  private final BadLines badLines;
+  private final int chunkBytes;
+  private final List<Chunk> chunks = new ArrayList<>();
+  private final List<Slab> slabs = new ArrayList<>();
+  private final long[] firstExtra;
+  private final boolean[] unterminated;
+  private final AtomicLong rows = new AtomicLong();
+
+  private CsvReader(List<Input> inputs, CsvOptions options, boolean allowExtra, Store store) {
+    this.inputs = inputs;
+    this.options = options;
+    this.allowExtra = allowExtra;
+    this.store = store;
+    targets = new Targets(inputs, options);
+    badLines = new BadLines(store);
+    firstExtra = new long[inputs.size()];
+    unterminated = new boolean[inputs.size()];
+    Arrays.fill(firstExtra, -1);
+    long wide = (long) inputs.get(0).names().size() * Tuning.block() / 256;
+    chunkBytes = (int) Math.min(MOST_CHUNK, Math.max(16L * Tuning.block(), wide));
+    for (int i = 0; i < inputs.size(); i++) {
+      long size = inputs.get(i).source().size;
+      for (long from = inputs.get(i).start(); from < size; from += chunkBytes) {
+        chunks.add(
+            new Chunk(i, from, Math.min(size, from + chunkBytes), new CompletableFuture<>()));
+      }
+    }
+  }
+
+  /** Reads the rows of all sources. Every row of every source counts towards a column's type. */
+  public static Table read(List<Source> sources, CsvOptions options) throws IOException {
+    List<Input> inputs = new ArrayList<>();
+    for (Source source : sources) {
+      inputs.add(Input.of(source, options));
+    }
+    try (Store store = new Store()) {
+      CsvReader reader = new CsvReader(inputs, options, true, store);
+      if (!reader.readAll()) {
+        reader = new CsvReader(inputs, options, false, store);
+        reader.readAll();
+      }
+      reader.readStale();
+      for (Source source : sources) {
+        source.checkUnchanged();
+      }
+      Table table = reader.targets.table(List.copyOf(reader.slabs));
+      if (options.badLines != null) {
+        options.badLines.accept(reader.badLines.table());
+      }
+      return table;
+    }
+  }
+
+  /** Makes the first pass. Returns false if what seemed trailing delimiters are extra fields. */
+  private boolean readAll() {
+    Parallel.<List<Piece>>ordered(
+        "reading",
+        chunks.size(),
+        isLimited() ? 1 : window(),
+        () -> new Worker()::read,
+        pieces -> pieces.forEach(this::merge));
+    return IntStream.range(0, inputs.size()).noneMatch(i -> firstExtra[i] >= 0 && unterminated[i]);
+  }
+
+  private boolean isLimited() {
+    return options.limit != Long.MAX_VALUE;
+  }
+
+  private int window() {
+    return (int) Math.max(2, Math.min(1 << 10, Settings.memoryBudget() / (8L * chunkBytes)));
+  }
+
+  private void merge(Piece piece) {
+    Input input = inputs.get(piece.input);
+    firstExtra[piece.input] = firstExtra[piece.input] < 0 ? piece.extra : firstExtra[piece.input];
+    unterminated[piece.input] |= piece.open;
+    for (Block.Problem problem : piece.problems) {
+      badLines.add(input, problem);
+    }
+    if (options.badLines == null && firstExtra[piece.input] >= 0 && unterminated[piece.input]) {
+      int width = input.names().size();
+      throw refusal(
+          input, firstExtra[piece.input], Block.tooMany(width + 1, width), Block.TOO_MANY_ADVICE);
+    }
+    piece.slab.ifPresent(slabs::add);
+  }
+
+  private static QuireException refusal(Input input, long offset, String reason, String advice) {
+    return new QuireException("Cannot read " + input.where(offset) + ": " + reason + ". " + advice);
+  }
+
+  private void readStale() {
+    targets.columns.forEach(Inference::endFirstPass);
+    for (int[] stale = stale(); stale.length > 0; stale = stale()) {
+      int[] due = stale;
+      Parallel.<Join<Integer, Slab>>ordered(
+          "reading again",
+          due.length,
+          window(),
+          () -> {
+            Worker worker = new Worker();
+            return task -> Join.of(due[task], worker.readAgain(slabs.get(due[task])));
+          },
+          fresh -> slabs.set(fresh.a(), fresh.b()));
+    }
+  }
+
+  private int[] stale() {
+    return IntStream.range(0, slabs.size()).filter(i -> targets.isStale(slabs.get(i))).toArray();
+  }
+
+  /** Waits for the chunk before to find its end. */
+  private static long endOf(Chunk chunk) {
+    while (true) {
+      try {
+        return chunk.end.get(100, TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        Parallel.checkInterrupt();
+      } catch (TimeoutException e) {
+        Parallel.checkInterrupt();
+      } catch (ExecutionException e) {
+        throw new QuireException("An earlier part of the file could not be read", e);
+      }
+    }
+  }
+
+  /** One thread's buffers. */
+  private final class Worker {
+    private final Block block = new Block(options, chunkBytes, allowExtra);
+    private final Batch batch = new Batch();
+    private final Slab.Builder builder = new Slab.Builder();
+
+    List<Piece> read(int task) {
+      Chunk chunk = chunks.get(task);
+      try {
+        return read(chunk, task > 0 && chunks.get(task - 1).input == chunk.input ? task - 1 : -1);
+      } catch (RuntimeException | Error e) {
+        chunk.end.completeExceptionally(e);
+        throw e;
+      }
+    }
+
+    private List<Piece> read(Chunk chunk, int before) {
+      Input input = inputs.get(chunk.input);
+      boolean guessed =
+          before >= 0
+              && !chunks.get(before).end.isDone()
+              && block.guess(input, chunk.from, chunk.to);
+      long offset = before < 0 ? chunk.from : endOf(chunks.get(before));
+      List<Piece> pieces = new ArrayList<>();
+      for (; offset < chunk.to && rows.get() < options.limit; offset = block.to) {
+        if (!guessed || block.from != offset) {
+          block.read(input, offset, chunk.to, options.limit - rows.get());
+        }
+        guessed = false;
+        if (block.to >= chunk.to) {
+          chunk.end.complete(block.to);
+        }
+        block.checkText(input);
+        if (options.badLines == null && !block.problems.isEmpty()) {
+          Block.Problem first = block.problems.get(0);
+          throw refusal(input, first.place(), first.reason(), first.advice());
+        }
+        Optional<Slab> slab = convert(chunk.input);
+        Layout.checkRows(rows.addAndGet(block.rows));
+        pieces.add(
+            new Piece(
+                chunk.input,
+                slab,
+                List.copyOf(block.problems),
+                block.firstExtra,
+                block.unterminated));
+      }
+      chunk.end.complete(offset);
+      return pieces;
+    }
+
+    Slab readAgain(Slab old) {
+      Input input = inputs.get(old.input());
+      block.read(input, old.from(), old.to(), Long.MAX_VALUE);
+      return convert(old.input())
+          .filter(slab -> slab.rows() == old.rows() && slab.to() == old.to())
+          .orElseThrow(input.source()::changed);
+    }
+
+    private Optional<Slab> convert(int input) {
+      if (options.badLines != null) {
+        targets.rejectMisfits(input, block, batch);
+      }
+      if (block.rows == 0) {
+        return Optional.empty();
+      }
+      targets.convert(input, block, batch, builder);
+      return Optional.of(new Slab(input, block.from, block.to, block.rows, builder.finish(store)));
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package quire.io.internal.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Names;
+import quire.core.internal.Table;
+import quire.core.internal.Vector;
+import quire.core.internal.text.Codes;
+import quire.core.internal.text.Inference;
+import quire.core.internal.text.Reading;
+import quire.core.internal.text.Readings;
+import quire.core.internal.text.Spans;
+import quire.core.internal.text.Spelling;
+
+/** The columns that are wanted from some inputs, and what their values have shown so far. */
+final class Targets {
+  // A place is the number of an input above an offset in it.
+  private static final int OFFSET_BITS = 44;
+
+  final List<String> names;
+  final List<Inference> columns = new ArrayList<>();
+  private final List<int[]> positions = new ArrayList<>();
+  private final int[] given;
+  private final int doubtful;
+  private volatile boolean doubtfulIsUsed;
+
+  Targets(List<Input> inputs, CsvOptions options) {
+    Input first = inputs.get(0);
+    Set<String> known = new LinkedHashSet<>(first.names());
+    Stream.of(options.columns, options.types.keySet(), options.dateFormats.keySet())
+        .flatMap(Collection::stream)
+        .filter(name -> !known.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Names.unknown("column", name, known);
+            });
+    names = options.columns.isEmpty() ? first.names() : options.columns;
+    boolean all = options.columns.isEmpty();
+    doubtful = all && first.unnamedLast() ? names.size() - 1 : -1;
+    inputs.forEach(input -> positions.add(locate(input, first, all)));
+
+    AtomicLong room = new AtomicLong(Settings.memoryBudget());
+    LongFunction<String> where =
+        place -> inputs.get((int) (place >> OFFSET_BITS)).where(place & ((1L << OFFSET_BITS) - 1));
+    Map<Spelling, List<Reading>> inferred = new HashMap<>();
+    for (String name : names) {
+      Spelling spelling = options.spelling(name);
+      DataType type = options.types.getOrDefault(name, options.otherTypes);
+      List<Reading> readings =
+          type == null
+              ? inferred.computeIfAbsent(spelling, Readings::inferred)
+              : Readings.of(type, spelling);
+      columns.add(
+          new Inference(name, Inference.coded(readings, new Codes(room)), spelling.nulls(), where));
+    }
+    given = IntStream.range(0, names.size()).filter(i -> columns.get(i).isGiven()).toArray();
+  }
+
+  /** Returns the position in an input of each wanted column. */
+  private int[] locate(Input input, Input first, boolean all) {
+    Map<String, Integer> own = new HashMap<>();
+    input.names().forEach(name -> own.put(name, own.size()));
+    if (!own.keySet().containsAll(names) || (all && own.size() != names.size())) {
+      throw new QuireException(
+          "Cannot read the files as one table: %s has the columns %s, but %s has %s"
+              .formatted(
+                  first.source().name,
+                  Names.list(first.names()),
+                  input.source().name,
+                  Names.list(input.names())));
+    }
+    return names.stream().mapToInt(name -> requireNonNull(own.get(name))).toArray();
+  }
+
+  /** Makes problems of the rows with a value that is not of its given type. */
+  void rejectMisfits(int input, Block block, Batch spare) {
+    block.reject(
+        row -> {
+          for (int column : given) {
+            Spans cells = block.column(positions.get(input)[column]);
+            if (!columns.get(column).fits(cells, row, spare)) {
+              return columns.get(column).misfit(cells, row);
+            }
+          }
+          return null;
+        });
+  }
+
+  /** Reads the values of a block into a slab. */
+  void convert(int input, Block block, Batch batch, Slab.Builder slab) {
+    IntToLongFunction places = row -> ((long) input << OFFSET_BITS) | block.offset(row);
+    slab.start(columns.size());
+    for (int column = 0; column < columns.size(); column++) {
+      Spans cells = block.column(positions.get(input)[column]);
+      int reading = columns.get(column).read(cells, places, batch);
+      slab.add(column, columns.get(column).reading(reading), reading, batch);
+      for (int i = 0; column == doubtful && !doubtfulIsUsed && i < cells.count; i++) {
+        if (Spans.from(cells.get(i)) != Spans.to(cells.get(i))) {
+          doubtfulIsUsed = true;
+        }
+      }
+    }
+  }
+
+  boolean isStale(Slab slab) {
+    return IntStream.range(0, columns.size())
+        .anyMatch(column -> columns.get(column).isStale(slab.reading(column)));
+  }
+
+  /** Returns the table of slabs, none of which is stale. */
+  Table table(List<Slab> slabs) {
+    Layout layout = Layout.of(slabs.size(), slab -> slabs.get(slab).rows());
+    boolean keep = (long) slabs.size() * names.size() < Settings.memoryBudget() / 512;
+    List<Field> fields = new ArrayList<>();
+    List<Vector> vectors = new ArrayList<>();
+    for (int column = 0; column < names.size(); column++) {
+      if (column != doubtful || doubtfulIsUsed) {
+        Reading reading = columns.get(column).settle();
+        fields.add(Field.of(names.get(column), reading.type()));
+        vectors.add(new Slab.Column(reading, layout, slabs, column, keep));
+      }
+    }
+    return new Table(Schema.of(fields), vectors, layout.rows());
+  }
+}

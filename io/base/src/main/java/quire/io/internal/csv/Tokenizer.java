@@ -1,0 +1,201 @@
+package quire.io.internal.csv;
+
+import java.util.Arrays;
+import quire.core.internal.text.Spans;
+
+/** Splits a window of a source into records of cells, searching eight bytes at a time. */
+final class Tokenizer {
+  /** The most bytes in a record, and so in a field. */
+  static final int MOST_BYTES = 16 << 20;
+
+  /** The record goes on past the window. */
+  static final int INCOMPLETE = -1;
+
+  /** The quote at {@link #opening} never closes. */
+  static final int UNCLOSED = -2;
+
+  /** The quote at {@link #opening} closes in the middle of a field. */
+  static final int STRAY = -3;
+
+  private static final long CONTROLS = Spans.spread('\r' + 1);
+  private static final long HIGH = Spans.spread(0x80);
+
+  byte[] data = new byte[0];
+
+  /** The offset in the source of the start of {@link #data}. */
+  long origin;
+
+  int limit;
+  int position;
+
+  /** The last quote that gave trouble. */
+  int opening;
+
+  /** The last cell of the last record, and all its cells or-ed together. */
+  long last;
+
+  long any;
+
+  private boolean atEnd;
+  private int delimiter;
+  private int quote;
+  private int comment;
+  private boolean padded;
+
+  /** Moves to a window of at most {@code length} bytes. */
+  void load(Source source, Dialect dialect, long offset, long length) {
+    limit = (int) Math.min(length, source.size - offset);
+    if (data.length < limit + Spans.SLACK) {
+      data = new byte[0];
+      data = new byte[limit + Spans.SLACK];
+    }
+    source.read(offset, data, limit);
+    origin = offset;
+    position = 0;
+    atEnd = offset + limit == source.size;
+    delimiter = dialect.delimiter();
+    quote = dialect.quote();
+    comment = dialect.comment();
+    padded = dialect.padded();
+    // These two end every search, so that none needs to watch the limit.
+    data[limit] = '\n';
+    data[limit + 1] = (byte) quote;
+  }
+
+  boolean isAtComment() {
+    return data[position] == comment;
+  }
+
+  /** Moves past the first line end from an offset on. Returns false if it is past the window. */
+  boolean skipLine(int from) {
+    int at = from;
+    while (data[at] != '\n' && data[at] != '\r') {
+      at++;
+    }
+    return endLine(at);
+  }
+
+  private boolean endLine(int at) {
+    if (at >= limit - 1 && !atEnd) {
+      return false;
+    }
+    position = Math.min(limit, at + (data[at] == '\r' && data[at + 1] == '\n' ? 2 : 1));
+    return true;
+  }
+
+  /**
+   * Reads the record at the position, and moves past it. Its first {@code width} cells go to {@code
+   * cells[at]}, {@code cells[at + stride]} and so on. Doubled quotes are made single in place.
+   *
+   * @return the number of fields, or one of the negative constants, and then the position stays
+   */
+  int record(long[] cells, int at, int stride, int width) {
+    byte[] bytes = data;
+    long delimiters = Spans.spread(delimiter);
+    int next = position;
+    int fields = 0;
+    long all = 0;
+    long cell;
+    do {
+      while (padded && bytes[next] == ' ') {
+        next++;
+      }
+      int start = next;
+      if (bytes[start] == quote) {
+        next = findQuote(start + 1) + 1;
+        cell = Spans.quoted(start + 1, next - 1);
+        if (next > limit || !endsField(bytes[next])) {
+          next = readQuoted(start);
+          cell = last;
+          if (next < 0) {
+            return next;
+          }
+        }
+      } else {
+        next = findEnd(bytes, next, delimiters);
+        while (!endsField(bytes[next])) {
+          next = findEnd(bytes, next + 1, delimiters);
+        }
+        cell = Spans.cell(start, next);
+      }
+      if (fields < width) {
+        cells[at + fields * stride] = cell;
+      }
+      fields++;
+      all |= cell;
+    } while (bytes[next++] == delimiter);
+    last = cell;
+    any = all;
+    return endLine(next - 1) ? fields : INCOMPLETE;
+  }
+
+  private boolean endsField(byte b) {
+    return b == delimiter || b == '\n' || b == '\r';
+  }
+
+  /** Returns the offset of the next delimiter or low control character. */
+  private static int findEnd(byte[] bytes, int from, long delimiters) {
+    int at = from;
+    long found = ends(Spans.word(bytes, at), delimiters);
+    while (found == 0) {
+      at += 8;
+      found = ends(Spans.word(bytes, at), delimiters);
+    }
+    return at + (Long.numberOfTrailingZeros(found) >>> 3);
+  }
+
+  private static long ends(long word, long delimiters) {
+    return Spans.zeros(word ^ delimiters) | ((word - CONTROLS) & ~word & HIGH);
+  }
+
+  private int findQuote(int from) {
+    long quotes = Spans.spread(quote);
+    int at = from;
+    long found = Spans.zeros(Spans.word(data, at) ^ quotes);
+    while (found == 0) {
+      at += 8;
+      found = Spans.zeros(Spans.word(data, at) ^ quotes);
+    }
+    return at + (Long.numberOfTrailingZeros(found) >>> 3);
+  }
+
+  /** Reads any quoted field into {@link #last}, and returns the offset of what ends it. */
+  private int readQuoted(int open) {
+    opening = open;
+    int first = findQuote(open + 1);
+    int close = first;
+    while (close < limit && data[close + 1] == quote) {
+      close = findQuote(close + 2);
+    }
+    if (close >= limit) {
+      return atEnd ? UNCLOSED : INCOMPLETE;
+    }
+    int end = close + 1;
+    while ((data[end] == ' ' || data[end] == '\t') && data[end] != delimiter) {
+      end++;
+    }
+    if (!endsField(data[end])) {
+      return STRAY;
+    }
+    int to = first;
+    for (int from = first; from < close; from += data[to - 1] == quote ? 2 : 1) {
+      data[to++] = data[from];
+    }
+    // What is left over must not look like a broken character.
+    Arrays.fill(data, to, close, (byte) ' ');
+    last = Spans.quoted(open + 1, to);
+    return end;
+  }
+
+  /** Says what is wrong with a record that gave one of the negative constants. */
+  static String explain(int trouble) {
+    return switch (trouble) {
+      case UNCLOSED -> "a quote opens there and never closes";
+      case STRAY -> "a quote opens there, and the next one is in the middle of a field";
+      default ->
+          "the row is longer than the limit of "
+              + (MOST_BYTES >> 20)
+              + " MB; a quote may open there and never close";
+    };
+  }
+}
