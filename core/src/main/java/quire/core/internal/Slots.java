@@ -49,7 +49,14 @@ public final class Slots {
   public static long orderKey(long slot) {
     long magnitude = slot & Long.MAX_VALUE;
     long sign = slot >> 63;
-    return magnitude > 0x7FF0000000000000L ? NAN : (magnitude ^ sign) - sign;
+    long isNan = (0x7FF0000000000000L - magnitude) >> 63;
+    return (((magnitude ^ sign) - sign) & ~isNan) | (NAN & isNan);
+  }
+
+  /** Returns 1 if {@code a < b} and otherwise 0, with no branch to mispredict. */
+  public static long less(long a, long b) {
+    long difference = a - b;
+    return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
   }
 
   /** Returns the bits of the double that has this order key. */

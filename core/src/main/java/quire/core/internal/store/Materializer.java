@@ -21,6 +21,11 @@ public final class Materializer {
     return new Table(table.schema(), vectors(table.vectors(), table.size()), table.size());
   }
 
+  /** Returns the first {@code size} values as a stored column, which they may be already. */
+  public static Stored stored(Vector vector, int size) {
+    return vector instanceof Stored stored && stored.size() == size ? stored : vector(vector, size);
+  }
+
   public static Stored vector(Vector vector, int size) {
     return vectors(List.of(vector), size).get(0);
   }

@@ -1,0 +1,18 @@
+package quire.core.internal.agg;
+
+import quire.core.DataType;
+import java.util.function.Function;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.Vector;
+
+/**
+ * A way to reduce each group to a value of some type.
+ *
+ * @param plan asks a pass for what it needs, and returns the vector that has a row for each group
+ */
+public record Aggregate(DataType type, Function<Pass, Vector> plan, Vector... inputs) {
+  /** Returns this aggregate of some groups, in a pass of its own. */
+  public Vector over(Grouping grouping) {
+    return plan.apply(new Pass(grouping));
+  }
+}

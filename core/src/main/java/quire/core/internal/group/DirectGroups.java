@@ -1,0 +1,129 @@
+package quire.core.internal.group;
+
+import java.util.Arrays;
+import quire.core.internal.Batch;
+import quire.core.internal.vector.Bounded;
+import quire.core.DataType;
+import quire.core.internal.Layout;
+import java.util.List;
+import java.lang.invoke.MethodHandles;
+import quire.core.internal.sort.Order;
+import quire.core.internal.vector.Packed;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.vector.Sequence;
+import java.lang.invoke.VarHandle;
+import quire.core.internal.Vector;
+
+/** Groups by a key of a small range, used as an index into an array. */
+final class DirectGroups {
+  private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+  private static final int ABSENT = Integer.MAX_VALUE;
+  private final Packed key;
+  // For each key its first row at first, and then its id.
+  private final int[] table;
+  private int found;
+  private int lastFinder;
+
+  private DirectGroups(Packed key) {
+    this.key = key;
+    table = new int[(int) key.range()];
+    Arrays.fill(table, ABSENT);
+  }
+
+  static Groups of(Packed key, int rows) {
+    DirectGroups groups = new DirectGroups(key);
+    Layout blocks = Layout.blocks(rows);
+    Parallel.workers(
+        "grouping",
+        blocks.parts(),
+        () -> {
+          Scan scan = new Scan();
+          return block -> groups.findFirstRows(scan, blocks, block);
+        });
+    return groups.number(rows);
+  }
+
+  private void findFirstRows(Scan scan, Layout blocks, int block) {
+    if (allFoundBefore(block)) {
+      return;
+    }
+    int fresh = 0;
+    for (scan.over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+      fresh += lower(scan.read(key).values, scan.count(), scan.from());
+    }
+    record(block, fresh);
+  }
+
+  private int lower(long[] keys, int count, int firstRow) {
+    int fresh = 0;
+    for (int i = 0; i < count; i++) {
+      int slot = (int) keys[i];
+      int row = firstRow + i;
+      for (int known = table[slot]; row < known; known = (int) INTS.getVolatile(table, slot)) {
+        if (INTS.compareAndSet(table, slot, known, row)) {
+          fresh += known == ABSENT ? 1 : 0;
+        }
+      }
+    }
+    return fresh;
+  }
+
+  private synchronized boolean allFoundBefore(int block) {
+    return found == table.length && lastFinder < block;
+  }
+
+  private synchronized void record(int block, int fresh) {
+    found += fresh;
+    lastFinder = fresh > 0 ? Math.max(lastFinder, block) : lastFinder;
+  }
+
+  private Groups number(int rows) {
+    Vector firsts = lookUp(table, Sequence.ROWS, true);
+    List<Vector> sorted = Order.arrange(firsts, table.length, List.of(firsts, Sequence.ROWS));
+    Layout blocks = Layout.blocks(found);
+    Parallel.forEach(
+        "grouping",
+        blocks.parts(),
+        block -> {
+          for (Scan scan = new Scan().over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+            long[] slots = scan.read(sorted.get(1)).values;
+            for (int i = 0; i < scan.count(); i++) {
+              table[(int) slots[i]] = scan.from() + i;
+            }
+          }
+        });
+    Vector ids =
+        new Vector(DataType.LONG, key) {
+          private final Vector known = lookUp(table, key, false);
+          private final Vector later = lookUp(table, key, found < table.length);
+
+          @Override
+          protected Batch fill(Scan scan, Batch out) {
+            return scan.read(scan.isRun() && scan.from() + out.size <= rows ? known : later);
+          }
+        };
+    return Groups.of(ids, rows, found, new Bounded(sorted.get(0), rows, false));
+  }
+
+  private static Vector lookUp(int[] table, Vector keys, boolean mayBeAbsent) {
+    return new Vector(DataType.LONG, keys) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        long[] slots = scan.read(keys).values;
+        long[] values = out.values;
+        int count = out.size;
+        for (int i = 0; i < count; i++) {
+          values[i] = table[(int) slots[i]];
+        }
+        if (mayBeAbsent) {
+          boolean[] nulls = out.mask();
+          for (int i = 0; i < count; i++) {
+            nulls[i] = values[i] == ABSENT;
+          }
+        }
+        return out;
+      }
+    };
+  }
+}

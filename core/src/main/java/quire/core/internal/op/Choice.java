@@ -1,0 +1,88 @@
+package quire.core.internal.op;
+
+import quire.core.internal.Batch;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.Dictionary;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+
+/**
+ * One of two vectors of a type, row by row. A side is read only at the rows that take it, so it may
+ * fail at the others.
+ */
+public final class Choice extends Vector {
+  private final Vector condition;
+  private final Vector yes;
+  private final Vector no;
+  private final Once<Zone> summary;
+
+  /** Takes {@code yes} where the condition is true, and {@code no} where it is false or null. */
+  public Choice(Vector condition, Vector yes, Vector no) {
+    super(yes.type(), condition, yes, no);
+    this.condition = condition;
+    this.yes = yes;
+    this.no = no;
+    summary = new Once<>(() -> yes.summary().union(no.summary()));
+  }
+
+  /** Returns the first vector where it is not null, and the second elsewhere. */
+  public static Vector coalesce(Vector first, Vector second) {
+    return new Choice(Logic.isNull(first, false), first, second);
+  }
+
+  /** Returns the values where the condition is true, and null elsewhere. */
+  public static Vector where(Vector condition, Vector values) {
+    return new Choice(condition, values, new Constant(values.type(), null));
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    Batch test = scan.read(condition);
+    int taken = 0;
+    for (int i = 0; i < out.size; i++) {
+      taken += test.isTrue(i) ? 1 : 0;
+    }
+    if (taken == 0 || taken == out.size) {
+      return scan.read(taken == 0 ? no : yes);
+    }
+    out.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
+    take(scan, yes, test, true, out);
+    take(scan, no, test, false, out);
+    return out;
+  }
+
+  private void take(Scan scan, Vector side, Batch test, boolean wanted, Batch out) {
+    Batch all;
+    try {
+      // Reading every row is quicker, and shares work with the other columns of the scan.
+      all = scan.read(side);
+    } catch (RuntimeException e) {
+      int[] slots = IntStream.range(0, out.size).filter(i -> test.isTrue(i) == wanted).toArray();
+      Batch some = new Scan().seek(IntStream.of(slots).map(scan::row).toArray(), slots.length).read(side);
+      for (int i = 0; i < slots.length; i++) {
+        out.copy(slots[i], some, i);
+      }
+      return;
+    }
+    for (int i = 0; i < out.size; i++) {
+      if (test.isTrue(i) == wanted) {
+        out.copy(i, all, i);
+      }
+    }
+  }
+
+  @Override
+  public Zone summary() {
+    return summary.get();
+  }
+
+  @Override
+  public @Nullable Dictionary dictionary() {
+    return no instanceof Constant constant && constant.value() == null ? yes.dictionary() : null;
+  }
+}

@@ -1,0 +1,53 @@
+package quire.core.internal.vector;
+
+import quire.core.internal.Batch;
+import quire.core.DataType;
+import quire.core.internal.Scan;
+import quire.core.internal.Slots;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+
+/** True in the first row, and wherever a value differs from the one before. Nulls are equal. */
+public final class Changes extends Vector {
+  private final Vector current;
+  private final Vector previous;
+
+  public Changes(Vector values) {
+    super(DataType.BOOL, values);
+    current = OrderKeys.of(values);
+    Vector before =
+        new Kernel(
+            DataType.LONG,
+            (in, out) -> {
+              for (int i = 0; i < out.size; i++) {
+                out.values[i] = Math.max(0, in[0].values[i] - 1);
+              }
+            },
+            Sequence.ROWS);
+    previous = Gather.of(current, before);
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    Batch a = scan.read(current);
+    Batch b = scan.read(previous);
+    boolean text = Slots.isText(current.type());
+    for (int i = 0; i < out.size; i++) {
+      boolean same;
+      if (a.isNull(i) || b.isNull(i)) {
+        same = a.isNull(i) == b.isNull(i);
+      } else if (text) {
+        same = a.dictionary.compare(a.code(i), b.dictionary, b.code(i)) == 0;
+      } else {
+        same = a.values[i] == b.values[i];
+      }
+      out.values[i] = same && scan.row(i) > 0 ? 0 : 1;
+    }
+    return out;
+  }
+
+  @Override
+  public Zone summary() {
+    return Zone.of(false, 0, 1);
+  }
+}
