@@ -43,6 +43,10 @@ public final class Pivot {
     labels = across.withKeys(List.of()).stream().map(row -> text(row, "_")).toList();
   }
 
+  public Table table() {
+    return across.table();
+  }
+
   /** Refuses to make more than {@link #MOST_COLUMNS} columns of some keys. */
   public static void checkWidth(long columns, List<Named> keys) {
     if (columns > MOST_COLUMNS) {
@@ -70,7 +74,7 @@ public final class Pivot {
     Once<Cells> cells = new Once<>(() -> new Cells(down.grouping(), across.grouping()));
     Aggregation aggregation = new Aggregation(() -> cells.get().grouping());
     List<Named> values = summary.of(aggregation);
-    return table(down, cells, aggregation.add(Aggregates.count()), values);
+    return result(down, cells, aggregation.add(Aggregates.count()), values);
   }
 
   /** Returns a row for each of the groups {@code down}, where no cell may have two rows. */
@@ -90,14 +94,14 @@ public final class Pivot {
           "Several rows fall in the pivot cell (" + text(crowded.get(0), ", ")
               + "); choose an aggregate, such as agg(sum(\"" + names.get(0) + "\"))");
     }
-    return table(
+    return result(
         down,
         () -> cells,
         sizes,
         values.stream().map(value -> value.with(Gather.of(value.vector(), rows))).toList());
   }
 
-  private Table table(GroupBy down, Supplier<Cells> cells, Vector sizes, List<Named> values) {
+  private Table result(GroupBy down, Supplier<Cells> cells, Vector sizes, List<Named> values) {
     Once<Stored> stored = new Once<>(() -> Materializer.vector(sizes, cells.get().grouping().count()));
     return down.withKeys(
         columns(

@@ -1,0 +1,244 @@
+package quire.dsl;
+
+import quire.core.internal.agg.Aggregate;
+import quire.core.internal.op.Arithmetic;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiFunction;
+import quire.core.internal.op.Choice;
+import java.util.Collections;
+import quire.core.internal.op.Comparison;
+import quire.core.internal.vector.Constant;
+import quire.core.DataType;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Locale;
+import quire.core.internal.op.Logic;
+import quire.core.internal.op.Membership;
+import quire.core.internal.Named;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import quire.core.internal.op.Operands;
+import quire.core.QuireException;
+import quire.dsl.internal.Term;
+import quire.core.internal.Values;
+import quire.core.internal.Vector;
+
+/**
+ * An immutable recipe for a column, such as {@code col("amount").div(col("qty")).as("price")}. Its
+ * names and types are checked when a verb takes it.
+ *
+ * <p>An operand is another expression or a literal; a string is a literal. Null in gives null out,
+ * and logic has three values. An expression takes the name of its leftmost column.
+ */
+public final class Expr {
+  private static final int MAX_DEPTH = 500;
+  final Term term;
+  final Function<Scope, Named> binder;
+  private final @Nullable String name;
+  private final int depth;
+
+  Expr(Term term, @Nullable String name, List<Expr> inputs, Function<Scope, Named> binder) {
+    this.term = term;
+    this.name = name;
+    this.binder = binder;
+    depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
+    if (depth > MAX_DEPTH) {
+      throw new QuireException(
+          "An expression may nest at most " + MAX_DEPTH + " deep; use in() for a long list of values, or several steps");
+    }
+  }
+
+  /** Returns an expression as it is, and any other value as a literal. */
+  static Expr of(@Nullable Object operand) {
+    if (operand instanceof Expr expression) {
+      return expression;
+    }
+    return literal(operand, operand == null ? DataType.BOOL : Values.typeOf(operand));
+  }
+
+  static Expr literal(@Nullable Object value, DataType type) {
+    Constant constant = new Constant(type, value);
+    boolean plain = value != null && Values.typeOf(value).equals(type);
+    return new Expr(
+        plain ? Term.of("lit", value) : Term.of("lit", value, type),
+        null,
+        List.of(),
+        scope -> Named.of("literal", constant));
+  }
+
+  /** Returns an expression computed in a scope, under the name of the leftmost named input. */
+  static Expr derive(Term term, List<Expr> inputs, Function<Scope, Vector> compute) {
+    String name = inputs.stream().map(input -> input.name).filter(Objects::nonNull).findFirst().orElse(null);
+    return new Expr(
+        term, name, inputs, scope -> Named.of(Objects.requireNonNullElse(name, "literal"), compute.apply(scope)));
+  }
+
+  /** Returns an aggregate of some inputs, named after the first and the function. */
+  static Expr aggregate(String function, Term term, List<Expr> inputs, Function<Scope, Aggregate> ofRows) {
+    String name = inputs.isEmpty() || inputs.get(0).name == null ? function : inputs.get(0).name + "_" + function;
+    return new Expr(term, name, inputs, scope -> Named.of(name, scope.aggregate(ofRows)));
+  }
+
+  static List<Term> terms(List<Expr> expressions) {
+    return expressions.stream().map(expression -> expression.term).toList();
+  }
+
+  /** Returns a function of this column. The options are part of the expression's text. */
+  Expr unary(String method, Function<Named, Vector> compute, @Nullable Object... options) {
+    return derive(term.call(method, options), List.of(this), scope -> compute.apply(scope.bind(this)));
+  }
+
+  Expr binary(String method, @Nullable Object operand, BiFunction<Named, Named, Vector> compute) {
+    Expr other = of(operand);
+    return derive(
+        term.call(method, operand instanceof Expr ? other.term : operand),
+        List.of(this, other),
+        scope -> compute.apply(scope.bind(this), scope.bind(other)));
+  }
+
+  /** Returns this under another name. */
+  public Expr as(String newName) {
+    return new Expr(term.call("as", newName), newName, List.of(this), scope -> scope.bind(this).as(newName));
+  }
+
+  /**
+   * Returns this with its aggregates and window functions computed for each group of the keys. An
+   * aggregate is repeated in every row of its group.
+   */
+  public Expr over(String... keys) {
+    List<String> names = List.of(keys);
+    return new Expr(term.call("over", names), name, List.of(this), scope -> scope.over(names).bind(this));
+  }
+
+  /** Returns whether this equals the operand. NaN equals NaN. Test for null with {@link #isNull}. */
+  public Expr eq(Object operand) {
+    return compare(Comparison.EQ, operand);
+  }
+
+  /** Returns whether this differs from the operand. */
+  public Expr ne(Object operand) {
+    return compare(Comparison.NE, operand);
+  }
+
+  /** Returns whether this is below the operand. Text goes by code point, and NaN is the greatest. */
+  public Expr lt(Object operand) {
+    return compare(Comparison.LT, operand);
+  }
+
+  /** Returns whether this is at most the operand. */
+  public Expr le(Object operand) {
+    return compare(Comparison.LE, operand);
+  }
+
+  /** Returns whether this is above the operand. */
+  public Expr gt(Object operand) {
+    return compare(Comparison.GT, operand);
+  }
+
+  /** Returns whether this is at least the operand. */
+  public Expr ge(Object operand) {
+    return compare(Comparison.GE, operand);
+  }
+
+  /** Returns whether this lies from {@code from} (inclusive) to {@code to} (exclusive). */
+  public Expr between(Object from, Object to) {
+    return ge(from).and(lt(to));
+  }
+
+  /** Returns whether this is one of some literals. */
+  public Expr in(Object... values) {
+    return in(values == null ? Collections.singletonList(null) : Arrays.asList(values));
+  }
+
+  /** Returns whether this is one of some literals. */
+  public Expr in(Iterable<?> values) {
+    List<Object> copy = new ArrayList<>();
+    values.forEach(value -> copy.add(notNull(value)));
+    List<Named> literals =
+        copy.stream().map(value -> Named.of("literal", new Constant(Values.typeOf(value), value))).toList();
+    return unary("in", column -> Membership.of(column, literals), copy);
+  }
+
+  /** Returns whether this is null. NaN is not. */
+  public Expr isNull() {
+    return unary("isNull", column -> Logic.isNull(column.vector(), true));
+  }
+
+  /** Returns whether this is not null. */
+  public Expr isNotNull() {
+    return unary("isNotNull", column -> Logic.isNull(column.vector(), false));
+  }
+
+  /** Returns false if either is false, else null if either is null, else true. */
+  public Expr and(Expr other) {
+    return binary("and", other, (a, b) -> Logic.and(a.requireBool().vector(), b.requireBool().vector()));
+  }
+
+  /** Returns true if either is true, else null if either is null, else false. */
+  public Expr or(Expr other) {
+    return binary("or", other, (a, b) -> Logic.or(a.requireBool().vector(), b.requireBool().vector()));
+  }
+
+  /** Returns the opposite. Null stays null. */
+  public Expr not() {
+    return unary("not", column -> Logic.not(column.requireBool().vector()));
+  }
+
+  /** Returns the sum: a checked LONG of integers, an exact DECIMAL of decimals, or else DOUBLE. */
+  public Expr plus(Object operand) {
+    return binary("plus", notNull(operand), Arithmetic.PLUS::of);
+  }
+
+  /** Returns the difference, typed as {@link #plus} is. */
+  public Expr minus(Object operand) {
+    return binary("minus", notNull(operand), Arithmetic.MINUS::of);
+  }
+
+  /** Returns the product, typed as {@link #plus} is. */
+  public Expr times(Object operand) {
+    return binary("times", notNull(operand), Arithmetic.TIMES::of);
+  }
+
+  /** Returns the quotient as a DOUBLE. Dividing by zero gives an infinity or NaN. */
+  public Expr div(Object operand) {
+    return binary("div", notNull(operand), Arithmetic.DIV::of);
+  }
+
+  /** Returns the quotient rounded down. Dividing an integer or a decimal by zero is an error. */
+  public Expr floorDiv(Object operand) {
+    return binary("floorDiv", notNull(operand), Arithmetic.FLOOR_DIV::of);
+  }
+
+  /** Returns what {@link #floorDiv} leaves over, which has the sign of the operand. */
+  public Expr mod(Object operand) {
+    return binary("mod", notNull(operand), Arithmetic.MOD::of);
+  }
+
+  /** Returns this where it is not null, and the operand elsewhere. */
+  public Expr fillNull(Object operand) {
+    return binary(
+        "fillNull",
+        operand,
+        (a, b) -> {
+          List<Vector> both = Operands.unify("fill", List.of(a, b));
+          return Choice.coalesce(both.get(0), both.get(1));
+        });
+  }
+
+  private Expr compare(Comparison comparison, Object operand) {
+    return binary(comparison.name().toLowerCase(Locale.ROOT), notNull(operand), comparison::of);
+  }
+
+  private static Object notNull(@Nullable Object operand) {
+    if (operand == null) {
+      throw new QuireException("An operation with null is null in every row; test for it with isNull() or isNotNull()");
+    }
+    return operand;
+  }
+
+  @Override
+  public String toString() {
+    return term.toString();
+  }
+}

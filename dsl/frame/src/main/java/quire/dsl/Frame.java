@@ -1,0 +1,491 @@
+package quire.dsl;
+
+import java.util.ArrayList;
+import quire.core.Column;
+import quire.core.internal.Columns;
+import quire.core.internal.verb.Combine;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.internal.digest.Digests;
+import java.time.Duration;
+import quire.core.Field;
+import quire.core.internal.verb.Filter;
+import quire.io.Format;
+import quire.io.Formats;
+import java.util.function.Function;
+import quire.core.internal.verb.GroupBy;
+import java.util.Iterator;
+import quire.core.internal.verb.Joins;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.Named;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import quire.core.internal.verb.Pivot;
+import java.util.function.Predicate;
+import quire.core.QuireException;
+import quire.dsl.internal.render.Render;
+import quire.dsl.internal.ResultCache;
+import quire.core.Row;
+import quire.core.Schema;
+import quire.core.Series;
+import quire.core.internal.verb.Sort;
+import java.util.stream.Stream;
+import quire.core.internal.Table;
+import java.time.temporal.TemporalAmount;
+import quire.dsl.internal.Term;
+import java.util.TreeMap;
+
+/**
+ * An immutable, lazy table with verbs by column name.
+ *
+ * <pre>{@code
+ * read("sales.csv").filter(col("qty").gt(3)).groupBy("store").agg(sum("amount")).show();
+ * }</pre>
+ *
+ * <p>A verb checks names and types at once, and throws {@link QuireException} if they are wrong. It
+ * reads data when its result is first read. Frames may be shared among threads, need no closing,
+ * and compare by identity.
+ */
+public final class Frame implements Cursor {
+  final Table table;
+  final Term term;
+
+  Frame(Table table, Term term) {
+    this.table = table;
+    this.term = term;
+  }
+
+  /** Returns a cursor as a frame. */
+  public static Frame of(Cursor cursor) {
+    if (cursor instanceof Frame frame) {
+      return frame;
+    }
+    Table table = Table.of(cursor);
+    return new Frame(table, Term.source(table));
+  }
+
+  /** Returns the frame of columns that are equally long. */
+  public static Frame of(Column... columns) {
+    return of(Cursor.of(columns));
+  }
+
+  /** Returns a frame of one column, which is as lazy as the series. */
+  public static Frame ofColumn(String name, DataType type, Series<?> values) {
+    return of(Column.of(name, type, values));
+  }
+
+  @Override
+  public Schema schema() {
+    return table.schema();
+  }
+
+  @Override
+  public int size() {
+    return table.size();
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return table.isEmpty();
+  }
+
+  @Override
+  public Row get(int index) {
+    return table.get(index);
+  }
+
+  @Override
+  public Iterator<Row> iterator() {
+    return table.iterator();
+  }
+
+  @Override
+  public Column column(int position) {
+    return table.column(position);
+  }
+
+  @Override
+  public Frame select(String... names) {
+    return next(table.select(names), "select", (Object[]) names);
+  }
+
+  /** Returns the named columns, in the order given. */
+  public Frame select(Iterable<String> names) {
+    return select(Series.copyOf(names).stream().toArray(String[]::new));
+  }
+
+  /** Returns a column for each expression. An aggregate is repeated in every row. */
+  public Frame select(Expr... columns) {
+    List<Expr> list = List.of(columns);
+    return next(Named.table(Scope.of(table).bind(list), table.extent()), "select", Expr.terms(list).toArray());
+  }
+
+  @Override
+  public Frame selectAt(int... positions) {
+    return next(table.selectAt(positions), "selectAt", positions.clone());
+  }
+
+  @Override
+  public Frame drop(String... names) {
+    return next(table.drop(names), "drop", (Object[]) names);
+  }
+
+  /** Gives a column another name. */
+  public Frame rename(String from, String to) {
+    return rename(Map.of(from, to));
+  }
+
+  /** Gives several columns other names at once, so they may swap. */
+  public Frame rename(Map<String, String> names) {
+    List<Named> columns = new ArrayList<>(Named.all(table));
+    names.forEach((from, to) -> columns.set(schema().indexOf(from), Named.in(table, from).as(to)));
+    Map<String, String> sorted = new TreeMap<>(names);
+    return next(Named.table(columns, table.extent()), "rename", List.copyOf(sorted.keySet()), List.copyOf(sorted.values()));
+  }
+
+  /** Attaches a note, such as a unit, to a column. */
+  public Frame withMetadata(String column, String key, String value) {
+    List<Field> fields = new ArrayList<>(schema().fields());
+    fields.set(schema().indexOf(column), schema().field(column).withMetadata(key, value));
+    return next(table.withColumns(fields, table.vectors()), "withMetadata", column, key, value);
+  }
+
+  /** Adds columns, each computed from this frame. One with a name in use replaces that column. */
+  public Frame with(Expr... columns) {
+    return with(List.of(columns));
+  }
+
+  /** As {@link #with(Expr...)}. */
+  public Frame with(List<Expr> columns) {
+    Table added = Named.table(Scope.of(table).bind(columns), table.extent());
+    Map<String, Named> all = new LinkedHashMap<>();
+    Stream.of(table, added).flatMap(part -> Named.all(part).stream()).forEach(column -> all.put(column.name(), column));
+    return next(Named.table(List.copyOf(all.values()), table.extent()), "with", Expr.terms(columns).toArray());
+  }
+
+  /** Returns the first {@code count} rows, or all if there are fewer. */
+  public Frame head(int count) {
+    return next(table.head(checkCount(count)), "head", count);
+  }
+
+  /** Returns the last {@code count} rows, or all if there are fewer. */
+  public Frame tail(int count) {
+    return next(table.tail(checkCount(count)), "tail", count);
+  }
+
+  @Override
+  public Frame slice(int from, int to) {
+    return next(table.slice(from, to), "slice", from, to);
+  }
+
+  @Override
+  public Frame gather(int... indexes) {
+    return next(table.gather(indexes), "gather", indexes.clone());
+  }
+
+  @Override
+  public Frame reverse() {
+    return next(table.reverse(), "reverse");
+  }
+
+  /** Keeps the rows where a condition is true, not false or null. */
+  public Frame filter(Expr condition) {
+    return next(Filter.of(table, Scope.of(table).bind(condition).requireBool().vector()), "filter", condition.term);
+  }
+
+  /** Keeps the rows that a test accepts. It may be called from several threads at once. */
+  public Frame filter(Predicate<? super Row> test) {
+    return next(Filter.of(table, test), "filter", Term.LAMBDA);
+  }
+
+  /** Keeps the first row with each combination of these columns, or of all if none is named. */
+  public Frame distinct(String... columns) {
+    List<String> keys = columns.length == 0 ? schema().names() : List.of(columns);
+    return next(groups(table, keys).firsts(), "distinct", (Object[]) columns);
+  }
+
+  /** Sorts by these columns, ascending and stably, with nulls last. */
+  public Frame sort(String... columns) {
+    return sort(Stream.of(columns).map(Quire::asc).toArray(SortOrder[]::new));
+  }
+
+  /** Sorts stably, with nulls last in both directions. */
+  public Frame sort(SortOrder... order) {
+    return next(Sort.of(table, Scope.of(table).sortKeys(List.of(order))), "sort", SortOrder.terms(order).toArray());
+  }
+
+  /**
+   * Appends the rows of other frames with the same column names, in any order. Types widen where
+   * that loses nothing.
+   */
+  public Frame combine(Cursor... others) {
+    return together("combine", others, tables -> Combine.of(tables, false));
+  }
+
+  /** As {@link #combine}, with nulls where a frame lacks a column. */
+  public Frame combineFilling(Cursor... others) {
+    return together("combineFilling", others, tables -> Combine.of(tables, true));
+  }
+
+  /** Appends the columns of other frames with the same number of rows. */
+  public Frame beside(Cursor... others) {
+    return together("beside", others, Columns::besideTables);
+  }
+
+  /** Returns a row for each pair of rows with equal keys, in the order of this frame and then of the other. Null keys match nothing. A right column whose name is taken gets {@code _right}. */
+  public Frame join(Cursor right, String... keys) {
+    return join(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #join(Cursor, String...)}, with keys that are named differently. */
+  public Frame join(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("join", right, keys, rightKeys, Joins::inner);
+  }
+
+  /** As {@link #join(Cursor, String...)}, and keeps rows with no match, beside nulls. */
+  public Frame leftJoin(Cursor right, String... keys) {
+    return leftJoin(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #leftJoin(Cursor, String...)}, with keys that are named differently. */
+  public Frame leftJoin(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("leftJoin", right, keys, rightKeys, Joins::left);
+  }
+
+  /** As {@link #leftJoin(Cursor, String...)}, and then the right rows with no match. */
+  public Frame fullJoin(Cursor right, String... keys) {
+    return fullJoin(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #fullJoin(Cursor, String...)}, with keys that are named differently. */
+  public Frame fullJoin(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("fullJoin", right, keys, rightKeys, Joins::full);
+  }
+
+  /** Keeps the rows whose keys the other frame has. */
+  public Frame semiJoin(Cursor right, String... keys) {
+    return semiJoin(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #semiJoin(Cursor, String...)}, with keys that are named differently. */
+  public Frame semiJoin(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("semiJoin", right, keys, rightKeys, joins -> joins.having(true));
+  }
+
+  /** Keeps the rows whose keys the other frame lacks. */
+  public Frame antiJoin(Cursor right, String... keys) {
+    return antiJoin(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #antiJoin(Cursor, String...)}, with keys that are named differently. */
+  public Frame antiJoin(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("antiJoin", right, keys, rightKeys, joins -> joins.having(false));
+  }
+
+  /** Returns each row beside the latest right row that is not later in the last key and is equal in the others, or beside nulls. Neither frame need be sorted; of equally late rows the last is taken. */
+  public Frame asOfJoin(Cursor right, String... keys) {
+    return asOfJoin(right, List.of(keys), List.of(keys));
+  }
+
+  /** As {@link #asOfJoin(Cursor, String...)}, with keys that are named differently. */
+  public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys) {
+    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(null));
+  }
+
+  /**
+   * As {@link #asOfJoin(Cursor, String...)}, with a match at most {@code tolerance} earlier in a
+   * last key that is a date or a time.
+   */
+  public Frame asOfJoin(Cursor right, Duration tolerance, String... keys) {
+    return asOfJoin(right, List.of(keys), List.of(keys), tolerance);
+  }
+
+  /** As {@link #asOfJoin(Cursor, Duration, String...)}, with keys that are named differently. */
+  public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys, Duration tolerance) {
+    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(tolerance), tolerance);
+  }
+
+  /** As {@link #asOfJoin(Cursor, List, List, Duration)}, for a last key that is a number. */
+  public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys, Number tolerance) {
+    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(tolerance), tolerance);
+  }
+
+  /** Returns one row of aggregates over all rows. */
+  public Frame agg(Expr... aggregates) {
+    return agg(List.of(aggregates));
+  }
+
+  /** As {@link #agg(Expr...)}. */
+  public Frame agg(List<Expr> aggregates) {
+    return grouped(List.of()).agg(aggregates);
+  }
+
+  /** Groups the rows by some columns. */
+  public Grouped groupBy(String... keys) {
+    return grouped(List.of(keys));
+  }
+
+  /** Groups the rows by some expressions. */
+  public Grouped groupBy(Expr... keys) {
+    List<Expr> list = List.of(keys);
+    return new Grouped(new GroupBy(table, Scope.of(table).bind(list)), term.step("groupBy", Expr.terms(list).toArray()));
+  }
+
+  /** Prepares to make a column for each value of the keys, which it reads at once. */
+  public Pivoted pivot(String... keys) {
+    return new Pivoted(null, pivotOf(table, keys), term.step("pivot", (Object[]) keys));
+  }
+
+  /**
+   * Prepares to put the rows, in any order, into buckets of time.
+   *
+   * @param step a {@link Period}, which follows the calendar, or a {@link Duration}
+   */
+  public Resampled resample(String time, TemporalAmount step) {
+    return grouped(List.of()).resample(time, step);
+  }
+
+  /** Returns all rows, and then a row for each step that has none, with nulls but for its time. */
+  public Frame fillGaps(String time, TemporalAmount step) {
+    return resample(time, step).fillGaps();
+  }
+
+  /** Computes every cell now, into the heap or into scratch. The result is a source of its own. */
+  public Frame materialize() {
+    return of(Materializer.table(table));
+  }
+
+  /** Replaces a file or a URL atomically, in the format of its extension. */
+  public void write(String location) {
+    Formats.write(table, location);
+  }
+
+  /** Replaces a file atomically, in the format of its extension. */
+  public void write(Path file) {
+    Formats.write(table, file);
+  }
+
+  /** Replaces a file or a URL atomically, in a format. */
+  public void write(String location, Format format) {
+    Formats.write(table, location, format);
+  }
+
+  /** Replaces a file atomically, in a format. */
+  public void write(Path file, Format format) {
+    Formats.write(table, file, format);
+  }
+
+  /** Returns a SHA-256 of the names, types and values. A volume has it stored. */
+  public String digest() {
+    return Digests.of(table);
+  }
+
+  /** Returns whether another table has the same names, types and values, in the same order. */
+  public boolean contentEquals(Cursor other) {
+    return schema().names().equals(other.schema().names())
+        && schema().types().equals(other.schema().types())
+        && size() == other.size()
+        && digest().equals(Digests.of(Table.of(other)));
+  }
+
+  /** Returns this frame as an expression whose leaves are the digests of its sources. */
+  public String explain() {
+    return term.toString();
+  }
+
+  /**
+   * Stores this frame in a folder under the digest of {@link #explain}, or opens what the same
+   * chain over the same data has stored there before.
+   *
+   * @throws QuireException if the chain has a lambda, which has no name to be stored under
+   */
+  public Frame cache(Path folder) {
+    if (term.hasLambda()) {
+      throw new QuireException(
+          "This chain has a lambda, so it has no name to be cached under; give it one with cache(folder, key), and change the key when the lambda changes");
+    }
+    return cache(folder, "");
+  }
+
+  /** As {@link #cache(Path)}, with a key that stands for the chain's lambdas. */
+  public Frame cache(Path folder, String key) {
+    return new Frame(ResultCache.open(folder, table, term, key), term.hasLambda() ? term.step("cache", key) : term);
+  }
+
+  /** Prints the types, the shape, and the first and last rows. */
+  public void show() {
+    System.out.println(Render.text(table));
+  }
+
+  /** Prints up to {@code rows} rows, half from each end. */
+  public void show(int rows) {
+    System.out.println(toText(rows));
+  }
+
+  /** Returns what {@link #show(int)} prints. */
+  public String toText(int rows) {
+    return Render.text(table, checkCount(rows));
+  }
+
+  /** Returns up to {@code rows} rows as a Markdown table. */
+  public String toMarkdown(int rows) {
+    return Render.markdown(table, checkCount(rows));
+  }
+
+  /** Returns up to {@code rows} rows as an HTML table. */
+  public String toHtml(int rows) {
+    return Render.html(table, checkCount(rows));
+  }
+
+  /** Returns the first rows if they are at hand, and otherwise the schema. It never computes. */
+  @Override
+  public String toString() {
+    return Render.summary(table);
+  }
+
+  static int checkCount(int count) {
+    if (count < 0) {
+      throw new QuireException("A number of rows cannot be negative: " + count);
+    }
+    return count;
+  }
+
+  static Pivot pivotOf(Table table, String... keys) {
+    if (keys.length == 0) {
+      throw new QuireException("A pivot needs at least one key to make its columns of");
+    }
+    return new Pivot(groups(table, List.of(keys)));
+  }
+
+  Frame next(Table result, String verb, @Nullable Object... arguments) {
+    return new Frame(result, term.step(verb, arguments));
+  }
+
+  private static GroupBy groups(Table table, List<String> keys) {
+    return new GroupBy(table, keys.stream().map(key -> Named.in(table, key)).toList());
+  }
+
+  private Grouped grouped(List<String> keys) {
+    return new Grouped(groups(table, keys), term.step("groupBy", keys.toArray()));
+  }
+
+  private Frame together(String verb, Cursor[] others, Function<List<Table>, Table> unite) {
+    List<Frame> frames = Stream.of(others).map(Frame::of).toList();
+    return next(
+        unite.apply(Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.table).toList()),
+        verb,
+        frames.stream().map(frame -> frame.term).toArray());
+  }
+
+  private Frame joined(
+      String verb, Cursor right, List<String> keys, List<String> rightKeys, Function<Joins, Table> kind, Object... options) {
+    Frame other = of(right);
+    return next(
+        kind.apply(new Joins(table, List.copyOf(keys), other.table, List.copyOf(rightKeys))),
+        verb,
+        Stream.concat(Stream.of(other.term, keys, rightKeys), Stream.of(options)).toArray());
+  }
+}

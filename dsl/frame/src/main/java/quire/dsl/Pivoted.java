@@ -1,0 +1,54 @@
+package quire.dsl;
+
+import quire.core.internal.verb.GroupBy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.verb.Pivot;
+import quire.core.QuireException;
+import quire.dsl.internal.Term;
+
+/**
+ * A pivot that awaits its values. Its columns come in order of first appearance, named by their
+ * keys joined with {@code _}, and then by the value if there are several. An empty cell is null.
+ */
+public final class Pivoted {
+  private final @Nullable GroupBy down;
+  private final Pivot pivot;
+  private final Term term;
+
+  Pivoted(@Nullable GroupBy down, Pivot pivot, Term term) {
+    this.down = down;
+    this.pivot = pivot;
+    this.term = term;
+  }
+
+  /** Returns a row for each group, or one row if there are no groups, with each cell aggregated. */
+  public Frame agg(Expr... aggregates) {
+    GroupBy rows = down != null ? down : new GroupBy(pivot.table(), List.of());
+    return new Frame(
+        pivot.aggregate(rows, Scope.summary(rows, some(aggregates))),
+        term.call("agg", Expr.terms(List.of(aggregates)).toArray()));
+  }
+
+  /**
+   * Moves values into the columns of their keys. After {@code groupBy} there is a row for each
+   * group, and two rows in one cell are an error. Otherwise there is a row for each input row, and
+   * the other columns pass through.
+   */
+  public Frame values(String... columns) {
+    List<String> names = some(columns);
+    return new Frame(down == null ? pivot.spread(names) : pivot.values(down, names), term.call("values", names));
+  }
+
+  private static <T> List<T> some(T[] values) {
+    if (values.length == 0) {
+      throw new QuireException("A pivot needs at least one value to put in its cells");
+    }
+    return List.of(values);
+  }
+
+  @Override
+  public String toString() {
+    return "A pivot; agg(...) or values(...) makes a frame of it";
+  }
+}

@@ -1,0 +1,299 @@
+package quire.dsl;
+
+import quire.core.internal.agg.Aggregate;
+import quire.core.internal.agg.Aggregates;
+import java.util.function.BinaryOperator;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.io.Format;
+import quire.io.Formats;
+import java.util.function.Function;
+import java.util.List;
+import quire.core.internal.Named;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import quire.core.QuireException;
+import quire.core.internal.Table;
+import quire.dsl.internal.Term;
+import quire.core.internal.Types;
+
+/**
+ * The words that start a chain or an expression: {@code import static quire.dsl.Quire.*;}.
+ *
+ * <p>An aggregate takes a column's name or an expression, and is named like {@code qty_sum}. It
+ * skips nulls, and all but the counts give null if there is no value. NaN spreads.
+ */
+public final class Quire {
+  private Quire() {}
+
+  /** Reads a file, a folder, a glob or a URL, in the format of its extension. */
+  public static Frame read(String location) {
+    return Frame.of(Formats.read(location));
+  }
+
+  /** Reads a file or a folder, in the format of its extension. */
+  public static Frame read(Path path) {
+    return Frame.of(Formats.read(path));
+  }
+
+  /** Reads a file, a folder, a glob or a URL, in a format. */
+  public static Frame read(String location, Format format) {
+    return Frame.of(Formats.read(location, format));
+  }
+
+  /** Reads a file or a folder, in a format. */
+  public static Frame read(Path path, Format format) {
+    return Frame.of(Formats.read(path, format));
+  }
+
+  /** Returns the column with a name. */
+  public static Expr col(String name) {
+    return new Expr(Term.of("col", name), name, List.of(), scope -> scope.column(name));
+  }
+
+  /** Returns the same value in every row. */
+  public static Expr lit(Object value) {
+    if (value == null) {
+      throw new QuireException("A null literal needs a type: lit(null, DataType.LONG)");
+    }
+    return Expr.of(value);
+  }
+
+  /** Returns the same value of a type, or null, in every row. */
+  public static Expr lit(@Nullable Object value, DataType type) {
+    return Expr.literal(value, type);
+  }
+
+  /** Returns the ascending order of a column. Nulls come last. */
+  public static SortOrder asc(String column) {
+    return asc(col(column));
+  }
+
+  /** Returns the ascending order of an expression. Nulls come last. */
+  public static SortOrder asc(Expr key) {
+    return new SortOrder(key, false);
+  }
+
+  /** Returns the descending order of a column. Nulls come last. */
+  public static SortOrder desc(String column) {
+    return desc(col(column));
+  }
+
+  /** Returns the descending order of an expression. Nulls come last. */
+  public static SortOrder desc(Expr key) {
+    return new SortOrder(key, true);
+  }
+
+  /** Returns the number of rows, named {@code count}. */
+  public static Expr count() {
+    return Expr.aggregate("count", Term.of("count"), List.of(), rows -> Aggregates.count());
+  }
+
+  /** Returns the number of values that are not null. */
+  public static Expr count(String column) {
+    return count(col(column));
+  }
+
+  /** As {@link #count(String)}, of an expression. */
+  public static Expr count(Expr values) {
+    return simple("count", values, Aggregates::count);
+  }
+
+  /** Returns the number of distinct values that are not null. */
+  public static Expr countDistinct(String column) {
+    return countDistinct(col(column));
+  }
+
+  /** As {@link #countDistinct(String)}, of an expression. */
+  public static Expr countDistinct(Expr values) {
+    return simple("countDistinct", values, Aggregates::countDistinct);
+  }
+
+  /** Returns the sum: a checked LONG of integers or BOOLs, an exact DECIMAL, or a DOUBLE. */
+  public static Expr sum(String column) {
+    return sum(col(column));
+  }
+
+  /** As {@link #sum(String)}, of an expression. */
+  public static Expr sum(Expr values) {
+    return simple("sum", values, Aggregates::sum);
+  }
+
+  /** Returns the mean as a DOUBLE. */
+  public static Expr mean(String column) {
+    return mean(col(column));
+  }
+
+  /** As {@link #mean(String)}, of an expression. */
+  public static Expr mean(Expr values) {
+    return simple("mean", values, Aggregates::mean);
+  }
+
+  /** Returns the least value. */
+  public static Expr min(String column) {
+    return min(col(column));
+  }
+
+  /** As {@link #min(String)}, of an expression. */
+  public static Expr min(Expr values) {
+    return simple("min", values, Aggregates::min);
+  }
+
+  /** Returns the greatest value. */
+  public static Expr max(String column) {
+    return max(col(column));
+  }
+
+  /** As {@link #max(String)}, of an expression. */
+  public static Expr max(Expr values) {
+    return simple("max", values, Aggregates::max);
+  }
+
+  /** Returns the first value that is not null. */
+  public static Expr first(String column) {
+    return first(col(column));
+  }
+
+  /** As {@link #first(String)}, of an expression. */
+  public static Expr first(Expr values) {
+    return simple("first", values, Aggregates::first);
+  }
+
+  /** Returns the last value that is not null. */
+  public static Expr last(String column) {
+    return last(col(column));
+  }
+
+  /** As {@link #last(String)}, of an expression. */
+  public static Expr last(Expr values) {
+    return simple("last", values, Aggregates::last);
+  }
+
+  /** Returns the middle value, or the mean of the middle two, as a DOUBLE. */
+  public static Expr median(String column) {
+    return median(col(column));
+  }
+
+  /** As {@link #median(String)}, of an expression. */
+  public static Expr median(Expr values) {
+    return simple("median", values, column -> Aggregates.quantile(column, 0.5));
+  }
+
+  /** Returns the sample standard deviation, which is null for a single value. */
+  public static Expr std(String column) {
+    return std(col(column));
+  }
+
+  /** As {@link #std(String)}, of an expression. */
+  public static Expr std(Expr values) {
+    return simple("std", values, Aggregates::std);
+  }
+
+  /** Returns the sample variance, which is null for a single value. */
+  public static Expr variance(String column) {
+    return variance(col(column));
+  }
+
+  /** As {@link #variance(String)}, of an expression. */
+  public static Expr variance(Expr values) {
+    return simple("variance", values, Aggregates::variance);
+  }
+
+  /** Returns the most frequent value, and among several the first to appear. */
+  public static Expr mode(String column) {
+    return mode(col(column));
+  }
+
+  /** As {@link #mode(String)}, of an expression. */
+  public static Expr mode(Expr values) {
+    return simple("mode", values, Aggregates::mode);
+  }
+
+  /** Returns whether any BOOL is true. */
+  public static Expr any(String column) {
+    return any(col(column));
+  }
+
+  /** As {@link #any(String)}, of an expression. */
+  public static Expr any(Expr values) {
+    return simple("any", values, column -> Aggregates.max(column.requireBool()));
+  }
+
+  /** Returns whether every BOOL is true. */
+  public static Expr all(String column) {
+    return all(col(column));
+  }
+
+  /** As {@link #all(String)}, of an expression. */
+  public static Expr all(Expr values) {
+    return simple("all", values, column -> Aggregates.min(column.requireBool()));
+  }
+
+  /** Returns the value that a fraction, from 0 to 1, lies below, interpolating linearly. */
+  public static Expr quantile(String column, double fraction) {
+    return quantile(col(column), fraction);
+  }
+
+  /** As {@link #quantile(String, double)}, of an expression. */
+  public static Expr quantile(Expr values, double fraction) {
+    return Expr.aggregate(
+        "quantile",
+        Term.of("quantile", values.term, fraction),
+        List.of(values),
+        rows -> Aggregates.quantile(rows.bind(values), fraction));
+  }
+
+  /** Returns Pearson's correlation over the rows that have both values; NaN if one is constant. */
+  public static Expr corr(String x, String y) {
+    return corr(col(x), col(y));
+  }
+
+  /** As {@link #corr(String, String)}, of expressions. */
+  public static Expr corr(Expr x, Expr y) {
+    return Expr.aggregate(
+        "corr", Term.of("corr", x.term, y.term), List.of(x, y), rows -> Aggregates.correlation(rows.bind(x), rows.bind(y)));
+  }
+
+  /**
+   * Reduces the values of a column that are not null, first to last, to one of the same type.
+   *
+   * <pre>{@code
+   * sales.groupBy("store").agg(reduce("qty", Long.class, (a, b) -> a * b));
+   * }</pre>
+   */
+  public static <T> Expr reduce(String column, Class<T> javaClass, BinaryOperator<T> reducer) {
+    return Expr.aggregate(
+        "reduce",
+        Term.of("reduce", column, Term.LAMBDA),
+        List.of(col(column)),
+        rows -> {
+          Table values = rows.table().select(column);
+          Types.requireClass(values.schema().get(0), javaClass);
+          return Aggregates.custom(
+              values.schema().get(0),
+              values,
+              group -> group.column(column, javaClass).stream().filter(Objects::nonNull).reduce(reducer).orElse(null));
+        });
+  }
+
+  /**
+   * Returns a function of each group's frame, which may be called from several threads at once.
+   *
+   * <pre>{@code
+   * sales.groupBy("store").agg(aggregate("items", DataType.INT, g -> g.distinct("item").size()));
+   * }</pre>
+   */
+  public static Expr aggregate(String name, DataType type, Function<Frame, ? extends @Nullable Object> function) {
+    return Expr.aggregate(
+        name,
+        Term.of("aggregate", name, type, Term.LAMBDA),
+        List.of(),
+        rows -> Aggregates.custom(Field.of(name, type), rows.table(), group -> function.apply(Frame.of(group))));
+  }
+
+  private static Expr simple(String function, Expr values, Function<Named, Aggregate> aggregate) {
+    return Expr.aggregate(
+        function, Term.of(function, values.term), List.of(values), rows -> aggregate.apply(rows.bind(values)));
+  }
+}

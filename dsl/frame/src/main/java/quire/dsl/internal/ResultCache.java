@@ -1,0 +1,51 @@
+package quire.dsl.internal;
+
+import quire.core.internal.digest.Digests;
+import quire.core.Field;
+import java.nio.file.Files;
+import quire.io.Formats;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.Optional;
+import java.nio.file.Path;
+import quire.core.QuireException;
+import quire.core.internal.Table;
+
+/** Keeps results as volumes, each named by the digest of the expression that computes it. */
+public final class ResultCache {
+  // Raise this when a verb's result is corrected, so that no stored result outlives the fault.
+  private static final int MEANING = 1;
+
+  private ResultCache() {}
+
+  /** Opens the stored result, or computes and stores it if there is none or it is damaged. */
+  public static Table open(Path folder, Table table, Term term, String key) {
+    MessageDigest name = Digests.sha256();
+    Digests.update(name, MEANING, Digests.VERSION);
+    Digests.update(name, term.toString());
+    Digests.update(name, key);
+    for (Field field : table.schema().fields()) {
+      Digests.update(name, field + " " + field.metadata());
+    }
+    Path file = folder.resolve(Digests.hex(name.digest()) + ".isam");
+    return stored(file).orElseGet(() -> store(table, folder, file));
+  }
+
+  private static Optional<Table> stored(Path file) {
+    try {
+      return Optional.of(Table.of(Formats.read(file)));
+    } catch (QuireException missingOrDamaged) {
+      return Optional.empty();
+    }
+  }
+
+  private static Table store(Table table, Path folder, Path file) {
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw new QuireException("Cannot make the cache folder " + folder + ": " + e, e);
+    }
+    Formats.write(table, file);
+    return Table.of(Formats.read(file));
+  }
+}
