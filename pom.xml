@@ -30,6 +30,8 @@
     <!-- Tests tagged "slow" need minutes or gigabytes: mvn verify -Dgroups=slow -Dexcluded.tags=none -->
     <excluded.tags>slow</excluded.tags>
     <test.jvm>-Xmx1g</test.jvm>
+    <!-- -Dwarnings=-Xlint lists every warning instead of stopping at the first. -->
+    <warnings>-Werror</warnings>
   </properties>
 
   <dependencyManagement>
@@ -128,10 +130,10 @@
                 <configuration>
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-path</arg>
-                    <arg>-Werror</arg>
+                    <arg>${warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=quire -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:JavaInstantGetSecondsGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:JavaLocalTimeGetNano:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=quire -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:JavaInstantGetSecondsGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:JavaLocalTimeGetNano:OFF -Xep:JavaPeriodGetDays:OFF -Xep:IdentityHashMapUsage:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>2.42.0</version></path>

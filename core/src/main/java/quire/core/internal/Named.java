@@ -1,10 +1,10 @@
 package quire.core.internal;
 
-import quire.core.DataType;
-import quire.core.Field;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.Schema;
 
 /** A vector with the field that names it in results and in messages. */

@@ -1,28 +1,28 @@
 package quire.dsl;
 
-import quire.core.internal.agg.Aggregate;
-import quire.core.internal.op.Arithmetic;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiFunction;
-import quire.core.internal.op.Choice;
 import java.util.Collections;
-import quire.core.internal.op.Comparison;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
-import quire.core.internal.op.Logic;
-import quire.core.internal.op.Membership;
-import quire.core.internal.Named;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import quire.core.internal.op.Operands;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.QuireException;
-import quire.dsl.internal.Term;
+import quire.core.internal.Named;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
+import quire.core.internal.agg.Aggregate;
+import quire.core.internal.op.Arithmetic;
+import quire.core.internal.op.Choice;
+import quire.core.internal.op.Comparison;
+import quire.core.internal.op.Logic;
+import quire.core.internal.op.Membership;
+import quire.core.internal.op.Operands;
+import quire.core.internal.vector.Constant;
+import quire.dsl.internal.Term;
 
 /**
  * An immutable recipe for a column, such as {@code col("amount").div(col("qty")).as("price")}. Its
@@ -45,7 +45,9 @@ public final class Expr {
     depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
     if (depth > MAX_DEPTH) {
       throw new QuireException(
-          "An expression may nest at most " + MAX_DEPTH + " deep; use in() for a long list of values, or several steps");
+          "An expression may nest at most "
+              + MAX_DEPTH
+              + " deep; use in() for a long list of values, or several steps");
     }
   }
 
@@ -69,14 +71,22 @@ public final class Expr {
 
   /** Returns an expression computed in a scope, under the name of the leftmost named input. */
   static Expr derive(Term term, List<Expr> inputs, Function<Scope, Vector> compute) {
-    String name = inputs.stream().map(input -> input.name).filter(Objects::nonNull).findFirst().orElse(null);
+    String name =
+        inputs.stream().map(input -> input.name).filter(Objects::nonNull).findFirst().orElse(null);
     return new Expr(
-        term, name, inputs, scope -> Named.of(Objects.requireNonNullElse(name, "literal"), compute.apply(scope)));
+        term,
+        name,
+        inputs,
+        scope -> Named.of(Objects.requireNonNullElse(name, "literal"), compute.apply(scope)));
   }
 
   /** Returns an aggregate of some inputs, named after the first and the function. */
-  static Expr aggregate(String function, Term term, List<Expr> inputs, Function<Scope, Aggregate> ofRows) {
-    String name = inputs.isEmpty() || inputs.get(0).name == null ? function : inputs.get(0).name + "_" + function;
+  static Expr aggregate(
+      String function, Term term, List<Expr> inputs, Function<Scope, Aggregate> ofRows) {
+    String name =
+        inputs.isEmpty() || inputs.get(0).name == null
+            ? function
+            : inputs.get(0).name + "_" + function;
     return new Expr(term, name, inputs, scope -> Named.of(name, scope.aggregate(ofRows)));
   }
 
@@ -86,7 +96,8 @@ public final class Expr {
 
   /** Returns a function of this column. The options are part of the expression's text. */
   Expr unary(String method, Function<Named, Vector> compute, @Nullable Object... options) {
-    return derive(term.call(method, options), List.of(this), scope -> compute.apply(scope.bind(this)));
+    return derive(
+        term.call(method, options), List.of(this), scope -> compute.apply(scope.bind(this)));
   }
 
   Expr binary(String method, @Nullable Object operand, BiFunction<Named, Named, Vector> compute) {
@@ -99,7 +110,8 @@ public final class Expr {
 
   /** Returns this under another name. */
   public Expr as(String newName) {
-    return new Expr(term.call("as", newName), newName, List.of(this), scope -> scope.bind(this).as(newName));
+    return new Expr(
+        term.call("as", newName), newName, List.of(this), scope -> scope.bind(this).as(newName));
   }
 
   /**
@@ -108,10 +120,13 @@ public final class Expr {
    */
   public Expr over(String... keys) {
     List<String> names = List.of(keys);
-    return new Expr(term.call("over", names), name, List.of(this), scope -> scope.over(names).bind(this));
+    return new Expr(
+        term.call("over", names), name, List.of(this), scope -> scope.over(names).bind(this));
   }
 
-  /** Returns whether this equals the operand. NaN equals NaN. Test for null with {@link #isNull}. */
+  /**
+   * Returns whether this equals the operand. NaN equals NaN. Test for null with {@link #isNull}.
+   */
   public Expr eq(Object operand) {
     return compare(Comparison.EQ, operand);
   }
@@ -121,7 +136,9 @@ public final class Expr {
     return compare(Comparison.NE, operand);
   }
 
-  /** Returns whether this is below the operand. Text goes by code point, and NaN is the greatest. */
+  /**
+   * Returns whether this is below the operand. Text goes by code point, and NaN is the greatest.
+   */
   public Expr lt(Object operand) {
     return compare(Comparison.LT, operand);
   }
@@ -156,7 +173,9 @@ public final class Expr {
     List<Object> copy = new ArrayList<>();
     values.forEach(value -> copy.add(notNull(value)));
     List<Named> literals =
-        copy.stream().map(value -> Named.of("literal", new Constant(Values.typeOf(value), value))).toList();
+        copy.stream()
+            .map(value -> Named.of("literal", new Constant(Values.typeOf(value), value)))
+            .toList();
     return unary("in", column -> Membership.of(column, literals), copy);
   }
 
@@ -172,12 +191,14 @@ public final class Expr {
 
   /** Returns false if either is false, else null if either is null, else true. */
   public Expr and(Expr other) {
-    return binary("and", other, (a, b) -> Logic.and(a.requireBool().vector(), b.requireBool().vector()));
+    return binary(
+        "and", other, (a, b) -> Logic.and(a.requireBool().vector(), b.requireBool().vector()));
   }
 
   /** Returns true if either is true, else null if either is null, else false. */
   public Expr or(Expr other) {
-    return binary("or", other, (a, b) -> Logic.or(a.requireBool().vector(), b.requireBool().vector()));
+    return binary(
+        "or", other, (a, b) -> Logic.or(a.requireBool().vector(), b.requireBool().vector()));
   }
 
   /** Returns the opposite. Null stays null. */
@@ -232,7 +253,8 @@ public final class Expr {
 
   private static Object notNull(@Nullable Object operand) {
     if (operand == null) {
-      throw new QuireException("An operation with null is null in every row; test for it with isNull() or isNotNull()");
+      throw new QuireException(
+          "An operation with null is null in every row; test for it with isNull() or isNotNull()");
     }
     return operand;
   }

@@ -1,42 +1,42 @@
 package quire.dsl;
 
-import java.util.ArrayList;
-import quire.core.Column;
-import quire.core.internal.Columns;
-import quire.core.internal.verb.Combine;
-import quire.core.Cursor;
-import quire.core.DataType;
-import quire.core.internal.digest.Digests;
+import java.nio.file.Path;
 import java.time.Duration;
-import quire.core.Field;
-import quire.core.internal.verb.Filter;
-import quire.io.Format;
-import quire.io.Formats;
-import java.util.function.Function;
-import quire.core.internal.verb.GroupBy;
+import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
 import java.util.Iterator;
-import quire.core.internal.verb.Joins;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.Named;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import quire.core.internal.verb.Pivot;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Column;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
-import quire.dsl.internal.render.Render;
-import quire.dsl.internal.ResultCache;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.verb.Sort;
-import java.util.stream.Stream;
+import quire.core.internal.Columns;
+import quire.core.internal.Named;
 import quire.core.internal.Table;
-import java.time.temporal.TemporalAmount;
+import quire.core.internal.digest.Digests;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.verb.Combine;
+import quire.core.internal.verb.Filter;
+import quire.core.internal.verb.GroupBy;
+import quire.core.internal.verb.Joins;
+import quire.core.internal.verb.Pivot;
+import quire.core.internal.verb.Sort;
+import quire.dsl.internal.ResultCache;
 import quire.dsl.internal.Term;
-import java.util.TreeMap;
+import quire.dsl.internal.render.Render;
+import quire.io.Format;
+import quire.io.Formats;
 
 /**
  * An immutable, lazy table with verbs by column name.
@@ -120,7 +120,10 @@ public final class Frame implements Cursor {
   /** Returns a column for each expression. An aggregate is repeated in every row. */
   public Frame select(Expr... columns) {
     List<Expr> list = List.of(columns);
-    return next(Named.table(Scope.of(table).bind(list), table.extent()), "select", Expr.terms(list).toArray());
+    return next(
+        Named.table(Scope.of(table).bind(list), table.extent()),
+        "select",
+        Expr.terms(list).toArray());
   }
 
   @Override
@@ -143,7 +146,11 @@ public final class Frame implements Cursor {
     List<Named> columns = new ArrayList<>(Named.all(table));
     names.forEach((from, to) -> columns.set(schema().indexOf(from), Named.in(table, from).as(to)));
     Map<String, String> sorted = new TreeMap<>(names);
-    return next(Named.table(columns, table.extent()), "rename", List.copyOf(sorted.keySet()), List.copyOf(sorted.values()));
+    return next(
+        Named.table(columns, table.extent()),
+        "rename",
+        List.copyOf(sorted.keySet()),
+        List.copyOf(sorted.values()));
   }
 
   /** Attaches a note, such as a unit, to a column. */
@@ -162,8 +169,13 @@ public final class Frame implements Cursor {
   public Frame with(List<Expr> columns) {
     Table added = Named.table(Scope.of(table).bind(columns), table.extent());
     Map<String, Named> all = new LinkedHashMap<>();
-    Stream.of(table, added).flatMap(part -> Named.all(part).stream()).forEach(column -> all.put(column.name(), column));
-    return next(Named.table(List.copyOf(all.values()), table.extent()), "with", Expr.terms(columns).toArray());
+    Stream.of(table, added)
+        .flatMap(part -> Named.all(part).stream())
+        .forEach(column -> all.put(column.name(), column));
+    return next(
+        Named.table(List.copyOf(all.values()), table.extent()),
+        "with",
+        Expr.terms(columns).toArray());
   }
 
   /** Returns the first {@code count} rows, or all if there are fewer. */
@@ -193,7 +205,10 @@ public final class Frame implements Cursor {
 
   /** Keeps the rows where a condition is true, not false or null. */
   public Frame filter(Expr condition) {
-    return next(Filter.of(table, Scope.of(table).bind(condition).requireBool().vector()), "filter", condition.term);
+    return next(
+        Filter.of(table, Scope.of(table).bind(condition).requireBool().vector()),
+        "filter",
+        condition.term);
   }
 
   /** Keeps the rows that a test accepts. It may be called from several threads at once. */
@@ -214,7 +229,10 @@ public final class Frame implements Cursor {
 
   /** Sorts stably, with nulls last in both directions. */
   public Frame sort(SortOrder... order) {
-    return next(Sort.of(table, Scope.of(table).sortKeys(List.of(order))), "sort", SortOrder.terms(order).toArray());
+    return next(
+        Sort.of(table, Scope.of(table).sortKeys(List.of(order))),
+        "sort",
+        SortOrder.terms(order).toArray());
   }
 
   /**
@@ -235,7 +253,10 @@ public final class Frame implements Cursor {
     return together("beside", others, Columns::besideTables);
   }
 
-  /** Returns a row for each pair of rows with equal keys, in the order of this frame and then of the other. Null keys match nothing. A right column whose name is taken gets {@code _right}. */
+  /**
+   * Returns a row for each pair of rows with equal keys, in the order of this frame and then of the
+   * other. Null keys match nothing. A right column whose name is taken gets {@code _right}.
+   */
   public Frame join(Cursor right, String... keys) {
     return join(right, List.of(keys), List.of(keys));
   }
@@ -285,7 +306,11 @@ public final class Frame implements Cursor {
     return joined("antiJoin", right, keys, rightKeys, joins -> joins.having(false));
   }
 
-  /** Returns each row beside the latest right row that is not later in the last key and is equal in the others, or beside nulls. Neither frame need be sorted; of equally late rows the last is taken. */
+  /**
+   * Returns each row beside the latest right row that is not later in the last key and is equal in
+   * the others, or beside nulls. Neither frame need be sorted; of equally late rows the last is
+   * taken.
+   */
   public Frame asOfJoin(Cursor right, String... keys) {
     return asOfJoin(right, List.of(keys), List.of(keys));
   }
@@ -304,7 +329,8 @@ public final class Frame implements Cursor {
   }
 
   /** As {@link #asOfJoin(Cursor, Duration, String...)}, with keys that are named differently. */
-  public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys, Duration tolerance) {
+  public Frame asOfJoin(
+      Cursor right, List<String> keys, List<String> rightKeys, Duration tolerance) {
     return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(tolerance), tolerance);
   }
 
@@ -331,7 +357,9 @@ public final class Frame implements Cursor {
   /** Groups the rows by some expressions. */
   public Grouped groupBy(Expr... keys) {
     List<Expr> list = List.of(keys);
-    return new Grouped(new GroupBy(table, Scope.of(table).bind(list)), term.step("groupBy", Expr.terms(list).toArray()));
+    return new Grouped(
+        new GroupBy(table, Scope.of(table).bind(list)),
+        term.step("groupBy", Expr.terms(list).toArray()));
   }
 
   /** Prepares to make a column for each value of the keys, which it reads at once. */
@@ -412,7 +440,9 @@ public final class Frame implements Cursor {
 
   /** As {@link #cache(Path)}, with a key that stands for the chain's lambdas. */
   public Frame cache(Path folder, String key) {
-    return new Frame(ResultCache.open(folder, table, term, key), term.hasLambda() ? term.step("cache", key) : term);
+    return new Frame(
+        ResultCache.open(folder, table, term, key),
+        term.hasLambda() ? term.step("cache", key) : term);
   }
 
   /** Prints the types, the shape, and the first and last rows. */
@@ -475,13 +505,19 @@ public final class Frame implements Cursor {
   private Frame together(String verb, Cursor[] others, Function<List<Table>, Table> unite) {
     List<Frame> frames = Stream.of(others).map(Frame::of).toList();
     return next(
-        unite.apply(Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.table).toList()),
+        unite.apply(
+            Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.table).toList()),
         verb,
         frames.stream().map(frame -> frame.term).toArray());
   }
 
   private Frame joined(
-      String verb, Cursor right, List<String> keys, List<String> rightKeys, Function<Joins, Table> kind, Object... options) {
+      String verb,
+      Cursor right,
+      List<String> keys,
+      List<String> rightKeys,
+      Function<Joins, Table> kind,
+      Object... options) {
     Frame other = of(right);
     return next(
         kind.apply(new Joins(table, List.copyOf(keys), other.table, List.copyOf(rightKeys))),

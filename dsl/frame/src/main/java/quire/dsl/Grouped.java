@@ -1,22 +1,22 @@
 package quire.dsl;
 
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
-import quire.core.internal.verb.Combine;
+import java.util.List;
+import java.util.function.Function;
 import quire.core.Cursor;
 import quire.core.DataType;
-import java.util.function.Function;
-import quire.core.internal.verb.GroupBy;
 import quire.core.Join;
-import quire.core.internal.vector.Kernel;
+import quire.core.Row;
+import quire.core.Series;
 import quire.core.internal.Layout;
-import java.util.List;
 import quire.core.internal.Named;
 import quire.core.internal.Names;
-import quire.core.Row;
-import quire.core.internal.vector.Sequence;
-import quire.core.Series;
 import quire.core.internal.Table;
-import java.time.temporal.TemporalAmount;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.verb.Combine;
+import quire.core.internal.verb.GroupBy;
 import quire.dsl.internal.Term;
 
 /** A frame's rows in groups, which come in order of first appearance. Null is a key. */
@@ -36,7 +36,9 @@ public final class Grouped {
 
   /** As {@link #agg(Expr...)}. */
   public Frame agg(List<Expr> aggregates) {
-    return new Frame(groups.aggregate(Scope.summary(groups, aggregates)), term.call("agg", Expr.terms(aggregates).toArray()));
+    return new Frame(
+        groups.aggregate(Scope.summary(groups, aggregates)),
+        term.call("agg", Expr.terms(aggregates).toArray()));
   }
 
   /** Returns the first {@code count} rows of each group in some order, group after group. */
@@ -48,7 +50,8 @@ public final class Grouped {
 
   /** Prepares a table with a row for each group and a column for each value of the keys. */
   public Pivoted pivot(String... keys) {
-    return new Pivoted(groups, Frame.pivotOf(groups.table(), keys), term.call("pivot", List.of(keys)));
+    return new Pivoted(
+        groups, Frame.pivotOf(groups.table(), keys), term.call("pivot", List.of(keys)));
   }
 
   /**
@@ -57,10 +60,13 @@ public final class Grouped {
    * @param step a {@link Period}, which follows the calendar, or a {@link Duration}
    */
   public Resampled resample(String time, TemporalAmount step) {
-    return new Resampled(groups, Named.in(groups.table(), time), step, term.call("resample", time, step));
+    return new Resampled(
+        groups, Named.in(groups.table(), time), step, term.call("resample", time, step));
   }
 
-  /** Returns all rows, and then a row with the keys and the time of each step that a group lacks. */
+  /**
+   * Returns all rows, and then a row with the keys and the time of each step that a group lacks.
+   */
   public Frame fillGaps(String time, TemporalAmount step) {
     return resample(time, step).fillGaps();
   }
@@ -77,11 +83,14 @@ public final class Grouped {
   public Frame apply(Function<Frame, ? extends Cursor> function) {
     Series<Table> parts = groups.split();
     Function<Table, Table> call = part -> Table.of(function.apply(Frame.of(part)));
-    List<Table> each = parts.isEmpty() ? List.of(call.apply(groups.table()).head(0)) : parts.map(call).toList();
+    List<Table> each =
+        parts.isEmpty() ? List.of(call.apply(groups.table()).head(0)) : parts.map(call).toList();
     Table stacked = Combine.of(each, false);
     Layout layout = Layout.of(each.size(), part -> each.get(part).size());
     List<Named> columns =
-        new ArrayList<>(groups.keysAt(Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> layout.partOf((int) row))));
+        new ArrayList<>(
+            groups.keysAt(
+                Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> layout.partOf((int) row))));
     columns.removeIf(key -> stacked.schema().contains(key.name()));
     columns.addAll(Named.all(stacked));
     return new Frame(Named.table(columns, stacked.extent()), term.call("apply", Term.LAMBDA));
@@ -89,6 +98,8 @@ public final class Grouped {
 
   @Override
   public String toString() {
-    return "Groups by " + Names.list(groups.keys().stream().map(Named::name).toList()) + "; agg(...) makes a frame of them";
+    return "Groups by "
+        + Names.list(groups.keys().stream().map(Named::name).toList())
+        + "; agg(...) makes a frame of them";
   }
 }

@@ -1,10 +1,10 @@
 package quire.dsl;
 
-import quire.core.internal.verb.GroupBy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.verb.Pivot;
 import quire.core.QuireException;
+import quire.core.internal.verb.GroupBy;
+import quire.core.internal.verb.Pivot;
 import quire.dsl.internal.Term;
 
 /**
@@ -37,7 +37,8 @@ public final class Pivoted {
    */
   public Frame values(String... columns) {
     List<String> names = some(columns);
-    return new Frame(down == null ? pivot.spread(names) : pivot.values(down, names), term.call("values", names));
+    return new Frame(
+        down == null ? pivot.spread(names) : pivot.values(down, names), term.call("values", names));
   }
 
   private static <T> List<T> some(T[] values) {

@@ -1,22 +1,22 @@
 package quire.dsl;
 
-import quire.core.internal.agg.Aggregate;
-import quire.core.internal.agg.Aggregates;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.internal.Named;
+import quire.core.internal.Table;
+import quire.core.internal.Types;
+import quire.core.internal.agg.Aggregate;
+import quire.core.internal.agg.Aggregates;
+import quire.dsl.internal.Term;
 import quire.io.Format;
 import quire.io.Formats;
-import java.util.function.Function;
-import java.util.List;
-import quire.core.internal.Named;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import quire.core.QuireException;
-import quire.core.internal.Table;
-import quire.dsl.internal.Term;
-import quire.core.internal.Types;
 
 /**
  * The words that start a chain or an expression: {@code import static quire.dsl.Quire.*;}.
@@ -252,7 +252,10 @@ public final class Quire {
   /** As {@link #corr(String, String)}, of expressions. */
   public static Expr corr(Expr x, Expr y) {
     return Expr.aggregate(
-        "corr", Term.of("corr", x.term, y.term), List.of(x, y), rows -> Aggregates.correlation(rows.bind(x), rows.bind(y)));
+        "corr",
+        Term.of("corr", x.term, y.term),
+        List.of(x, y),
+        rows -> Aggregates.correlation(rows.bind(x), rows.bind(y)));
   }
 
   /**
@@ -273,7 +276,11 @@ public final class Quire {
           return Aggregates.custom(
               values.schema().get(0),
               values,
-              group -> group.column(column, javaClass).stream().filter(Objects::nonNull).reduce(reducer).orElse(null));
+              group ->
+                  group.column(column, javaClass).stream()
+                      .filter(Objects::nonNull)
+                      .reduce(reducer)
+                      .orElse(null));
         });
   }
 
@@ -284,16 +291,22 @@ public final class Quire {
    * sales.groupBy("store").agg(aggregate("items", DataType.INT, g -> g.distinct("item").size()));
    * }</pre>
    */
-  public static Expr aggregate(String name, DataType type, Function<Frame, ? extends @Nullable Object> function) {
+  public static Expr aggregate(
+      String name, DataType type, Function<Frame, ? extends @Nullable Object> function) {
     return Expr.aggregate(
         name,
         Term.of("aggregate", name, type, Term.LAMBDA),
         List.of(),
-        rows -> Aggregates.custom(Field.of(name, type), rows.table(), group -> function.apply(Frame.of(group))));
+        rows ->
+            Aggregates.custom(
+                Field.of(name, type), rows.table(), group -> function.apply(Frame.of(group))));
   }
 
   private static Expr simple(String function, Expr values, Function<Named, Aggregate> aggregate) {
     return Expr.aggregate(
-        function, Term.of(function, values.term), List.of(values), rows -> aggregate.apply(rows.bind(values)));
+        function,
+        Term.of(function, values.term),
+        List.of(values),
+        rows -> aggregate.apply(rows.bind(values)));
   }
 }

@@ -1,14 +1,14 @@
 package quire.dsl;
 
-import quire.core.internal.verb.GroupBy;
-import java.util.List;
-import quire.core.internal.Named;
-import quire.core.internal.verb.Resample;
-import quire.core.internal.verb.Steps;
-import java.time.temporal.TemporalAmount;
-import quire.dsl.internal.Term;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAmount;
+import java.util.List;
+import quire.core.internal.Named;
+import quire.core.internal.verb.GroupBy;
+import quire.core.internal.verb.Resample;
+import quire.core.internal.verb.Steps;
+import quire.dsl.internal.Term;
 
 /**
  * Rows in buckets of time. Each key runs from its own first bucket to its last, and a bucket is
@@ -34,7 +34,11 @@ public final class Resampled {
 
   /** Follows the days, weeks and months of a zone instead of UTC. The time must be an INSTANT. */
   public Resampled zone(ZoneId zone) {
-    return new Resampled(groups, new Steps(steps.time(), steps.step(), zone), common, term.call("zone", zone.getId()));
+    return new Resampled(
+        groups,
+        new Steps(steps.time(), steps.step(), zone),
+        common,
+        term.call("zone", zone.getId()));
   }
 
   /** Gives every key the same buckets, from the first of any key to the last of any. */
@@ -57,6 +61,10 @@ public final class Resampled {
 
   @Override
   public String toString() {
-    return "Buckets of " + steps.step() + " in '" + steps.time().name() + "'; agg(...) makes a frame of them";
+    return "Buckets of "
+        + steps.step()
+        + " in '"
+        + steps.time().name()
+        + "'; agg(...) makes a frame of them";
   }
 }

@@ -1,26 +1,26 @@
 package quire.dsl;
 
-import quire.core.internal.agg.Aggregate;
-import quire.core.internal.agg.Aggregates;
-import quire.core.internal.agg.Aggregation;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import java.util.function.Function;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.verb.GroupBy;
-import quire.core.internal.group.Grouping;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import quire.core.internal.Named;
-import org.jspecify.annotations.Nullable;
-import quire.core.QuireException;
-import quire.core.internal.sort.SortKey;
-import quire.core.internal.verb.Summary;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Named;
 import quire.core.internal.Table;
 import quire.core.internal.Vector;
+import quire.core.internal.agg.Aggregate;
+import quire.core.internal.agg.Aggregates;
+import quire.core.internal.agg.Aggregation;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.sort.SortKey;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.verb.GroupBy;
+import quire.core.internal.verb.Summary;
 
 /**
  * Gives expressions their meaning: over the rows of a table, or over its groups. An expression that
@@ -68,7 +68,9 @@ final class Scope {
   }
 
   List<SortKey> sortKeys(List<SortOrder> orders) {
-    return orders.stream().map(order -> new SortKey(bind(order.key).vector(), order.descending)).toList();
+    return orders.stream()
+        .map(order -> new SortKey(bind(order.key).vector(), order.descending))
+        .toList();
   }
 
   Table table() {
@@ -82,7 +84,9 @@ final class Scope {
     }
     if (!partition.keys().contains(column)) {
       throw new QuireException(
-          "Column '" + name + "' has many values in a group; put it in an aggregate, such as sum or first");
+          "Column '"
+              + name
+              + "' has many values in a group; put it in an aggregate, such as sum or first");
     }
     return column.with(aggregation.add(Aggregates.first(column)));
   }
@@ -102,7 +106,8 @@ final class Scope {
   Supplier<Grouping> window(String function) {
     if (perGroup) {
       throw new QuireException(
-          function + " gives a value for each row, not each group; use it in with, or inside an aggregate");
+          function
+              + " gives a value for each row, not each group; use it in with, or inside an aggregate");
     }
     return aggregation.grouping();
   }

@@ -1,9 +1,9 @@
 package quire.core.internal.agg;
 
-import quire.core.DataType;
 import java.util.function.Function;
-import quire.core.internal.group.Grouping;
+import quire.core.DataType;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Grouping;
 
 /**
  * A way to reduce each group to a value of some type.

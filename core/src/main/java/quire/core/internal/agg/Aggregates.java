@@ -1,34 +1,34 @@
 package quire.core.internal.agg;
 
-import quire.core.internal.op.Arithmetic;
-import java.util.function.BiFunction;
-import quire.core.internal.op.Casts;
-import quire.core.internal.op.Choice;
-import quire.core.internal.group.Clusters;
-import quire.core.internal.Columns;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.Extent;
-import quire.core.Field;
-import java.util.function.Function;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import quire.core.internal.group.Groups;
-import quire.core.internal.vector.Kernel;
 import java.util.List;
-import quire.core.internal.op.Logic;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.Named;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Parallel;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.vector.Sequence;
 import quire.core.Series;
+import quire.core.internal.Columns;
+import quire.core.internal.Extent;
+import quire.core.internal.Named;
+import quire.core.internal.Parallel;
 import quire.core.internal.Slots;
-import quire.core.internal.store.Stored;
 import quire.core.internal.Table;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Clusters;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.group.Groups;
+import quire.core.internal.op.Arithmetic;
+import quire.core.internal.op.Casts;
+import quire.core.internal.op.Choice;
+import quire.core.internal.op.Logic;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Sequence;
 
 /** The aggregates. They skip nulls, and all but the counts give null for a group with no value. */
 public final class Aggregates {
@@ -135,15 +135,18 @@ public final class Aggregates {
           Vector counts = count(column).over(pairs.grouping());
           // The count is in the high half, and an earlier row leaves more in the low half.
           Vector scores =
-              Arithmetic.MINUS.of(Arithmetic.TIMES.of(counts, Constant.of(1L << 31)), pairs.firstRows());
+              Arithmetic.MINUS.of(
+                  Arithmetic.TIMES.of(counts, Constant.of(1L << 31)), pairs.firstRows());
           Vector best = max(column.with(scores)).over(owners(grouping, pairs));
           return Gather.of(
-              column.vector(), Kernel.ofLongs(DataType.LONG, best, score -> -score & Integer.MAX_VALUE));
+              column.vector(),
+              Kernel.ofLongs(DataType.LONG, best, score -> -score & Integer.MAX_VALUE));
         });
   }
 
   /** Returns what a function makes of the rows of each group that has any, in their order. */
-  public static Aggregate custom(Field field, Table table, Function<Table, @Nullable Object> function) {
+  public static Aggregate custom(
+      Field field, Table table, Function<Table, @Nullable Object> function) {
     return new Aggregate(
         field.type(),
         pass ->
@@ -181,7 +184,8 @@ public final class Aggregates {
 
   /** Returns an aggregate that needs more than the shared pass. */
   private static Aggregate apart(DataType type, Named column, Function<Grouping, Vector> compute) {
-    return of(type, column, (pass, values) -> new Deferred(type, () -> compute.apply(pass.grouping())));
+    return of(
+        type, column, (pass, values) -> new Deferred(type, () -> compute.apply(pass.grouping())));
   }
 
   private static Named summable(Named column) {
@@ -204,7 +208,8 @@ public final class Aggregates {
   private static Aggregate moments(Named x, Named y, boolean correlation) {
     Vector xs = Casts.toDouble(x.requireNumeric().vector());
     Vector ys = x.equals(y) ? xs : Casts.toDouble(y.requireNumeric().vector());
-    return new Aggregate(DataType.DOUBLE, pass -> pass.get(Moments.of(xs, ys, correlation)), xs, ys);
+    return new Aggregate(
+        DataType.DOUBLE, pass -> pass.get(Moments.of(xs, ys, correlation)), xs, ys);
   }
 
   private static Groups pairs(Grouping grouping, Named column) {
@@ -214,6 +219,9 @@ public final class Aggregates {
   /** Returns the grouping that puts each pair of group and value in its group. */
   private static Grouping owners(Grouping grouping, Groups pairs) {
     return new Grouping(
-        Gather.of(grouping.ids(), pairs.firstRows()), pairs.count(), grouping.count(), grouping.full());
+        Gather.of(grouping.ids(), pairs.firstRows()),
+        pairs.count(),
+        grouping.count(),
+        grouping.full());
   }
 }

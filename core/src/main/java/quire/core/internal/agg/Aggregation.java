@@ -1,12 +1,12 @@
 package quire.core.internal.agg;
 
 import java.util.ArrayList;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.group.Grouping;
 import java.util.List;
-import quire.core.internal.Once;
 import java.util.function.Supplier;
+import quire.core.internal.Once;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.vector.Deferred;
 
 /** Collects aggregates over groups that are not known yet, so that they can share one pass. */
 public final class Aggregation {

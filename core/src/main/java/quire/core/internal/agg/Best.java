@@ -1,10 +1,10 @@
 package quire.core.internal.agg;
 
-import quire.core.internal.Batch;
-import quire.core.DataType;
 import java.util.List;
-import quire.core.internal.vector.Sequence;
+import quire.core.DataType;
+import quire.core.internal.Batch;
 import quire.core.internal.Vector;
+import quire.core.internal.vector.Sequence;
 
 /** Keeps the rows with the few least keys of each group, the earlier row first among equals. */
 final class Best extends Accumulator {

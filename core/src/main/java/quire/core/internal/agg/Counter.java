@@ -1,7 +1,7 @@
 package quire.core.internal.agg;
 
-import quire.core.internal.Batch;
 import quire.core.DataType;
+import quire.core.internal.Batch;
 import quire.core.internal.Vector;
 
 /** Counts rows. */

@@ -1,12 +1,12 @@
 package quire.core.internal.agg;
 
-import quire.core.internal.Batch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import quire.core.DataType;
-import quire.core.internal.Named;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Named;
 import quire.core.internal.Slots;
 import quire.core.internal.Texts;
 import quire.core.internal.Values;
@@ -95,7 +95,11 @@ final class ExactSum extends Accumulator {
       out.values[i] = Slots.bits(total.doubleValue());
     } else if (!Values.trySet(type, out, i, total)) {
       throw new QuireException(
-          type + " overflow in the sum of '" + column.name() + "', which is " + Texts.of(total)
+          type
+              + " overflow in the sum of '"
+              + column.name()
+              + "', which is "
+              + Texts.of(total)
               + "; cast the column to a wider type");
     }
   }

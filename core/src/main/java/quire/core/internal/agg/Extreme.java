@@ -1,10 +1,10 @@
 package quire.core.internal.agg;
 
 import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.Dictionary;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
 import quire.core.internal.Slots;
 import quire.core.internal.Vector;
 
@@ -51,7 +51,8 @@ final class Extreme extends Accumulator {
   @Override
   void emit(int result, Batch out, int i) {
     long key = best[result];
-    out.values[i] = floating ? Slots.bits(Slots.real(Slots.fromOrderKey(key) ^ flip) + 0.0) : key ^ flip;
+    out.values[i] =
+        floating ? Slots.bits(Slots.real(Slots.fromOrderKey(key) ^ flip) + 0.0) : key ^ flip;
   }
 
   private static final class OfText extends Accumulator {

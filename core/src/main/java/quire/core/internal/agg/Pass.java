@@ -1,26 +1,26 @@
 package quire.core.internal.agg;
 
 import java.util.ArrayList;
-import quire.core.internal.op.Choice;
-import quire.core.internal.group.Clusters;
-import quire.core.internal.op.Comparison;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.group.Grouping;
 import java.util.HashMap;
-import java.util.function.IntUnaryOperator;
-import quire.core.internal.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import quire.core.Settings;
+import quire.core.internal.Layout;
 import quire.core.internal.Once;
 import quire.core.internal.Parallel;
-import quire.core.internal.store.Run;
 import quire.core.internal.Scan;
-import quire.core.Settings;
-import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
 import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Clusters;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.op.Choice;
+import quire.core.internal.op.Comparison;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
 
 /**
  * Computes all the statistics that were asked of it together, when the first is read.
@@ -75,7 +75,8 @@ public final class Pass {
   private List<Vector> run() {
     List<Vector> all = new ArrayList<>();
     for (int from = 0; from < statistics.size(); from += MOST_TOGETHER) {
-      List<Statistic> some = statistics.subList(from, Math.min(statistics.size(), from + MOST_TOGETHER));
+      List<Statistic> some =
+          statistics.subList(from, Math.min(statistics.size(), from + MOST_TOGETHER));
       long bytes = (long) grouping.count() * some.stream().mapToInt(Statistic::bytes).sum();
       boolean few =
           grouping.count() == 1
@@ -83,10 +84,12 @@ public final class Pass {
                   && bytes <= Settings.memoryBudget() / 4
                   && !grouping.isOrdered());
       try (Store store = new Store()) {
-        List<List<List<Run>>> parts = few ? List.of(byRows(some, bytes).finish(store)) : byGroups(some, store);
+        List<List<List<Run>>> parts =
+            few ? List.of(byRows(some, bytes).finish(store)) : byGroups(some, store);
         for (int s = 0; s < some.size(); s++) {
           int column = s;
-          all.add(Stored.of(some.get(s).type(), parts.stream().map(part -> part.get(column)).toList()));
+          all.add(
+              Stored.of(some.get(s).type(), parts.stream().map(part -> part.get(column)).toList()));
         }
       }
     }
@@ -99,7 +102,9 @@ public final class Pass {
     int tasks = (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, rows / least)));
     IntUnaryOperator edge =
         task ->
-            task == tasks ? rows : (int) ((long) rows * task / tasks / Tuning.batch() * Tuning.batch());
+            task == tasks
+                ? rows
+                : (int) ((long) rows * task / tasks / Tuning.batch() * Tuning.batch());
     List<Tally> total = new ArrayList<>();
     Parallel.<Tally>ordered(
         "aggregating",
@@ -109,7 +114,11 @@ public final class Pass {
           Scan scan = new Scan();
           return task ->
               new Tally(some, grouping.count())
-                  .add(scan.over(edge.applyAsInt(task), edge.applyAsInt(task + 1)), grouping.ids(), 0, input -> input);
+                  .add(
+                      scan.over(edge.applyAsInt(task), edge.applyAsInt(task + 1)),
+                      grouping.ids(),
+                      0,
+                      input -> input);
         },
         tally -> {
           if (total.isEmpty()) {
@@ -134,7 +143,11 @@ public final class Pass {
           int from = clusters.start(ranges.start(range), 0);
           Scan scan = new Scan().over(from, clusters.start(ranges.end(range), from));
           return new Tally(some, Math.max(2, ranges.size(range)), ranges.size(range))
-              .add(scan, clusters.ids(), ranges.start(range), input -> clusters.column(inputs.indexOf(input)))
+              .add(
+                  scan,
+                  clusters.ids(),
+                  ranges.start(range),
+                  input -> clusters.column(inputs.indexOf(input)))
               .finish(store);
         });
   }

@@ -2,26 +2,26 @@ package quire.core.internal.agg;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.group.Clusters;
-import quire.core.internal.store.ColumnBuilder;
-import quire.core.DataType;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import quire.core.internal.Layout;
 import java.util.List;
-import quire.core.internal.sort.Order;
-import quire.core.internal.vector.OrderKeys;
-import quire.core.internal.Parallel;
-import quire.core.internal.store.Run;
-import quire.core.internal.Scan;
-import quire.core.internal.vector.Sequence;
+import quire.core.DataType;
 import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Extent;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
 import quire.core.internal.Slots;
+import quire.core.internal.Vector;
+import quire.core.internal.group.Clusters;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.sort.Order;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.store.Stored;
-import quire.core.internal.Vector;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.OrderKeys;
+import quire.core.internal.vector.Sequence;
 
 /** Finds a quantile of each group: by selection in the heap, or by sorting a group too large. */
 final class Quantiles {
@@ -88,11 +88,15 @@ final class Quantiles {
     double place = fraction * (count - 1);
     int below = (int) place;
     int above = (int) Math.ceil(place);
-    long[] pair = nan ? new long[] {NAN, NAN} : fits ? select(count, below, above) : sort(from, to, below, above);
+    long[] pair =
+        nan
+            ? new long[] {NAN, NAN}
+            : fits ? select(count, below, above) : sort(from, to, below, above);
     double low = Slots.real(Slots.fromOrderKey(pair[0]));
     double high = Slots.real(Slots.fromOrderKey(pair[1]));
     double share = place - below;
-    double between = Double.isFinite(high - low) ? low + share * (high - low) : (1 - share) * low + share * high;
+    double between =
+        Double.isFinite(high - low) ? low + share * (high - low) : (1 - share) * low + share * high;
     results.add(Slots.bits(low == high ? low : between));
   }
 

@@ -1,8 +1,8 @@
 package quire.core.internal.agg;
 
-import quire.core.DataType;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
+import quire.core.DataType;
 import quire.core.internal.Vector;
 
 /**

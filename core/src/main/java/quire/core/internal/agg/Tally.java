@@ -2,15 +2,15 @@ package quire.core.internal.agg;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.store.ColumnBuilder;
 import java.util.List;
-import quire.core.internal.store.Run;
-import quire.core.internal.Scan;
-import quire.core.internal.store.Store;
-import quire.core.internal.Tuning;
 import java.util.function.UnaryOperator;
+import quire.core.internal.Batch;
+import quire.core.internal.Scan;
+import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
 
 /** The accumulators of some statistics for one range of groups, fed from a scan. */
 final class Tally {

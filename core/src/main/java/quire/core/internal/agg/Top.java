@@ -1,22 +1,22 @@
 package quire.core.internal.agg;
 
+import java.util.List;
+import java.util.stream.Stream;
+import quire.core.internal.Slots;
+import quire.core.internal.Vector;
+import quire.core.internal.group.Grouping;
 import quire.core.internal.op.Arithmetic;
-import quire.core.internal.vector.Changes;
 import quire.core.internal.op.Comparison;
+import quire.core.internal.op.Logic;
+import quire.core.internal.sort.Order;
+import quire.core.internal.sort.SortKey;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Changes;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import java.util.List;
-import quire.core.internal.op.Logic;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.sort.Order;
 import quire.core.internal.vector.Search;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.Slots;
-import quire.core.internal.sort.SortKey;
-import quire.core.internal.store.Stored;
-import java.util.stream.Stream;
-import quire.core.internal.Vector;
 import quire.core.internal.vector.Where;
 
 /** Finds the first few rows of each group in some order. */
@@ -38,9 +38,12 @@ public final class Top {
       }
     }
     Vector order =
-        Order.of(Stream.concat(Stream.of(SortKey.ascending(grouping.key())), words.stream()).toList(), rows);
+        Order.of(
+            Stream.concat(Stream.of(SortKey.ascending(grouping.key())), words.stream()).toList(),
+            rows);
     Stored starts = Where.all(new Changes(Gather.of(grouping.ids(), order)), rows);
-    Vector place = Arithmetic.MINUS.of(Sequence.ROWS, Gather.of(starts, Search.floor(starts, Sequence.ROWS)));
+    Vector place =
+        Arithmetic.MINUS.of(Sequence.ROWS, Gather.of(starts, Search.floor(starts, Sequence.ROWS)));
     return keep(order, Comparison.LT.of(place, Constant.of(count)), rows);
   }
 

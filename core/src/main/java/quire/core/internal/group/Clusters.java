@@ -1,20 +1,20 @@
 package quire.core.internal.group;
 
-import quire.core.DataType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import quire.core.internal.vector.Kernel;
-import quire.core.internal.Layout;
 import java.util.List;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.Once;
-import quire.core.internal.sort.Order;
-import quire.core.internal.Scan;
-import quire.core.internal.vector.Search;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.store.Stored;
 import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.internal.Layout;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
 import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
+import quire.core.internal.sort.Order;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Search;
+import quire.core.internal.vector.Sequence;
 
 /** Columns rearranged so that each group's rows lie together, in their own order. */
 public final class Clusters {

@@ -1,19 +1,19 @@
 package quire.core.internal.group;
 
-import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Bounded;
-import quire.core.DataType;
-import quire.core.internal.Layout;
-import java.util.List;
 import java.lang.invoke.MethodHandles;
-import quire.core.internal.sort.Order;
-import quire.core.internal.vector.Packed;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.List;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
 import quire.core.internal.Parallel;
 import quire.core.internal.Scan;
-import quire.core.internal.vector.Sequence;
-import java.lang.invoke.VarHandle;
 import quire.core.internal.Vector;
+import quire.core.internal.sort.Order;
+import quire.core.internal.vector.Bounded;
+import quire.core.internal.vector.Packed;
+import quire.core.internal.vector.Sequence;
 
 /** Groups by a key of a small range, used as an index into an array. */
 final class DirectGroups {

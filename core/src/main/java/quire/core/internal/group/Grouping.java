@@ -1,9 +1,9 @@
 package quire.core.internal.group;
 
+import quire.core.internal.Vector;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.Vector;
 
 /**
  * Says which group each row is in.

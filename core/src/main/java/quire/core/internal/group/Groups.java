@@ -1,13 +1,13 @@
 package quire.core.internal.group;
 
 import java.util.ArrayList;
-import quire.core.internal.vector.Bounded;
-import quire.core.internal.vector.Constant;
 import java.util.List;
-import quire.core.internal.vector.OrderKeys;
-import quire.core.internal.vector.Packed;
 import quire.core.Settings;
 import quire.core.internal.Vector;
+import quire.core.internal.vector.Bounded;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.OrderKeys;
+import quire.core.internal.vector.Packed;
 
 /**
  * The distinct keys of some rows, numbered in order of first appearance. Null is a key, the zeros

@@ -1,18 +1,17 @@
 package quire.core.internal.group;
 
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.EntryCache;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.IntUnaryOperator;
-import quire.core.internal.Layout;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import quire.core.DataType;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.EntryCache;
+import quire.core.internal.Layout;
 import quire.core.internal.Parallel;
 import quire.core.internal.Scan;
-import quire.core.Settings;
-import quire.core.internal.Slots;
-import quire.core.internal.store.Stored;
 import quire.core.internal.Vector;
+import quire.core.internal.store.Stored;
 
 /**
  * Groups by hashing. Each thread keeps the keys that it has seen and passes on only new ones, so

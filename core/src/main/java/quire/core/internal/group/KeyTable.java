@@ -1,9 +1,9 @@
 package quire.core.internal.group;
 
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.Interner;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Interner;
 import quire.core.internal.Slots;
 
 /** Numbers the distinct values of a column of longs or text, null among them, as they are added. */

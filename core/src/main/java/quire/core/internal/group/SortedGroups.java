@@ -1,18 +1,18 @@
 package quire.core.internal.group;
 
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Changes;
+import java.util.List;
 import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.sort.Order;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Changes;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Kernel;
-import java.util.List;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.sort.Order;
-import quire.core.internal.Scan;
 import quire.core.internal.vector.Search;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.store.Stored;
-import quire.core.internal.Vector;
 import quire.core.internal.vector.Where;
 
 /** Groups by sorting, for groups that are too many for the heap or the cache. */
@@ -40,7 +40,8 @@ final class SortedGroups {
             leaders,
             Sequence.ROWS);
     Stored firstRows = Where.all(leads, rows);
-    return Groups.of(ranks(leaders, bitmap(firstRows, rows), rows), rows, firstRows.size(), firstRows);
+    return Groups.of(
+        ranks(leaders, bitmap(firstRows, rows), rows), rows, firstRows.size(), firstRows);
   }
 
   /** Returns for each 32 rows a bit for each first row, below the count of earlier ones. */

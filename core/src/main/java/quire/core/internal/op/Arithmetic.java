@@ -1,17 +1,17 @@
 package quire.core.internal.op;
 
-import quire.core.internal.Batch;
 import java.math.BigDecimal;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.vector.Kernel;
-import quire.core.internal.Named;
-import quire.core.QuireException;
 import java.math.RoundingMode;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Named;
 import quire.core.internal.Slots;
 import quire.core.internal.Texts;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Kernel;
 
 /** The operators. Integers give a checked LONG, decimals an exact DECIMAL, and the rest DOUBLE. */
 public enum Arithmetic {
@@ -164,8 +164,14 @@ public enum Arithmetic {
         };
     if (scale > DataType.MAX_PRECISION) {
       throw new QuireException(
-          "The product of '" + a.name() + "' and '" + b.name() + "' would need " + scale
-              + " digits after the point, and a decimal has at most " + DataType.MAX_PRECISION);
+          "The product of '"
+              + a.name()
+              + "' and '"
+              + b.name()
+              + "' would need "
+              + scale
+              + " digits after the point, and a decimal has at most "
+              + DataType.MAX_PRECISION);
     }
     DataType type = DataType.decimal(Math.min(precision, DataType.MAX_PRECISION), scale);
     if (!Slots.isText(type) && this != FLOOR_DIV) {
@@ -209,7 +215,17 @@ public enum Arithmetic {
     BigDecimal y = Values.decimal(b.type(), in[1], i);
     return new QuireException(
         (divides() && y.signum() == 0 ? "Division by zero" : type + " overflow")
-            + " in " + a.name() + " " + symbol + " " + b.name() + ": "
-            + Texts.of(x) + " " + symbol + " " + Texts.of(y));
+            + " in "
+            + a.name()
+            + " "
+            + symbol
+            + " "
+            + b.name()
+            + ": "
+            + Texts.of(x)
+            + " "
+            + symbol
+            + " "
+            + Texts.of(y));
   }
 }

@@ -1,12 +1,10 @@
 package quire.core.internal.op;
 
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Constant;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.vector.Kernel;
-import quire.core.internal.Named;
 import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Named;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Texts;
@@ -14,6 +12,8 @@ import quire.core.internal.Types;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Kernel;
 
 /** Conversions that lose nothing, or else fail naming the value. */
 public final class Casts {
@@ -43,7 +43,8 @@ public final class Casts {
               long slot = in[0].values[i];
               // Both numbers are exact as doubles, so their quotient is correctly rounded.
               boolean exact = narrow && Math.abs(slot) < 1L << 53;
-              out.values[i] = Slots.bits(exact ? (double) slot / unit : Values.real(from, in[0], i));
+              out.values[i] =
+                  Slots.bits(exact ? (double) slot / unit : Values.real(from, in[0], i));
             }
           }
         },
@@ -132,8 +133,12 @@ public final class Casts {
             long slot = in[0].values[i];
             if ((slot < least || slot > most) && !out.isNull(i)) {
               throw new QuireException(
-                  "The value " + Texts.of(Values.get(column.type(), in[0], i)) + " of '"
-                      + column.name() + "' would overflow " + to);
+                  "The value "
+                      + Texts.of(Values.get(column.type(), in[0], i))
+                      + " of '"
+                      + column.name()
+                      + "' would overflow "
+                      + to);
             }
             out.values[i] = slot * factor;
           }

@@ -1,15 +1,15 @@
 package quire.core.internal.op;
 
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.Dictionary;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
 import quire.core.internal.Once;
 import quire.core.internal.Scan;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Constant;
 
 /**
  * One of two vectors of a type, row by row. A side is read only at the rows that take it, so it may
@@ -63,7 +63,8 @@ public final class Choice extends Vector {
       all = scan.read(side);
     } catch (RuntimeException e) {
       int[] slots = IntStream.range(0, out.size).filter(i -> test.isTrue(i) == wanted).toArray();
-      Batch some = new Scan().seek(IntStream.of(slots).map(scan::row).toArray(), slots.length).read(side);
+      Batch some =
+          new Scan().seek(IntStream.of(slots).map(scan::row).toArray(), slots.length).read(side);
       for (int i = 0; i < slots.length; i++) {
         out.copy(slots[i], some, i);
       }

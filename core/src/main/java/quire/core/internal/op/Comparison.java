@@ -1,23 +1,23 @@
 package quire.core.internal.op;
 
 import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.EntryCache;
-import java.util.function.IntUnaryOperator;
-import quire.core.internal.vector.Kernel;
 import java.util.List;
-import quire.core.internal.Named;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.EntryCache;
+import quire.core.internal.Named;
 import quire.core.internal.Once;
-import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Types;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.OrderKeys;
 
 /**
  * The comparisons, in the order that sorting uses: the zeros are equal, and NaN equals itself and
@@ -152,7 +152,8 @@ public enum Comparison {
       out.addNulls(y);
       if (text) {
         IntUnaryOperator truth =
-            i -> out.isNull(i) ? 0 : holds(x.dictionary.compare(x.code(i), y.dictionary, y.code(i)));
+            i ->
+                out.isNull(i) ? 0 : holds(x.dictionary.compare(x.code(i), y.dictionary, y.code(i)));
         if (b instanceof Constant) {
           scan.state(this, EntryCache.class, EntryCache::new).map(x, out.values, truth);
         } else {

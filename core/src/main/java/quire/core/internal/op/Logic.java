@@ -1,12 +1,12 @@
 package quire.core.internal.op;
 
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Constant;
 import quire.core.DataType;
+import quire.core.internal.Batch;
 import quire.core.internal.Once;
 import quire.core.internal.Scan;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Constant;
 
 /** Three-valued logic, and tests for null. Each passes on what its inputs' zones settle. */
 public final class Logic {
@@ -39,7 +39,8 @@ public final class Logic {
       @Override
       public Zone zone(int row, boolean open) {
         Zone zone = a.zone(row, open);
-        return truth(wanted ? zone.nulls() : zone.values(), wanted ? zone.values() : zone.nulls(), false)
+        return truth(
+                wanted ? zone.nulls() : zone.values(), wanted ? zone.values() : zone.nulls(), false)
             .endingAt(zone.end());
       }
 

@@ -1,20 +1,20 @@
 package quire.core.internal.op;
 
-import java.util.ArrayList;
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.EntryCache;
-import java.util.function.IntUnaryOperator;
-import quire.core.internal.Interner;
-import java.util.List;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.EntryCache;
+import quire.core.internal.Interner;
 import quire.core.internal.Named;
-import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.OrderKeys;
 
 /** Whether each value is one of some literals; null where it is null. */
 public final class Membership extends Vector {

@@ -1,19 +1,19 @@
 package quire.core.internal.op;
 
-import quire.core.internal.Batch;
 import java.math.BigDecimal;
-import java.util.Comparator;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import java.util.List;
 import java.time.LocalDate;
-import quire.core.internal.Named;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Named;
 import quire.core.internal.Texts;
 import quire.core.internal.Types;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
+import quire.core.internal.vector.Constant;
 
 /** Brings columns to one type, so that they can be compared or can stand in for each other. */
 public final class Operands {

@@ -1,18 +1,18 @@
 package quire.core.internal.sort;
 
 import java.util.ArrayList;
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Layout;
 import java.util.List;
 import java.util.Objects;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Layout;
 import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.RunEncoder;
-import quire.core.internal.Scan;
 import quire.core.internal.store.Store;
-import quire.core.internal.Vector;
 
 /**
  * Columns whose rows have been dealt into buckets by the first of them. Each block of rows is

@@ -1,23 +1,23 @@
 package quire.core.internal.sort;
 
 import java.util.ArrayList;
-import quire.core.internal.Batch;
-import quire.core.internal.store.ColumnBuilder;
-import java.util.function.Consumer;
-import quire.core.internal.vector.Gather;
-import java.util.stream.IntStream;
-import quire.core.internal.Layout;
 import java.util.List;
-import quire.core.internal.Parallel;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import quire.core.internal.store.Run;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.Slots;
-import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Slots;
 import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Sequence;
 
 /** Sorts rows, stably and on all cores, in a heap that does not grow with them. */
 public final class Order {
@@ -115,7 +115,9 @@ public final class Order {
     Sorter(Store store) {
       builders =
           columns.stream()
-              .map(column -> new ColumnBuilder(column.type(), store, column.dictionary(), Tuning.block()))
+              .map(
+                  column ->
+                      new ColumnBuilder(column.type(), store, column.dictionary(), Tuning.block()))
               .toList();
     }
 

@@ -1,12 +1,12 @@
 package quire.core.internal.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
 
 /** Sorts a batch that has no nulls, stably, by its most significant digits first. */
 final class Radix {

@@ -2,19 +2,19 @@ package quire.core.internal.sort;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import quire.core.internal.Batch;
-import quire.core.internal.vector.Bounded;
-import quire.core.DataType;
-import quire.core.internal.Dictionary;
-import quire.core.internal.vector.Kernel;
 import java.util.List;
 import java.util.Optional;
-import quire.core.internal.vector.OrderKeys;
-import quire.core.internal.vector.Packed;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.vector.Bounded;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.OrderKeys;
+import quire.core.internal.vector.Packed;
 
 /** A column to sort by. Nulls come last in both directions. */
 public record SortKey(Vector vector, boolean descending) {

@@ -1,12 +1,12 @@
 package quire.core.internal.sort;
 
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import quire.core.internal.Batch;
 import quire.core.internal.Dictionary;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
-import java.util.SplittableRandom;
 import quire.core.internal.Tuning;
 
 /**
@@ -31,7 +31,7 @@ final class Splitters {
     long bucketRows = Math.max(1, Tuning.block() / 2);
     if (text) {
       Batch probe = sample(rows, Math.min(rows, 64));
-      long width = 1 + probe.dictionary.byteCount() / Math.max(1, probe.size);
+      long width = 1L + probe.dictionary.byteCount() / Math.max(1, probe.size);
       bucketRows = Math.max(1, Math.min(bucketRows, BUCKET_BYTES / width));
     }
     int wanted = (int) Math.min(MOST, rows / bucketRows);

@@ -1,7 +1,7 @@
 package quire.core.internal.vector;
 
-import quire.core.internal.Batch;
 import quire.core.DataType;
+import quire.core.internal.Batch;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Vector;

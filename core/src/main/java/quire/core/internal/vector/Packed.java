@@ -1,10 +1,10 @@
 package quire.core.internal.vector;
 
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.Dictionary;
 import java.util.List;
 import java.util.Optional;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Vector;
@@ -21,7 +21,9 @@ public final class Packed extends Vector {
    * @param range how many values it may take, counting null, which comes last
    */
   public record Digit(Vector vector, long min, long max, long range, boolean descending) {
-    /** Returns the digit of a vector's slots or dictionary codes, if their range is small enough. */
+    /**
+     * Returns the digit of a vector's slots or dictionary codes, if their range is small enough.
+     */
     public static Optional<Digit> of(Vector vector, boolean descending) {
       DataType type = vector.type();
       Dictionary dictionary = Slots.isText(type) ? vector.dictionary() : null;

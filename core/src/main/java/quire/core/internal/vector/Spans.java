@@ -1,18 +1,18 @@
 package quire.core.internal.vector;
 
-import quire.core.internal.Batch;
-import quire.core.internal.store.ColumnBuilder;
-import quire.core.DataType;
-import quire.core.internal.Layout;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.LongToIntFunction;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
 import quire.core.internal.Parallel;
-import quire.core.internal.store.Run;
 import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.store.Stored;
-import quire.core.internal.Vector;
 
 /**
  * Consecutive stretches of given lengths, such as the matches of each row of a join.
@@ -30,7 +30,8 @@ public record Spans(Stored starts, int total) {
   public static Spans of(Vector lengths, int count, LongToIntFunction check) {
     Layout blocks = Layout.blocks(count);
     List<Long> sums =
-        Parallel.map("counting", blocks.parts(), block -> walk(lengths, blocks, block, 0, at -> {}));
+        Parallel.map(
+            "counting", blocks.parts(), block -> walk(lengths, blocks, block, 0, at -> {}));
     long[] firsts = new long[sums.size() + 1];
     for (int block = 0; block < sums.size(); block++) {
       firsts[block + 1] = plus(firsts[block], sums.get(block));

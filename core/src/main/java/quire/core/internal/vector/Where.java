@@ -1,20 +1,20 @@
 package quire.core.internal.vector;
 
 import java.util.ArrayList;
-import quire.core.internal.Batch;
+import java.util.List;
 import quire.core.DataType;
+import quire.core.internal.Batch;
 import quire.core.internal.Extent;
 import quire.core.internal.Layout;
-import java.util.List;
 import quire.core.internal.Parallel;
-import quire.core.internal.store.Run;
-import quire.core.internal.store.RunEncoder;
 import quire.core.internal.Scan;
-import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
 import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.RunEncoder;
+import quire.core.internal.store.Store;
+import quire.core.internal.store.Stored;
 
 /**
  * The numbers of the rows where a condition is true. It grows on demand, doubling the rows it has

@@ -1,27 +1,27 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.Batch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import quire.core.internal.group.Clusters;
-import quire.core.DataType;
-import java.time.Duration;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import java.util.List;
-import quire.core.internal.op.Logic;
-import quire.core.internal.store.Materializer;
-import quire.core.internal.Named;
-import org.jspecify.annotations.Nullable;
-import quire.core.internal.sort.Order;
-import quire.core.internal.vector.OrderKeys;
-import quire.core.QuireException;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Named;
 import quire.core.internal.Scan;
-import quire.core.internal.vector.Search;
 import quire.core.internal.Slots;
-import quire.core.internal.store.Stored;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Clusters;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.op.Logic;
+import quire.core.internal.sort.Order;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.OrderKeys;
+import quire.core.internal.vector.Search;
 import quire.core.internal.vector.Where;
 
 /** Finds for each left row the latest right row of its group that is not later. */
@@ -59,14 +59,22 @@ final class AsOf {
       amount = new BigDecimal(number.toString());
     } else {
       throw new QuireException(
-          "Column '" + key.name() + "' is " + type + ", so its tolerance must be a "
-              + (type.isTemporal() ? "Duration" : "finite number") + ", not " + tolerance);
+          "Column '"
+              + key.name()
+              + "' is "
+              + type
+              + ", so its tolerance must be a "
+              + (type.isTemporal() ? "Duration" : "finite number")
+              + ", not "
+              + tolerance);
     }
     if (amount.signum() < 0) {
       throw new QuireException("A tolerance cannot be negative: " + tolerance);
     }
     BigInteger slots = amount.movePointRight(type.scale()).toBigInteger();
-    return type.isFloating() ? Slots.bits(amount.doubleValue()) : slots.bitLength() > 64 ? -1 : slots.longValue();
+    return type.isFloating()
+        ? Slots.bits(amount.doubleValue())
+        : slots.bitLength() > 64 ? -1 : slots.longValue();
   }
 
   /** Returns the right row of each left row, or null. */
@@ -77,7 +85,8 @@ final class AsOf {
     List<Vector> byTime =
         Order.arrange(times, dated.size(), List.of(times, dated, Gather.of(right.ids(), dated)));
     Clusters clusters =
-        new Clusters(new Grouping(byTime.get(2), dated.size(), right.count(), false), byTime.subList(0, 2));
+        new Clusters(
+            new Grouping(byTime.get(2), dated.size(), right.count(), false), byTime.subList(0, 2));
     Stored sorted = Materializer.stored(clusters.column(0), dated.size());
     Stored starts = clusters.starts();
     Vector keys = OrderKeys.of(leftTimes);
@@ -92,7 +101,9 @@ final class AsOf {
             for (int i = 0, above = 0; i < out.size; i++) {
               if (!out.isNull(i)) {
                 int from = (int) starts.slot(group.code(i));
-                above = Search.firstAbove(sorted, time.values[i], from, (int) starts.slot(group.code(i) + 1), above);
+                above =
+                    Search.firstAbove(
+                        sorted, time.values[i], from, (int) starts.slot(group.code(i) + 1), above);
                 out.values[i] = above - 1L;
                 if (above == from || !isNear(time.values[i], sorted.slot(above - 1))) {
                   out.setNull(i);
@@ -109,6 +120,7 @@ final class AsOf {
     if (!floating || later == earlier) {
       return Long.compareUnsigned(later - earlier, reach) <= 0;
     }
-    return Slots.real(Slots.fromOrderKey(later)) - Slots.real(Slots.fromOrderKey(earlier)) <= Slots.real(reach);
+    return Slots.real(Slots.fromOrderKey(later)) - Slots.real(Slots.fromOrderKey(earlier))
+        <= Slots.real(reach);
   }
 }

@@ -1,21 +1,21 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.op.Arithmetic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quire.core.internal.Batch;
+import quire.core.internal.Scan;
+import quire.core.internal.Vector;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.group.Groups;
+import quire.core.internal.op.Arithmetic;
+import quire.core.internal.sort.Order;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import quire.core.internal.group.Groups;
-import java.util.List;
-import quire.core.internal.store.Materializer;
-import org.jspecify.annotations.Nullable;
-import quire.core.internal.sort.Order;
-import quire.core.internal.Scan;
 import quire.core.internal.vector.Search;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.store.Stored;
-import quire.core.internal.Vector;
 
 /**
  * The cells of a pivot as groups, column after column. Where most cells are empty, only the others
@@ -31,7 +31,8 @@ final class Cells {
     height = down.count();
     int rows = down.rows();
     long all = height * across.count();
-    Vector place = Arithmetic.PLUS.of(Arithmetic.TIMES.of(across.ids(), Constant.of(height)), down.ids());
+    Vector place =
+        Arithmetic.PLUS.of(Arithmetic.TIMES.of(across.ids(), Constant.of(height)), down.ids());
     if (all <= Math.min(4L * rows, Integer.MAX_VALUE - 1)) {
       places = null;
       grouping = new Grouping(place, rows, (int) all, false);
@@ -50,7 +51,9 @@ final class Cells {
     return grouping;
   }
 
-  /** Fills a batch with the group at each of a scan's rows of one column, or null if it is empty. */
+  /**
+   * Fills a batch with the group at each of a scan's rows of one column, or null if it is empty.
+   */
   Batch locate(int column, Stored sizes, Scan scan, Batch out) {
     boolean[] empty = out.mask();
     for (int i = 0, above = 0; i < out.size; i++) {

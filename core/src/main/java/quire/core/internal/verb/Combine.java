@@ -1,23 +1,23 @@
 package quire.core.internal.verb;
 
 import java.util.ArrayList;
-import quire.core.internal.op.Casts;
-import quire.core.internal.vector.Concat;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.Extent;
-import quire.core.Field;
-import quire.core.internal.Layout;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Extent;
+import quire.core.internal.Layout;
 import quire.core.internal.Named;
 import quire.core.internal.Names;
 import quire.core.internal.Once;
-import quire.core.QuireException;
-import quire.core.Schema;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
 import quire.core.internal.Vector;
+import quire.core.internal.op.Casts;
+import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Constant;
 
 /** Stacks tables, matching their columns by name and widening types where nothing is lost. */
 public final class Combine {
@@ -82,8 +82,11 @@ public final class Combine {
     for (Field field : wanted.fields()) {
       if (!found.contains(field.name())) {
         throw new QuireException(
-            "Cannot combine frames with different columns: '" + field.name() + "' is not among "
-                + Names.list(found.names()) + "; combineFilling fills missing columns with nulls");
+            "Cannot combine frames with different columns: '"
+                + field.name()
+                + "' is not among "
+                + Names.list(found.names())
+                + "; combineFilling fills missing columns with nulls");
       }
     }
   }
@@ -94,8 +97,12 @@ public final class Combine {
             .orElseThrow(
                 () ->
                     new QuireException(
-                        "Cannot combine column '" + a.name() + "': it is " + a.type()
-                            + " in one frame and " + b.type()
+                        "Cannot combine column '"
+                            + a.name()
+                            + "': it is "
+                            + a.type()
+                            + " in one frame and "
+                            + b.type()
                             + " in another, and neither holds all values of the other; cast one of them")));
   }
 

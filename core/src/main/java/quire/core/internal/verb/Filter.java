@@ -1,19 +1,19 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.Batch;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.Extent;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import quire.core.DataType;
+import quire.core.Row;
+import quire.core.internal.Batch;
+import quire.core.internal.Extent;
 import quire.core.internal.Once;
 import quire.core.internal.Page;
-import java.util.function.Predicate;
-import quire.core.Row;
 import quire.core.internal.Scan;
-import quire.core.internal.store.Stored;
-import java.util.function.Supplier;
 import quire.core.internal.Table;
 import quire.core.internal.Vector;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Where;
 
 /** Keeps some rows. */

@@ -1,23 +1,23 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.agg.Aggregates;
-import quire.core.internal.agg.Aggregation;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import quire.core.internal.group.Groups;
 import java.util.List;
+import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.Series;
+import quire.core.internal.Extent;
 import quire.core.internal.Named;
 import quire.core.internal.Once;
-import quire.core.internal.vector.Sequence;
-import quire.core.Series;
-import quire.core.internal.sort.SortKey;
-import java.util.stream.Stream;
 import quire.core.internal.Table;
-import quire.core.internal.agg.Top;
 import quire.core.internal.Vector;
+import quire.core.internal.agg.Aggregates;
+import quire.core.internal.agg.Aggregation;
+import quire.core.internal.agg.Top;
+import quire.core.internal.group.Grouping;
+import quire.core.internal.group.Groups;
+import quire.core.internal.sort.SortKey;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Sequence;
 
 /** The verbs that work on the groups of a table, which come in order of first appearance. */
 public final class GroupBy {
@@ -55,7 +55,8 @@ public final class GroupBy {
 
   /** Returns the keys of each group, beside other columns with a row for each group. */
   public Table withKeys(List<Named> columns) {
-    return Named.table(Stream.concat(keysAt(Sequence.ROWS).stream(), columns.stream()).toList(), size());
+    return Named.table(
+        Stream.concat(keysAt(Sequence.ROWS).stream(), columns.stream()).toList(), size());
   }
 
   /** Returns the keys of the groups that an index names. */
@@ -88,6 +89,7 @@ public final class GroupBy {
   }
 
   private Vector firstRows() {
-    return new Deferred(DataType.LONG, () -> groups().firstRows(), keyVectors().toArray(Vector[]::new));
+    return new Deferred(
+        DataType.LONG, () -> groups().firstRows(), keyVectors().toArray(Vector[]::new));
   }
 }

@@ -1,34 +1,36 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.op.Arithmetic;
 import java.util.ArrayList;
-import quire.core.internal.op.Casts;
-import quire.core.internal.op.Choice;
-import quire.core.internal.group.Clusters;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
 import java.util.List;
-import quire.core.internal.op.Logic;
-import quire.core.internal.store.Materializer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Extent;
 import quire.core.internal.Named;
 import quire.core.internal.Names;
-import org.jspecify.annotations.Nullable;
 import quire.core.internal.Once;
-import quire.core.internal.op.Operands;
-import quire.core.QuireException;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.vector.Spans;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
 import quire.core.internal.Vector;
+import quire.core.internal.group.Clusters;
+import quire.core.internal.op.Arithmetic;
+import quire.core.internal.op.Casts;
+import quire.core.internal.op.Choice;
+import quire.core.internal.op.Logic;
+import quire.core.internal.op.Operands;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Spans;
 import quire.core.internal.vector.Where;
 
-/** Joins by key. The left order is kept, matches come in the right order, and null matches nothing. */
+/**
+ * Joins by key. The left order is kept, matches come in the right order, and null matches nothing.
+ */
 public final class Joins {
   /** The rows of a result, as an index into each side. */
   private record Pairs(Vector left, Vector right, Extent size) {}
@@ -45,7 +47,9 @@ public final class Joins {
     if (leftNames.isEmpty() || leftNames.size() != rightNames.size()) {
       throw new QuireException(
           "A join needs as many left keys as right keys, and at least one, but has "
-              + Names.list(leftNames) + " and " + Names.list(rightNames));
+              + Names.list(leftNames)
+              + " and "
+              + Names.list(rightNames));
     }
     this.left = left;
     this.right = right;
@@ -54,7 +58,8 @@ public final class Joins {
     for (int i = 0; i < leftNames.size(); i++) {
       Named a = Named.in(left, leftNames.get(i));
       Named b = Named.in(right, rightNames.get(i));
-      DataType type = Types.widen(a.type(), b.type()).orElseThrow(() -> Operands.mismatch("join", a, b));
+      DataType type =
+          Types.widen(a.type(), b.type()).orElseThrow(() -> Operands.mismatch("join", a, b));
       leftKeys.add(Casts.exact(a, type));
       rightKeys.add(Casts.exact(b, type));
     }
@@ -68,9 +73,17 @@ public final class Joins {
     return paired(true);
   }
 
-  /** Returns the left join, and then the right rows with no match, their keys under the left names. */
+  /**
+   * Returns the left join, and then the right rows with no match, their keys under the left names.
+   */
   public Table full() {
-    Table lonely = new Joins(right, rightNames, left, leftNames).having(false);
+    Table lonely =
+        new Joins(
+                /* left= */ right,
+                /* leftNames= */ rightNames,
+                /* right= */ left,
+                /* rightNames= */ leftNames)
+            .having(false);
     List<Named> columns = new ArrayList<>(rightColumns(lonely, rightNames));
     for (int i = 0; i < leftNames.size(); i++) {
       if (leftNames.indexOf(leftNames.get(i)) == i) {
@@ -93,19 +106,22 @@ public final class Joins {
    */
   public Table asOf(@Nullable Object tolerance) {
     int last = leftKeys.size() - 1;
-    AsOf asOf = new AsOf(Named.of(leftNames.get(last), leftKeys.get(last)), rightKeys.get(last), tolerance);
+    AsOf asOf =
+        new AsOf(Named.of(leftNames.get(last), leftKeys.get(last)), rightKeys.get(last), tolerance);
     return beside(left, lazy(() -> asOf.rows(matches(last))));
   }
 
   private Matches matches(int keys) {
-    return Matches.of(leftKeys.subList(0, keys), left.size(), rightKeys.subList(0, keys), right.size());
+    return Matches.of(
+        leftKeys.subList(0, keys), left.size(), rightKeys.subList(0, keys), right.size());
   }
 
   private Table paired(boolean keepLonely) {
     Once<Pairs> pairs = new Once<>(() -> pairs(keepLonely));
     Extent size =
         Extent.of(
-            limit -> pairs.get().size.atMost(limit), () -> pairs.isDone() && pairs.get().size.isKnown());
+            limit -> pairs.get().size.atMost(limit),
+            () -> pairs.isDone() && pairs.get().size.isKnown());
     return beside(left.take(lazy(() -> pairs.get().left), size), lazy(() -> pairs.get().right));
   }
 
@@ -127,13 +143,18 @@ public final class Joins {
     Vector rows = spans.owners();
     Vector shift = Gather.of(Arithmetic.MINUS.of(from, spans.starts()), rows);
     return new Pairs(
-        rows, Gather.of(clusters.column(0), Arithmetic.PLUS.of(Sequence.ROWS, shift)), Extent.of(spans.total()));
+        rows,
+        Gather.of(clusters.column(0), Arithmetic.PLUS.of(Sequence.ROWS, shift)),
+        Extent.of(spans.total()));
   }
 
   private static int checkRows(long rows) {
     if (rows > Integer.MAX_VALUE) {
       throw new QuireException(
-          "The join would have " + rows + " rows, and a frame holds at most " + Integer.MAX_VALUE
+          "The join would have "
+              + rows
+              + " rows, and a frame holds at most "
+              + Integer.MAX_VALUE
               + "; its keys repeat on both sides");
     }
     return (int) rows;
@@ -141,7 +162,9 @@ public final class Joins {
 
   private Vector lazy(Supplier<Vector> index) {
     return new Deferred(
-        DataType.LONG, index, Stream.concat(leftKeys.stream(), rightKeys.stream()).toArray(Vector[]::new));
+        DataType.LONG,
+        index,
+        Stream.concat(leftKeys.stream(), rightKeys.stream()).toArray(Vector[]::new));
   }
 
   private Table beside(Table rows, Vector rightRows) {
@@ -152,7 +175,11 @@ public final class Joins {
 
   private List<Named> rightColumns(Table rows, List<String> keys) {
     return Named.all(rows.drop(keys)).stream()
-        .map(column -> left.schema().contains(column.name()) ? column.as(column.name() + "_right") : column)
+        .map(
+            column ->
+                left.schema().contains(column.name())
+                    ? column.as(column.name() + "_right")
+                    : column)
         .toList();
   }
 }

@@ -1,18 +1,18 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.op.Choice;
-import quire.core.internal.vector.Concat;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Groups;
-import java.util.stream.IntStream;
-import quire.core.internal.Layout;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import quire.core.internal.Extent;
+import quire.core.internal.Layout;
+import quire.core.internal.Vector;
+import quire.core.internal.group.Groups;
+import quire.core.internal.op.Choice;
 import quire.core.internal.op.Logic;
 import quire.core.internal.store.Materializer;
-import java.util.Optional;
+import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.Vector;
 
 /**
  * Which rows of the right side of a join have the key of each left row. The right rows are grouped,
@@ -28,7 +28,11 @@ record Matches(Groups right, Vector ofLeft) {
     List<Vector> keys =
         IntStream.range(0, leftKeys.size())
             .mapToObj(
-                i -> Concat.of(leftKeys.get(i).type(), () -> layout, List.of(rightKeys.get(i), leftKeys.get(i))))
+                i ->
+                    Concat.of(
+                        leftKeys.get(i).type(),
+                        () -> layout,
+                        List.of(rightKeys.get(i), leftKeys.get(i))))
             .toList();
     Groups groups = Groups.of(keys, rightRows, layout.rows());
     Vector ids = Gather.of(groups.ids(), new Sequence(Extent.of(rightRows)));

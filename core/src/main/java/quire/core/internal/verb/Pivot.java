@@ -1,32 +1,32 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.agg.Aggregates;
-import quire.core.internal.agg.Aggregation;
 import java.util.ArrayList;
-import quire.core.internal.Batch;
-import quire.core.internal.op.Choice;
-import java.util.stream.Collectors;
-import quire.core.internal.op.Comparison;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
-import java.util.function.IntFunction;
 import java.util.List;
-import quire.core.internal.store.Materializer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.Row;
+import quire.core.internal.Batch;
+import quire.core.internal.Extent;
 import quire.core.internal.Named;
 import quire.core.internal.Names;
 import quire.core.internal.Once;
-import quire.core.QuireException;
-import quire.core.Row;
 import quire.core.internal.Scan;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.store.Stored;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import quire.core.internal.Table;
 import quire.core.internal.Texts;
 import quire.core.internal.Vector;
+import quire.core.internal.agg.Aggregates;
+import quire.core.internal.agg.Aggregation;
+import quire.core.internal.op.Choice;
+import quire.core.internal.op.Comparison;
+import quire.core.internal.store.Materializer;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Sequence;
 
 /** Turns the distinct keys of a table into columns. It reads those keys at once. */
 public final class Pivot {
@@ -51,15 +51,20 @@ public final class Pivot {
   public static void checkWidth(long columns, List<Named> keys) {
     if (columns > MOST_COLUMNS) {
       throw new QuireException(
-          "The values of " + Names.list(keys.stream().map(Named::name).toList()) + " would make "
-              + columns + " columns, and the most is " + MOST_COLUMNS);
+          "The values of "
+              + Names.list(keys.stream().map(Named::name).toList())
+              + " would make "
+              + columns
+              + " columns, and the most is "
+              + MOST_COLUMNS);
     }
   }
 
   /** Returns a row for each input row, with each value in the column of its key. */
   public Table spread(List<String> names) {
     Table table = across.table();
-    List<String> moved = Stream.concat(across.keys().stream().map(Named::name), names.stream()).toList();
+    List<String> moved =
+        Stream.concat(across.keys().stream().map(Named::name), names.stream()).toList();
     List<Named> columns = new ArrayList<>(Named.all(table.drop(moved)));
     Vector ids = across.grouping().ids();
     columns.addAll(
@@ -87,12 +92,16 @@ public final class Pivot {
     List<Named> keys = Stream.concat(down.keys().stream(), across.keys().stream()).toList();
     Table crowded =
         Filter.of(
-            Named.table(keys, down.table().extent()).take(rows, Extent.of(cells.grouping().count())),
+            Named.table(keys, down.table().extent())
+                .take(rows, Extent.of(cells.grouping().count())),
             Comparison.GT.of(sizes, Constant.of(1)));
     if (!crowded.isEmpty()) {
       throw new QuireException(
-          "Several rows fall in the pivot cell (" + text(crowded.get(0), ", ")
-              + "); choose an aggregate, such as agg(sum(\"" + names.get(0) + "\"))");
+          "Several rows fall in the pivot cell ("
+              + text(crowded.get(0), ", ")
+              + "); choose an aggregate, such as agg(sum(\""
+              + names.get(0)
+              + "\"))");
     }
     return result(
         down,
@@ -102,7 +111,8 @@ public final class Pivot {
   }
 
   private Table result(GroupBy down, Supplier<Cells> cells, Vector sizes, List<Named> values) {
-    Once<Stored> stored = new Once<>(() -> Materializer.vector(sizes, cells.get().grouping().count()));
+    Once<Stored> stored =
+        new Once<>(() -> Materializer.vector(sizes, cells.get().grouping().count()));
     return down.withKeys(
         columns(
             values,

@@ -1,30 +1,30 @@
 package quire.core.internal.verb;
 
+import java.util.ArrayList;
+import java.util.List;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Batch;
+import quire.core.internal.Extent;
+import quire.core.internal.Named;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Vector;
 import quire.core.internal.agg.Aggregates;
 import quire.core.internal.agg.Aggregation;
+import quire.core.internal.group.Grouping;
 import quire.core.internal.op.Arithmetic;
-import java.util.ArrayList;
-import quire.core.internal.Batch;
 import quire.core.internal.op.Casts;
 import quire.core.internal.op.Choice;
 import quire.core.internal.op.Comparison;
-import quire.core.internal.vector.Constant;
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.Extent;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.group.Grouping;
-import java.util.List;
 import quire.core.internal.op.Logic;
 import quire.core.internal.store.Materializer;
-import quire.core.internal.Named;
-import quire.core.internal.Once;
-import quire.core.QuireException;
-import quire.core.internal.Scan;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Spans;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
 
 /**
  * Puts the rows of each key into buckets of time, from its first bucket to its last. Rows with no
@@ -64,14 +64,17 @@ public final class Resample {
     List<Named> values = summary.of(aggregation);
     Vector occupied = Comparison.GT.of(aggregation.add(Aggregates.count()), Constant.of(0));
     Vector index = Choice.where(occupied, Sequence.ROWS);
-    Table table = buckets(values.stream().map(value -> value.with(Gather.of(value.vector(), index))).toList());
+    Table table =
+        buckets(
+            values.stream().map(value -> value.with(Gather.of(value.vector(), index))).toList());
     return steps.mayChangeClock() ? Filter.of(table, exists()) : table;
   }
 
   /** Returns all rows, and then one for each empty bucket with its key and its label. */
   public Table fillGaps() {
     Vector sizes = new Aggregation(() -> timeline.get().grouping).add(Aggregates.count());
-    Table gaps = Filter.of(buckets(List.of()), Logic.and(Comparison.EQ.of(sizes, Constant.of(0)), exists()));
+    Table gaps =
+        Filter.of(buckets(List.of()), Logic.and(Comparison.EQ.of(sizes, Constant.of(0)), exists()));
     return Combine.of(List.of(keys.table(), gaps), true);
   }
 
@@ -81,7 +84,8 @@ public final class Resample {
 
   private Table buckets(List<Named> values) {
     Named time = steps.time();
-    List<Named> columns = new ArrayList<>(keys.keysAt(new Deferred(DataType.LONG, () -> timeline.get().owners)));
+    List<Named> columns =
+        new ArrayList<>(keys.keysAt(new Deferred(DataType.LONG, () -> timeline.get().owners)));
     columns.add(time.with(new Deferred(time.type(), () -> timeline.get().labels, time.vector())));
     columns.addAll(values);
     return Named.table(columns, Extent.lazy(() -> timeline.get().grouping.count()));
@@ -93,11 +97,13 @@ public final class Resample {
     Aggregation each = new Aggregation(() -> byKey);
     Vector least = each.add(Aggregates.min(time));
     Vector most = each.add(Aggregates.max(time));
-    Vector undated = Comparison.GT.of(each.add(Aggregates.count()), each.add(Aggregates.count(time)));
+    Vector undated =
+        Comparison.GT.of(each.add(Aggregates.count()), each.add(Aggregates.count(time)));
     Grouping all = Grouping.whole(byKey.count());
     Vector earliest = Aggregates.min(time.with(least)).over(all);
     Batch first = new Scan().seek(0, 1).read(earliest);
-    Steps aligned = steps.mayChangeClock() && !first.isNull(0) ? steps.startingAt(first.values[0]) : steps;
+    Steps aligned =
+        steps.mayChangeClock() && !first.isNull(0) ? steps.startingAt(first.values[0]) : steps;
     if (common) {
       least = Gather.of(earliest, all.ids());
       most = Gather.of(Aggregates.max(time.with(most)).over(all), all.ids());
@@ -105,30 +111,44 @@ public final class Resample {
     Vector from = Materializer.vector(aligned.buckets(least), byKey.count());
     Vector dated =
         Materializer.vector(
-            Choice.coalesce(plus(minus(aligned.buckets(most), from), Constant.of(1)), Constant.of(0)),
+            Choice.coalesce(
+                plus(minus(aligned.buckets(most), from), Constant.of(1)), Constant.of(0)),
             byKey.count());
-    Spans spans = Spans.of(plus(dated, Casts.relabel(undated, DataType.LONG)), byKey.count(), this::check);
+    Spans spans =
+        Spans.of(plus(dated, Casts.relabel(undated, DataType.LONG)), byKey.count(), this::check);
 
     Vector own = minus(aligned.buckets(time.vector()), Gather.of(from, byKey.ids()));
     Vector ids =
-        plus(Gather.of(spans.starts(), byKey.ids()), Choice.coalesce(own, Gather.of(dated, byKey.ids())));
+        plus(
+            Gather.of(spans.starts(), byKey.ids()),
+            Choice.coalesce(own, Gather.of(dated, byKey.ids())));
     Vector owners = spans.owners();
     Vector place = minus(Sequence.ROWS, Gather.of(spans.starts(), owners));
     Vector bucket =
-        Choice.where(Comparison.LT.of(place, Gather.of(dated, owners)), plus(Gather.of(from, owners), place));
+        Choice.where(
+            Comparison.LT.of(place, Gather.of(dated, owners)),
+            plus(Gather.of(from, owners), place));
     Vector labels = aligned.starts(bucket);
     Vector exists = new Constant(DataType.BOOL, true);
     if (steps.mayChangeClock()) {
       exists = Choice.coalesce(Comparison.EQ.of(aligned.buckets(labels), bucket), exists);
     }
-    return new Timeline(new Grouping(ids, byKey.rows(), spans.total(), false), owners, labels, exists);
+    return new Timeline(
+        new Grouping(ids, byKey.rows(), spans.total(), false), owners, labels, exists);
   }
 
   private int check(long buckets) {
     if (buckets > Math.max(MOST_BUCKETS, keys.table().size())) {
       throw new QuireException(
-          "Steps of " + steps.step() + " in column '" + steps.time().name() + "' would make " + buckets
-              + " buckets, and the most is " + MOST_BUCKETS + "; take a longer step, or filter out stray dates");
+          "Steps of "
+              + steps.step()
+              + " in column '"
+              + steps.time().name()
+              + "' would make "
+              + buckets
+              + " buckets, and the most is "
+              + MOST_BUCKETS
+              + "; take a longer step, or filter out stray dates");
     }
     return (int) buckets;
   }

@@ -1,12 +1,12 @@
 package quire.core.internal.verb;
 
-import quire.core.DataType;
-import quire.core.internal.vector.Deferred;
 import java.util.List;
-import quire.core.internal.sort.Order;
-import quire.core.internal.sort.SortKey;
+import quire.core.DataType;
 import quire.core.internal.Table;
 import quire.core.internal.Vector;
+import quire.core.internal.sort.Order;
+import quire.core.internal.sort.SortKey;
+import quire.core.internal.vector.Deferred;
 
 /** Sorts a table, stably, with nulls last. */
 public final class Sort {

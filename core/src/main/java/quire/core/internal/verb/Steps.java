@@ -1,21 +1,21 @@
 package quire.core.internal.verb;
 
 import java.math.BigInteger;
-import quire.core.DataType;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import quire.core.internal.vector.Kernel;
 import java.time.LocalDate;
-import quire.core.internal.Named;
 import java.time.Period;
-import quire.core.QuireException;
-import quire.core.internal.Slots;
-import java.time.temporal.TemporalAmount;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAmount;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Named;
+import quire.core.internal.Slots;
+import quire.core.internal.Values;
+import quire.core.internal.Vector;
+import quire.core.internal.vector.Kernel;
 
 /**
  * Divides time into numbered buckets. They are counted from the start of 1970, or from the Monday
@@ -45,7 +45,8 @@ public final class Steps {
     this.zone = zone;
     DataType type = time.type();
     if (!zone.normalized().equals(ZoneOffset.UTC)) {
-      time.require(any -> type.kind() == DataType.Kind.INSTANT, "INSTANT, the type that has a zone,");
+      time.require(
+          any -> type.kind() == DataType.Kind.INSTANT, "INSTANT, the type that has a zone,");
     }
     nanosPerSlot = type.equals(DataType.DATE) ? NANOS_PER_DAY : Slots.powerOfTen(9 - type.scale());
     long perDay = NANOS_PER_DAY / nanosPerSlot;
@@ -55,9 +56,7 @@ public final class Steps {
       boolean days = period.toTotalMonths() == 0;
       weeks = days && period.getDays() % 7 == 0;
       length =
-          days && zone.getRules().isFixedOffset()
-              ? slots(Duration.ofDays(period.getDays()))
-              : 0;
+          days && zone.getRules().isFixedOffset() ? slots(Duration.ofDays(period.getDays())) : 0;
     } else if (step instanceof Duration duration && !duration.isZero() && !duration.isNegative()) {
       length = slots(duration);
       weeks = length % (7 * perDay) == 0;
@@ -131,9 +130,12 @@ public final class Steps {
       return Math.floorDiv(slot - origin, length);
     }
     Period period = (Period) step;
-    double days = Math.floorDiv(slot, NANOS_PER_DAY / nanosPerSlot) - (double) firstDay.toEpochDay();
+    double days =
+        Math.floorDiv(slot, NANOS_PER_DAY / nanosPerSlot) - (double) firstDay.toEpochDay();
     long bucket =
-        (long) Math.floor(days / ((double) period.toTotalMonths() * DAYS_PER_MONTH + period.getDays()));
+        (long)
+            Math.floor(
+                days / ((double) period.toTotalMonths() * DAYS_PER_MONTH + period.getDays()));
     while (start(bucket) > slot) {
       bucket--;
     }
@@ -156,7 +158,8 @@ public final class Steps {
           : Values.slot(time.type(), day.atStartOfDay(zone).toInstant());
     } catch (ArithmeticException | DateTimeException e) {
       throw new QuireException(
-          "A bucket of " + step + " in column '" + time.name() + "' would overflow " + time.type(), e);
+          "A bucket of " + step + " in column '" + time.name() + "' would overflow " + time.type(),
+          e);
     }
   }
 }

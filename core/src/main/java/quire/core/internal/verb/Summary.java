@@ -1,8 +1,8 @@
 package quire.core.internal.verb;
 
-import quire.core.internal.agg.Aggregation;
 import java.util.List;
 import quire.core.internal.Named;
+import quire.core.internal.agg.Aggregation;
 
 /** Gives the columns that summarise each group, such as a user's aggregate expressions. */
 @FunctionalInterface

@@ -1,15 +1,15 @@
 package quire.dsl.internal;
 
-import quire.core.internal.digest.Digests;
-import quire.core.Field;
-import java.nio.file.Files;
-import quire.io.Formats;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Optional;
-import java.nio.file.Path;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.Table;
+import quire.core.internal.digest.Digests;
+import quire.io.Formats;
 
 /** Keeps results as volumes, each named by the digest of the expression that computes it. */
 public final class ResultCache {

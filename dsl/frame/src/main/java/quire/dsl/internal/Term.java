@@ -4,17 +4,17 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import quire.core.DataType;
 import java.util.Deque;
-import quire.core.internal.digest.Digests;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import quire.core.internal.Once;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Once;
 import quire.core.internal.Table;
 import quire.core.internal.Texts;
+import quire.core.internal.digest.Digests;
 
 /**
  * The text of an expression or of a chain of verbs. Different computations have different texts, so
@@ -39,7 +39,12 @@ public final class Term {
     int total = 0;
     for (Object part : parts) {
       lambda |= part instanceof Term term && term.hasLambda;
-      total += Math.min(SHORT, part instanceof Term term ? term.length : part instanceof String text ? text.length() : 1);
+      total +=
+          Math.min(
+              SHORT,
+              part instanceof Term term
+                  ? term.length
+                  : part instanceof String text ? text.length() : 1);
       total = Math.min(SHORT, total);
     }
     hasLambda = lambda;
@@ -48,7 +53,8 @@ public final class Term {
 
   /** Returns a leaf that prints as the digest of a table's content. */
   public static Term source(Table table) {
-    return new Term(List.of(new Source(new Once<>(() -> "source(" + Digests.of(table) + ")"))), false);
+    return new Term(
+        List.of(new Source(new Once<>(() -> "source(" + Digests.of(table) + ")"))), false);
   }
 
   /** Returns a call. An argument is a term, a value, or a list or array of arguments. */
@@ -101,7 +107,11 @@ public final class Term {
     if (value instanceof Long || value instanceof Float) {
       return Texts.of(value) + (value instanceof Long ? "L" : "f");
     }
-    if (value == null || value instanceof Integer || value instanceof Double || value instanceof Boolean || value instanceof DataType) {
+    if (value == null
+        || value instanceof Integer
+        || value instanceof Double
+        || value instanceof Boolean
+        || value instanceof DataType) {
       return Texts.of(value);
     }
     return value.getClass().getSimpleName() + "(" + literal(Texts.of(value)) + ")";
