@@ -1,0 +1,19 @@
+package quire.io.hdf5.internal.file;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the values for slots {@code from} to {@code to} of a batch lie in a little-endian buffer.
+ * Eight bytes past the last value may be read.
+ *
+ * @param rows the row of each slot, or null if the rows are consecutive
+ * @param first the row, or for consecutive rows the slot, whose value starts the buffer
+ */
+public record Cells(
+    ByteBuffer buffer, int from, int to, int stride, int @Nullable [] rows, int first) {
+  /** Returns the position of the value for a slot. */
+  public int at(int slot) {
+    return ((rows == null ? slot : rows[slot]) - first) * stride;
+  }
+}

@@ -1,0 +1,207 @@
+package quire.io.hdf5.internal.read;
+
+import io.jhdf.object.datatype.FloatingPoint;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Interner;
+import quire.core.internal.Slots;
+import quire.io.hdf5.internal.file.Cells;
+import quire.io.hdf5.internal.file.GlobalHeap;
+import quire.io.hdf5.internal.file.Type;
+import quire.io.hdf5.internal.file.Unsupported;
+
+/** The decoder of each type. jHDF gives boxed or nested arrays, and some of them wrong. */
+final class Decoders {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int SHORT_TEXT = 64;
+
+  private Decoders() {}
+
+  /**
+   * Returns the decoder of a leaf, or refuses its type.
+   *
+   * @param pyTables whether PyTables wrote it, which has its own use for two types
+   */
+  static Decoder of(Type type, GlobalHeap heap, boolean pyTables) {
+    if (type instanceof Type.Int integer) {
+      return pyTables && integer.bits() && integer.size() == 1 ? bool(integer) : integer(integer);
+    }
+    if (type instanceof Type.Real real) {
+      return real(real);
+    }
+    if (type instanceof Type.Time time) {
+      Decoder ticks = integer(Type.Int.of(time.size(), time.bigEndian(), true));
+      if (time.size() == 4) {
+        return ticks.map(DataType.DATETIME, seconds -> seconds * 1_000_000);
+      }
+      return ticks.map(
+          DataType.DATETIME,
+          pyTables ? halves -> (halves >> 32) * 1_000_000 + (int) halves : Decoders::micros);
+    }
+    if (type instanceof Type.Enumeration enumeration) {
+      return enumeration.isBoolean() ? bool(enumeration.base()) : labels(enumeration);
+    }
+    if (type instanceof Type.Text text) {
+      return Decoder.of(DataType.STRING, (cells, out) -> loadText(text, cells, out));
+    }
+    if (type instanceof Type.Opaque) {
+      return Decoder.of(
+          DataType.BINARY,
+          (cells, out) -> {
+            for (int i = cells.from(); i < cells.to(); i++) {
+              out.values[i] = copy(cells.buffer(), cells.at(i), type.size(), out.ownDictionary());
+            }
+          });
+    }
+    if (type instanceof Type.Variable variable) {
+      return Decoder.of(variable.text() ? DataType.STRING : DataType.BINARY, heap::copy);
+    }
+    throw Unsupported.feature("the type " + type.describe());
+  }
+
+  private static Decoder integer(Type.Int type) {
+    int size = type.size();
+    int needed = size + (type.signed() ? 0 : 1);
+    DataType result =
+        needed == 1
+            ? DataType.BYTE
+            : needed == 2 ? DataType.SHORT : needed <= 4 ? DataType.INT : DataType.LONG;
+    if (type.bigEndian() || type.precision() != 8 * size) {
+      int left = 64 - type.shift() - type.precision();
+      int right = 64 - type.precision();
+      return Decoder.of(result, (cells, out) -> loadUnsigned(cells, -1, out.values))
+          .then(
+              result,
+              batch -> {
+                for (int i = 0; i < batch.size; i++) {
+                  long stored = batch.values[i];
+                  long top =
+                      (type.bigEndian() ? Long.reverseBytes(stored) >>> (64 - 8 * size) : stored)
+                          << left;
+                  batch.values[i] = type.signed() ? top >> right : top >>> right;
+                }
+              });
+    }
+    int spare = 64 - 8 * size;
+    return type.signed()
+        ? Decoder.of(result, (cells, out) -> loadSigned(cells, spare, out.values))
+        : Decoder.of(result, (cells, out) -> loadUnsigned(cells, -1L >>> spare, out.values));
+  }
+
+  private static void loadSigned(Cells cells, int spare, long[] values) {
+    ByteBuffer buffer = cells.buffer();
+    for (int i = cells.from(); i < cells.to(); i++) {
+      values[i] = (buffer.getLong(cells.at(i)) << spare) >> spare;
+    }
+  }
+
+  private static void loadUnsigned(Cells cells, long mask, long[] values) {
+    ByteBuffer buffer = cells.buffer();
+    for (int i = cells.from(); i < cells.to(); i++) {
+      values[i] = buffer.getLong(cells.at(i)) & mask;
+    }
+  }
+
+  private static Decoder bool(Type.Int base) {
+    return integer(base).map(DataType.BOOL, value -> value != 0 ? 1 : 0);
+  }
+
+  private static Decoder real(Type.Real type) {
+    Decoder bits = integer(Type.Int.of(type.size(), type.bigEndian(), true));
+    return switch (type.size()) {
+      case 2 -> bits.map(DataType.FLOAT, half -> Slots.bits(FloatingPoint.toFloat((short) half)));
+      case 4 ->
+          bits.then(
+              DataType.FLOAT,
+              batch -> {
+                for (int i = 0; i < batch.size; i++) {
+                  batch.values[i] = Slots.bits(Float.intBitsToFloat((int) batch.values[i]));
+                }
+              });
+      default -> bits.then(DataType.DOUBLE, batch -> {});
+    };
+  }
+
+  private static long micros(long millis) {
+    if (millis > Long.MAX_VALUE / 1000 || millis < Long.MIN_VALUE / 1000) {
+      throw new Unsupported(
+          "holds a time of " + millis + " milliseconds, which DATETIME cannot hold");
+    }
+    return millis * 1000;
+  }
+
+  private static Decoder labels(Type.Enumeration type) {
+    Interner labels = new Interner();
+    Long2IntOpenHashMap codes = new Long2IntOpenHashMap();
+    codes.defaultReturnValue(-1);
+    for (int i = 0; i < type.labels().size(); i++) {
+      byte[] label = type.labels().get(i).getBytes(StandardCharsets.UTF_8);
+      codes.put((long) type.codes().get(i), labels.intern(label, 0, label.length));
+    }
+    Dictionary dictionary = labels.entries().share();
+    Decoder base = integer(type.base());
+    Consumer<Batch> lookUp =
+        batch -> {
+          batch.dictionary = dictionary;
+          for (int i = 0; i < batch.size; i++) {
+            int code = codes.get(batch.values[i]);
+            if (code < 0) {
+              throw new Unsupported(
+                  "holds the enum value " + batch.values[i] + ", which has no label");
+            }
+            batch.values[i] = code;
+          }
+        };
+    return new Decoder(DataType.STRING, base.load(), base.finish().andThen(lookUp), dictionary);
+  }
+
+  private static void loadText(Type.Text type, Cells cells, Batch out) {
+    ByteBuffer buffer = cells.buffer();
+    Dictionary texts = out.ownDictionary();
+    for (int i = cells.from(); i < cells.to(); i++) {
+      int at = cells.at(i);
+      out.values[i] =
+          copy(
+              buffer,
+              at,
+              type.padding() == 1 ? unpadded(buffer, at, type.size()) : type.length(buffer, at),
+              texts);
+    }
+  }
+
+  /**
+   * Returns the length of a string without the zeros after it, looking at eight bytes at a time.
+   */
+  private static int unpadded(ByteBuffer buffer, int at, int size) {
+    int start = (size - 1) & -8;
+    long word = buffer.getLong(at + start) & (-1L >>> (8 * (start + 8 - size)));
+    while (word == 0 && start > 0) {
+      start -= 8;
+      word = buffer.getLong(at + start);
+    }
+    return start + 8 - (Long.numberOfLeadingZeros(word) >> 3);
+  }
+
+  private static int copy(ByteBuffer buffer, int at, int length, Dictionary texts) {
+    int code = texts.allocate(length);
+    byte[] bytes = texts.bytes();
+    int start = texts.start(code);
+    if (length <= SHORT_TEXT && bytes.length - start - length >= Long.BYTES) {
+      for (int done = 0; done < length; done += Long.BYTES) {
+        LONGS.set(bytes, start + done, buffer.getLong(at + done));
+      }
+    } else {
+      buffer.get(at, bytes, start, length);
+    }
+    return code;
+  }
+}
