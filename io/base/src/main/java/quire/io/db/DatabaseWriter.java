@@ -1,0 +1,405 @@
+package quire.io.db;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import quire.core.Cursor;
+import quire.core.Join;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Names;
+import quire.core.internal.Parallel;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.core.internal.digest.Digests;
+import quire.core.internal.store.Materializer;
+import quire.io.db.internal.Catalog;
+import quire.io.db.internal.Home;
+import quire.io.db.internal.Journal;
+import quire.io.db.internal.Key;
+import quire.io.db.internal.Part;
+import quire.io.db.internal.Partition;
+import quire.io.db.internal.Scheme;
+import quire.io.db.internal.Splitter;
+import quire.io.db.internal.TableDef;
+import quire.io.internal.FileErrors;
+
+/**
+ * The one writer of a database. Rows are inserted into a staging area, organized, then published.
+ * Closing it leaves staged rows for the next writer.
+ *
+ * <p>Each method is atomic, and durable once it returns. One that throws has changed nothing,
+ * unless its message says that the outcome is unknown; then it has also closed the writer. Calls
+ * from several threads take turns.
+ */
+public final class DatabaseWriter implements AutoCloseable {
+  private static final int DIGEST_DIGITS = 32;
+  private static final int LONGEST_NAME = 255;
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("(?!(?i:con|prn|aux|nul|com\\d|lpt\\d)$)[A-Za-z0-9][\\w-]{0,63}");
+
+  private final Database database;
+  private final Home home;
+  private final Journal journal;
+
+  DatabaseWriter(Database database, Home home) {
+    this.database = database;
+    this.home = home;
+    journal = Journal.open(home);
+  }
+
+  /**
+   * Stages a chunk, which may span any partitions. Its columns are matched by name, and must have
+   * the table's types. A chunk that was inserted before is staged again, and the result says so.
+   */
+  public Insertion insert(String table, Cursor chunk) {
+    return stage(table, chunk, false);
+  }
+
+  /** Stages what a transform makes of a chunk, as {@link #insert(String, Cursor)} does. */
+  public <C extends Cursor> Insertion insert(
+      String table, C chunk, Function<? super C, ? extends Cursor> transform) {
+    return insert(table, transform.apply(chunk));
+  }
+
+  /**
+   * Stages a chunk, except in the partitions that have it already, staged or live. So a load that
+   * was interrupted can simply be run again.
+   */
+  public Insertion insertIfAbsent(String table, Cursor chunk) {
+    return stage(table, chunk, true);
+  }
+
+  /** Organizes all that is staged. */
+  public void organize() {
+    organize(Selection.all());
+  }
+
+  /** Merges the staged rows of each selected partition with its live ones, in a stable sort. */
+  public void organize(Selection selection) {
+    journal.change(
+        "organize",
+        state -> {
+          List<Partition> due =
+              staged(state, selection).stream()
+                  .filter(partition -> !partition.isOrganized())
+                  .toList();
+          if (!due.isEmpty()) {
+            List<Part> merged =
+                each("organizing", due, partition -> Part.rows(partition.inputs()), this::merge);
+            journal.commit(state.exchange(volumes(due, Partition::merged), merged));
+          }
+          return due;
+        });
+  }
+
+  /** As {@link Database#status()}. */
+  public Cursor status() {
+    return database.status();
+  }
+
+  /** Publishes all that is staged, and returns the newest version. */
+  public long publish() {
+    return publish(Selection.all());
+  }
+
+  /**
+   * Makes the selected staged partitions visible in one step, and returns the newest version. The
+   * partitions that they replace stay in the archive.
+   *
+   * @throws QuireException if one of them is not organized
+   */
+  public long publish(Selection selection) {
+    return journal.change(
+        "publish to",
+        state -> {
+          List<Partition> due = staged(state, selection);
+          List<String> raw =
+              due.stream()
+                  .filter(partition -> !partition.isOrganized())
+                  .map(Partition::label)
+                  .toList();
+          if (!raw.isEmpty()) {
+            throw new QuireException(
+                "Nothing was published, because these partitions are not organized: "
+                    + Names.list(raw));
+          }
+          return release(
+              state,
+              "publish",
+              unpublished(due),
+              volumes(due, Partition::live),
+              volumes(due, Partition::merged));
+        });
+  }
+
+  /** Discards all that is staged, and returns the number of rows. */
+  public long discard() {
+    return discard(Selection.all());
+  }
+
+  /** Discards the staged rows of the selected partitions, and returns their number. */
+  public long discard(Selection selection) {
+    return journal.change(
+        "discard from",
+        state -> {
+          List<Partition> due = staged(state, selection);
+          if (!due.isEmpty()) {
+            journal.commit(state.exchange(unpublished(due), List.of()));
+          }
+          return Part.rows(volumes(due, Partition::staged));
+        });
+  }
+
+  /** Restores all tables, as {@link #restore(long, Selection)} does. */
+  public long restore(long version) {
+    return restore(version, Selection.all());
+  }
+
+  /**
+   * Makes a new version in which the selected partitions are as they were in an older one, and
+   * returns the newest version. The versions in between stay in the archive.
+   *
+   * @throws QuireException if one of the partitions has staged rows
+   */
+  public long restore(long version, Selection selection) {
+    return journal.change(
+        "restore",
+        state -> {
+          state.requireVersion(version);
+          List<Part> retired = new ArrayList<>();
+          List<Part> raised = new ArrayList<>();
+          for (Join<Partition, List<Part>> both :
+              selection.resolve(state, table -> nowAndThen(state, table, version))) {
+            Partition now = both.a();
+            if (!now.staged().isEmpty()) {
+              throw new QuireException(
+                  "Partition "
+                      + now.label()
+                      + " has staged rows; publish or discard them before a restore");
+            }
+            if (!files(now.live()).equals(files(both.b()))) {
+              retired.addAll(now.live());
+              raised.addAll(both.b());
+            }
+          }
+          return release(state, "restore " + version, List.of(), retired, raised);
+        });
+  }
+
+  /**
+   * Forgets all but the newest versions, and deletes every volume that neither they nor the staging
+   * area need. A cursor that was opened on a deleted volume may then fail.
+   *
+   * @param keep how many versions to keep, at least 1
+   * @return the number of files deleted
+   */
+  public int prune(int keep) {
+    if (keep < 1) {
+      throw new QuireException("A prune must keep at least 1 version, not " + keep);
+    }
+    return prune(state -> state.version() - keep + 1);
+  }
+
+  /** Prunes the versions that had been replaced by a moment, as {@link #prune(int)} does. */
+  public int prune(Instant before) {
+    return prune(state -> state.versionAt(before));
+  }
+
+  /** Releases the lock. */
+  @Override
+  public void close() {
+    journal.close();
+  }
+
+  boolean isOpen() {
+    return journal.isOpen();
+  }
+
+  void createTable(String name, Schema schema, Partitioning partitioning) {
+    if (name == null || name.isEmpty() || name.length() > LONGEST_NAME) {
+      throw new QuireException("A table needs a name of 1 to " + LONGEST_NAME + " characters");
+    }
+    if (schema.isEmpty()) {
+      throw new QuireException("Table '" + name + "' needs at least one column");
+    }
+    if (!StandardCharsets.UTF_8.newEncoder().canEncode(name + " " + schema)) {
+      throw new QuireException("A name in table '" + name + "' holds half a surrogate pair");
+    }
+    journal.change(
+        "create a table in",
+        state -> {
+          if (state.names().contains(name)) {
+            throw new QuireException(
+                "The database " + home.path() + " has a table '" + name + "' already");
+          }
+          TableDef table = partitioning.define(name, folderFor(name, state), schema);
+          journal.createFolder(table);
+          journal.commit(state.with(table));
+          return table;
+        });
+  }
+
+  /** Folders must differ even where the file system ignores case. No plain name has a tilde. */
+  private static String folderFor(String name, Catalog state) {
+    if (PLAIN_NAME.matcher(name).matches()
+        && state.tables().stream().noneMatch(table -> table.folder().equalsIgnoreCase(name))) {
+      return name;
+    }
+    String safe = name.replaceAll("[^\\w-]", "_");
+    return safe.substring(0, Math.min(64, safe.length())) + "~" + (state.tables().size() + 1);
+  }
+
+  private Insertion stage(String name, Cursor cursor, boolean skipKnown) {
+    return journal.change(
+        "insert into",
+        state -> {
+          TableDef table = state.table(name);
+          Table given = table.conform(Table.of(cursor));
+          // Its rows are read several times, and must be the same each time.
+          Table chunk = given.isAtHand() ? given : Materializer.table(given);
+          String digest = Digests.of(chunk).substring(0, DIGEST_DIGITS);
+          NavigableMap<Key, Partition> existing = state.partitions(table);
+          Map<Key, Long> known = new HashMap<>();
+          existing.forEach((key, partition) -> known.put(key, partition.rowsOf(digest)));
+          long present = known.values().stream().mapToLong(Long::longValue).sum();
+          if (skipKnown && present > 0 && table.scheme().kind() == Scheme.Kind.ROWS) {
+            if (present < chunk.size()) {
+              throw new QuireException(
+                  "Table '%s' has only %d of the %d rows of this chunk, and cannot tell which; discard those, or insert all again"
+                      .formatted(name, present, chunk.size()));
+            }
+            return new Insertion(0, 0, true);
+          }
+          List<Map.Entry<Key, Table>> pieces =
+              Splitter.split(table, chunk, existing).entrySet().stream()
+                  .filter(piece -> !skipKnown || known.getOrDefault(piece.getKey(), 0L) == 0)
+                  .toList();
+          List<Part> parts =
+              each(
+                  "staging",
+                  pieces,
+                  piece -> piece.getValue().size(),
+                  piece ->
+                      write(
+                          table,
+                          piece.getKey(),
+                          Part.State.STAGED,
+                          piece.getValue(),
+                          List.of(new Part.Chunk(digest, piece.getValue().size()))));
+          if (!parts.isEmpty()) {
+            journal.stage(parts);
+          }
+          return new Insertion(Part.rows(parts), parts.size(), present > 0);
+        });
+  }
+
+  private Part merge(Partition partition) {
+    List<Part> inputs = partition.inputs();
+    // Every volume is sorted, so one on its own need not be written again.
+    if (inputs.size() == 1) {
+      return inputs.get(0).as(Part.State.ORGANIZED, 0, 0);
+    }
+    TableDef table = partition.table();
+    return write(
+        table,
+        partition.key(),
+        Part.State.ORGANIZED,
+        Splitter.sorted(table, home.table(table, inputs)),
+        inputs.stream().flatMap(part -> part.chunks().stream()).toList());
+  }
+
+  private Part write(
+      TableDef table, Key key, Part.State state, Table rows, List<Part.Chunk> chunks) {
+    return new Part(
+        table.name(), key, state, 0, 0, rows.size(), journal.write(table, key, rows), chunks);
+  }
+
+  private long release(
+      Catalog state, String action, List<Part> dropped, List<Part> retired, List<Part> raised)
+      throws IOException {
+    if (retired.isEmpty() && raised.isEmpty()) {
+      return state.version();
+    }
+    // A volume that has gone missing must not replace one that is there.
+    raised.forEach(part -> home.open(state.table(part.table()), part));
+    Catalog next = state.release(action, Instant.now(), dropped, retired, raised);
+    journal.commit(next);
+    return next.version();
+  }
+
+  private int prune(ToLongFunction<Catalog> oldest) {
+    return journal.change(
+        "prune",
+        state -> {
+          journal.commit(state.since(oldest.applyAsLong(state)));
+          try {
+            return journal.sweep();
+          } catch (IOException e) {
+            throw FileErrors.of(
+                "delete all files of the versions that were pruned from", home.path(), e);
+          }
+        });
+  }
+
+  /** Pairs each partition of the present or of an older version with its volume in that version. */
+  private static NavigableMap<Key, Join<Partition, List<Part>>> nowAndThen(
+      Catalog state, TableDef table, long version) {
+    NavigableMap<Key, Partition> now = state.partitions(table);
+    NavigableMap<Key, Join<Partition, List<Part>>> both = new TreeMap<>();
+    now.forEach((key, partition) -> both.put(key, Join.of(partition, List.of())));
+    for (Part part : state.partsIn(table, version)) {
+      Partition absent = new Partition(table, part.key(), List.of(), List.of(), List.of());
+      both.put(part.key(), Join.of(now.getOrDefault(part.key(), absent), List.of(part)));
+    }
+    return both;
+  }
+
+  /**
+   * Small volumes are made side by side. A large one uses all cores, and much memory, by itself.
+   */
+  private static <T> List<Part> each(
+      String label, List<T> items, ToLongFunction<T> rows, Function<T, Part> make) {
+    boolean small = items.stream().allMatch(item -> rows.applyAsLong(item) <= Tuning.block());
+    List<Part> parts = new ArrayList<>();
+    Parallel.<Part>ordered(
+        label,
+        items.size(),
+        small ? Integer.MAX_VALUE : 1,
+        () -> i -> make.apply(items.get(i)),
+        parts::add);
+    return parts;
+  }
+
+  private static List<Partition> staged(Catalog state, Selection selection) {
+    return selection.resolve(state, state::partitions).stream()
+        .filter(partition -> !partition.staged().isEmpty())
+        .toList();
+  }
+
+  private static List<Part> unpublished(List<Partition> partitions) {
+    return Stream.concat(
+            volumes(partitions, Partition::staged).stream(),
+            volumes(partitions, Partition::merged).stream())
+        .toList();
+  }
+
+  private static List<Part> volumes(
+      List<Partition> partitions, Function<Partition, List<Part>> role) {
+    return partitions.stream().map(role).flatMap(List::stream).toList();
+  }
+
+  private static List<String> files(List<Part> parts) {
+    return parts.stream().map(Part::file).toList();
+  }
+}

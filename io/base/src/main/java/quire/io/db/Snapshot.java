@@ -1,0 +1,91 @@
+package quire.io.db;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.Schema;
+import quire.core.internal.Columns;
+import quire.io.db.internal.Catalog;
+import quire.io.db.internal.Home;
+import quire.io.db.internal.Key;
+import quire.io.db.internal.Part;
+import quire.io.db.internal.TableDef;
+
+/** One version of all tables of a database. It never changes, and may be shared among threads. */
+public final class Snapshot {
+  private final Home home;
+  private final Catalog catalog;
+  private final long version;
+
+  Snapshot(Home home, Catalog catalog, long version) {
+    catalog.requireVersion(version);
+    this.home = home;
+    this.catalog = catalog;
+    this.version = version;
+  }
+
+  /** Returns the number of this version. Version 0 has no rows. */
+  public long version() {
+    return version;
+  }
+
+  /**
+   * Returns a table as one lazy cursor, partition after partition. Opens no partition yet.
+   *
+   * @throws QuireException if there is no such table, or it has more rows than a cursor may
+   */
+  public Cursor table(String name) {
+    return table(name, null, null);
+  }
+
+  /**
+   * Returns the partitions with keys {@code from} (inclusive) to {@code to} (exclusive), each a
+   * value or its text. A null bound leaves that end open.
+   */
+  public Cursor table(String name, @Nullable Object from, @Nullable Object to) {
+    TableDef table = catalog.table(name);
+    Key first = Key.of(table.keyType(), from);
+    Key end = Key.of(table.keyType(), to);
+    return home.table(
+        table,
+        catalog.partsIn(table, version).stream()
+            .filter(part -> from == null || part.key().compareTo(first) >= 0)
+            .filter(part -> to == null || part.key().compareTo(end) < 0)
+            .toList());
+  }
+
+  /**
+   * Lists a table's partitions: {@code partition} (the key), {@code rows}, {@code version}, {@code
+   * file}.
+   */
+  public Cursor partitions(String name) {
+    TableDef table = catalog.table(name);
+    return Columns.copyOfRows(
+        Schema.of(
+            Field.of("partition", table.keyType()),
+            Field.of("rows", DataType.LONG),
+            Field.of("version", DataType.LONG),
+            Field.of("file", DataType.STRING)),
+        catalog.partsIn(table, version).stream()
+            .map(
+                part ->
+                    Arrays.asList(
+                        part.key().value(table.keyType()),
+                        part.rows(),
+                        part.since(),
+                        table.folder() + "/" + part.file()))
+            .toList());
+  }
+
+  /** Returns the number of rows in a table, without opening any partition. */
+  public long rowCount(String name) {
+    return Part.rows(catalog.partsIn(catalog.table(name), version));
+  }
+
+  @Override
+  public String toString() {
+    return "Version " + version + " of " + home.path();
+  }
+}

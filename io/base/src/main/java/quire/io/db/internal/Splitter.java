@@ -1,0 +1,108 @@
+package quire.io.db.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import quire.core.QuireException;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Vector;
+import quire.core.internal.sort.SortKey;
+import quire.core.internal.verb.Sort;
+
+/** Divides a chunk among the partitions of its table, and sorts each piece. */
+public final class Splitter {
+  /** The most partitions of a table: a full scan must be able to map them all. */
+  public static final int MOST_PARTITIONS = 40_000;
+
+  private static final int LONGEST_KEY = 1024;
+
+  private Splitter() {}
+
+  /** Returns the pieces of a chunk, none of them empty, given the partitions that exist. */
+  public static NavigableMap<Key, Table> split(
+      TableDef table, Table chunk, NavigableMap<Key, Partition> existing) {
+    return table.scheme().kind() == Scheme.Kind.ROWS
+        ? byCount(table, chunk, existing)
+        : byKey(table, chunk, existing);
+  }
+
+  /** Returns the rows in the stable order of the table's sort columns. */
+  public static Table sorted(TableDef table, Table rows) {
+    return sorted(rows, rows.vectors(table.sort()));
+  }
+
+  private static Table sorted(Table rows, List<Vector> keys) {
+    return keys.isEmpty() ? rows : Sort.of(rows, keys.stream().map(SortKey::ascending).toList());
+  }
+
+  private static NavigableMap<Key, Table> byKey(
+      TableDef table, Table chunk, NavigableMap<Key, Partition> existing) {
+    Scheme scheme = table.scheme();
+    List<Vector> keys = new ArrayList<>(chunk.vectors(table.sort()));
+    keys.add(0, scheme.labels(chunk.vector(scheme.column())));
+    Table rows = sorted(chunk, keys);
+    Vector labels = scheme.labels(rows.vector(scheme.column()));
+    Scan scan = new Scan();
+    IntFunction<Key> labelAt = row -> Key.of(labels.type(), scan.seek(row, 1).read(labels), 0);
+    NavigableMap<Key, Table> pieces = new TreeMap<>();
+    int count = existing.size();
+    for (int from = 0, to; from < rows.size(); from = to) {
+      Key label = labelAt.apply(from);
+      to = rows.size();
+      for (int same = from; same + 1 < to; ) {
+        int middle = (same + to) >>> 1;
+        if (labelAt.apply(middle).equals(label)) {
+          same = middle;
+        } else {
+          to = middle;
+        }
+      }
+      Key key = scheme.key(label);
+      Partition there = existing.get(key);
+      requireRoom(table, there == null ? ++count : count);
+      if (key.text().length() > LONGEST_KEY) {
+        throw new QuireException(
+            "Column '%s' names the partitions, so its values may have at most %d bytes"
+                .formatted(scheme.column(), LONGEST_KEY));
+      }
+      if (there != null && Part.rows(there.inputs()) + (to - from) > Integer.MAX_VALUE) {
+        throw new QuireException(
+            "Partition %s would have more than %d rows"
+                .formatted(there.label(), Integer.MAX_VALUE));
+      }
+      pieces.put(key, rows.slice(from, to));
+    }
+    return pieces;
+  }
+
+  private static NavigableMap<Key, Table> byCount(
+      TableDef table, Table chunk, NavigableMap<Key, Partition> existing) {
+    long size = table.scheme().size();
+    long number = existing.isEmpty() ? 0 : existing.lastKey().slot();
+    long room =
+        size - (existing.isEmpty() ? 0 : Part.rows(existing.lastEntry().getValue().inputs()));
+    requireRoom(
+        table, Math.max(1, existing.size()) + (Math.max(0, chunk.size() - room) + size - 1) / size);
+    NavigableMap<Key, Table> pieces = new TreeMap<>();
+    for (int from = 0; from < chunk.size(); number++, room = size) {
+      int to = (int) Math.min(chunk.size(), from + room);
+      if (to > from) {
+        pieces.put(Key.of(number), chunk.slice(from, to));
+      }
+      from = to;
+    }
+    pieces.replaceAll((key, piece) -> sorted(table, piece));
+    return pieces;
+  }
+
+  private static void requireRoom(TableDef table, long partitions) {
+    if (partitions > MOST_PARTITIONS) {
+      throw new QuireException(
+          "Table '%s' would have more than %d partitions; choose a coarser partitioning"
+              .formatted(table.name(), MOST_PARTITIONS));
+    }
+  }
+}
