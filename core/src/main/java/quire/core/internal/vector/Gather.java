@@ -59,7 +59,7 @@ public final class Gather extends Vector {
       Zone zone = source.zone(row + slice.offset(), open);
       return zone.endingAt(zone.end() - slice.offset());
     }
-    return Zone.UNKNOWN;
+    return index instanceof Where kept ? kept.zoneOf(source, row, open) : Zone.UNKNOWN;
   }
 
   @Override

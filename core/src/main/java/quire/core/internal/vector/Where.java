@@ -70,6 +70,16 @@ public final class Where extends Vector implements Extent {
     return scan.read(reach(needed));
   }
 
+  /** Returns a source's zone as it lies among the kept rows, as far as those have been found. */
+  Zone zoneOf(Vector values, int row, boolean open) {
+    Stored found = progress.found;
+    if (row >= found.size()) {
+      return Zone.UNKNOWN;
+    }
+    Zone zone = values.zone((int) found.slot(row), open);
+    return zone.endingAt(Search.firstAbove(found, zone.end() - 1L, row + 1, found.size(), row + 1));
+  }
+
   private Stored reach(int size) {
     Progress now = progress;
     while (!now.complete && now.found.size() < size) {
