@@ -1,0 +1,132 @@
+package quire.dsl.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.internal.Slots;
+import quire.dsl.Frame;
+
+/** The joins, each applied to a frame and to its model, by comparing every pair of rows. */
+public final class JoinSteps {
+  private JoinSteps() {}
+
+  public static Pair join(Dice dice, Pair in) {
+    Model left = in.model();
+    List<String> keys = dice.some(left.names(), 1, 3);
+    Model right = partner(dice, left, keys);
+    List<String> rightKeys = right.names().subList(0, keys.size());
+    Frame other = dice.frame(right);
+    Function<List<Object>, List<List<Object>>> matches =
+        row ->
+            right.rows().stream()
+                .filter(r -> match(left.key(row, keys), right.key(r, rightKeys)))
+                .toList();
+    int kind = dice.below(5);
+    if (kind >= 3) {
+      return new Pair(
+          kind == 3
+              ? in.frame().semiJoin(other, keys, rightKeys)
+              : in.frame().antiJoin(other, keys, rightKeys),
+          left.withRows(
+              left.rows().stream()
+                  .filter(row -> matches.apply(row).isEmpty() == (kind == 4))
+                  .toList()));
+    }
+    List<List<Object>> rows = new ArrayList<>();
+    for (List<Object> row : left.rows()) {
+      matches
+          .apply(row)
+          .forEach(r -> rows.add(Model.concat(row, r.subList(keys.size(), r.size()))));
+      if (kind > 0 && matches.apply(row).isEmpty()) {
+        rows.add(Model.concat(row, Model.nulls(1)));
+      }
+    }
+    for (List<Object> r : kind == 2 ? right.rows() : List.<List<Object>>of()) {
+      if (left.rows().stream()
+          .noneMatch(row -> match(left.key(row, keys), right.key(r, rightKeys)))) {
+        List<Object> own =
+            left.names().stream()
+                .map(name -> keys.contains(name) ? r.get(keys.indexOf(name)) : null)
+                .toList();
+        rows.add(Model.concat(own, r.subList(keys.size(), r.size())));
+      }
+    }
+    Frame joined =
+        kind == 0
+            ? in.frame().join(other, keys, rightKeys)
+            : kind == 1
+                ? in.frame().leftJoin(other, keys, rightKeys)
+                : in.frame().fullJoin(other, keys, rightKeys);
+    return new Pair(
+        joined, new Model(Model.concat(left.fields(), right.drop(rightKeys).fields()), rows));
+  }
+
+  public static Pair asOf(Dice dice, Pair in) {
+    Model left = in.model();
+    List<String> ordered =
+        left.names().stream()
+            .filter(n -> !Slots.isText(left.type(n)) && !left.type(n).equals(DataType.BOOL))
+            .toList();
+    if (ordered.isEmpty()) {
+      return in;
+    }
+    String time = dice.pick(ordered);
+    List<String> by = dice.some(left.drop(List.of(time)).names(), 0, 2);
+    List<String> keys = Model.concat(by, List.of(time));
+    Model right = partner(dice, left, keys);
+    List<String> rightKeys = right.names().subList(0, keys.size());
+    Field value = right.fields().get(keys.size());
+    IntFunction<Object> latest =
+        i -> {
+          List<Object> row = left.rows().get(i);
+          Object now = row.get(left.indexOf(time));
+          return right.rows().stream()
+              .filter(r -> match(left.key(row, by), right.key(r, rightKeys.subList(0, by.size()))))
+              .filter(
+                  r ->
+                      now != null
+                          && r.get(by.size()) != null
+                          && Model.compare(r.get(by.size()), now) <= 0)
+              .reduce((a, b) -> Model.compare(a.get(by.size()), b.get(by.size())) > 0 ? a : b)
+              .map(r -> r.get(keys.size()))
+              .orElse(null);
+        };
+    return new Pair(
+        in.frame().asOfJoin(dice.frame(right), keys, rightKeys),
+        left.with(value.name(), value.type(), latest));
+  }
+
+  /** Returns a table of keys, some of them the left's, and one more column. */
+  private static Model partner(Dice dice, Model left, List<String> keys) {
+    List<DataType> types =
+        Model.concat(keys.stream().map(left::type).toList(), List.of(dice.pick(Dice.TYPES)));
+    Model fresh =
+        dice.table(types.stream().map(type -> Field.of(RowSteps.fresh(dice), type)).toList());
+    Model mixed =
+        fresh.withRows(
+            fresh.rows().stream()
+                .limit(40)
+                .map(
+                    row ->
+                        left.rows().isEmpty() || dice.flip()
+                            ? row
+                            : Model.<Object>concat(
+                                left.pick(dice.pick(left.rows()), keys),
+                                row.subList(keys.size(), row.size())))
+                .toList());
+    return dice.flip()
+        ? mixed
+        : mixed.withRows(
+            mixed.groups(mixed.names().subList(0, keys.size())).stream()
+                .map(group -> group.rows().get(0))
+                .toList());
+  }
+
+  private static boolean match(List<Object> a, List<Object> b) {
+    return a.equals(b) && a.stream().allMatch(Objects::nonNull);
+  }
+}

@@ -1,0 +1,169 @@
+package quire.dsl.model;
+
+import static quire.dsl.Quire.col;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import quire.core.DataType;
+import quire.dsl.Expr;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
+
+/** An aggregate beside the plain way to compute it. */
+record Reduction(Expr expression, DataType type, Function<Model, Object> function) {
+  private static final MathContext PRECISE = new MathContext(100);
+
+  /** Picks an aggregate that suits some column. */
+  static Reduction pick(Dice dice, Model model) {
+    String name = dice.pick(model.names());
+    DataType type = model.type(name);
+    List<Reduction> choices = new ArrayList<>();
+    choices.add(new Reduction(Quire.count(), DataType.LONG, group -> (long) group.rows().size()));
+    choices.add(
+        new Reduction(
+            Quire.count(name), DataType.LONG, group -> (long) present(group, name).size()));
+    choices.add(
+        new Reduction(
+            Quire.countDistinct(name),
+            DataType.LONG,
+            group -> present(group, name).stream().map(Model::key).distinct().count()));
+    choices.add(of(Quire.min(name), type, name, values -> extreme(values, -1)));
+    choices.add(of(Quire.max(name), type, name, values -> extreme(values, 1)));
+    choices.add(of(Quire.first(name), type, name, values -> values.get(0)));
+    choices.add(of(Quire.last(name), type, name, values -> values.get(values.size() - 1)));
+    choices.add(of(Quire.mode(name), type, name, Reduction::mode));
+    choices.add(
+        of(
+            Quire.reduce(name, Object.class, (a, b) -> b),
+            type,
+            name,
+            values -> values.get(values.size() - 1)));
+    choices.add(
+        new Reduction(
+            Quire.aggregate("n", DataType.INT, Frame::size),
+            DataType.INT,
+            group -> group.rows().isEmpty() ? null : group.rows().size()));
+    if (type.equals(DataType.BOOL)) {
+      choices.add(of(Quire.any(name), type, name, values -> values.contains(true)));
+      choices.add(of(Quire.all(col(name)), type, name, values -> !values.contains(false)));
+    }
+    if (type.isNumeric() && dice.below(4) > 0) {
+      choices = numeric(dice, model, name);
+    }
+    return dice.pick(choices);
+  }
+
+  private static List<Reduction> numeric(Dice dice, Model model, String name) {
+    DataType type = model.type(name);
+    double fraction = dice.pick(List.of(0.0, 0.1, 0.5, 0.75, 1.0));
+    List<Reduction> choices = new ArrayList<>();
+    choices.add(
+        of(Quire.mean(name), DataType.DOUBLE, name, values -> total(values) / values.size()));
+    choices.add(
+        of(
+            Quire.quantile(name, fraction),
+            DataType.DOUBLE,
+            name,
+            values -> quantile(values, fraction)));
+    choices.add(of(Quire.variance(name), DataType.DOUBLE, name, Reduction::variance));
+    choices.add(
+        of(
+            Quire.std(name),
+            DataType.DOUBLE,
+            name,
+            values -> values.size() < 2 ? null : (Object) Math.sqrt(variance(values))));
+    if (type.isFloating()) {
+      choices.add(of(Quire.sum(name), DataType.DOUBLE, name, Reduction::total));
+    } else if (!type.isInteger()) {
+      choices.add(
+          of(
+              Quire.sum(name),
+              DataType.decimal(38, type.scale()),
+              name,
+              values -> exactTotal(values).setScale(type.scale())));
+    } else if (present(model, name).stream().allMatch(value -> Math.abs(real(value)) < 1e15)) {
+      choices.add(
+          of(Quire.sum(name), DataType.LONG, name, values -> exactTotal(values).longValueExact()));
+    }
+    return choices;
+  }
+
+  private static Reduction of(
+      Expr expression, DataType type, String name, Function<List<Object>, Object> function) {
+    return new Reduction(
+        expression,
+        type,
+        group -> present(group, name).isEmpty() ? null : function.apply(present(group, name)));
+  }
+
+  private static List<Object> present(Model group, String name) {
+    return group.column(name).stream().filter(Objects::nonNull).toList();
+  }
+
+  private static Object extreme(List<Object> values, int sign) {
+    return values.stream()
+        .filter(value -> Model.key(value).equals(Double.NaN))
+        .findFirst()
+        .orElseGet(() -> Collections.max(values, (a, b) -> sign * Model.compare(a, b)));
+  }
+
+  private static Object mode(List<Object> values) {
+    List<Object> keys = values.stream().map(Model::key).toList();
+    return Collections.max(
+        values, Comparator.comparing(value -> Collections.frequency(keys, Model.key(value))));
+  }
+
+  private static double real(Object value) {
+    return ((Number) value).doubleValue();
+  }
+
+  private static boolean areFinite(List<Object> values) {
+    return values.stream().allMatch(value -> Double.isFinite(real(value)));
+  }
+
+  private static BigDecimal exactTotal(List<Object> values) {
+    return values.stream()
+        .map(
+            value ->
+                Model.key(value) instanceof Double real
+                    ? new BigDecimal(real)
+                    : (BigDecimal) Model.key(value))
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private static double total(List<Object> values) {
+    return areFinite(values)
+        ? exactTotal(values).doubleValue()
+        : values.stream().map(Reduction::real).reduce(0.0, Double::sum);
+  }
+
+  private static Double variance(List<Object> values) {
+    if (values.size() < 2 || !areFinite(values)) {
+      return values.size() < 2 ? null : (Double) Double.NaN;
+    }
+    List<Object> reals = values.stream().<Object>map(Reduction::real).toList();
+    BigDecimal mean = exactTotal(reals).divide(BigDecimal.valueOf(values.size()), PRECISE);
+    List<Object> squares =
+        reals.stream()
+            .<Object>map(value -> new BigDecimal(real(value)).subtract(mean).pow(2))
+            .toList();
+    return total(squares) / (values.size() - 1);
+  }
+
+  private static double quantile(List<Object> values, double fraction) {
+    double[] sorted = values.stream().mapToDouble(Reduction::real).sorted().toArray();
+    double place = fraction * (sorted.length - 1);
+    double low = sorted[(int) place];
+    double high = sorted[(int) Math.ceil(place)];
+    if (Double.isNaN(sorted[sorted.length - 1]) || low == high) {
+      return Double.isNaN(sorted[sorted.length - 1]) ? Double.NaN : low;
+    }
+    return Double.isFinite(high - low) ? low + place % 1 * (high - low) : low + high;
+  }
+}
