@@ -12,5 +12,12 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.22.3</version></dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId><artifactId>jackson-dataformat-cbor</artifactId><version>2.22.3</version>
+      <exclusions>
+        <exclusion><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

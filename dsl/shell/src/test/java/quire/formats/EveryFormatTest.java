@@ -1,0 +1,115 @@
+package quire.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import quire.core.Column;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+import quire.io.Compression;
+import quire.io.Format;
+import quire.io.Formats;
+import quire.io.parquet.Parquet;
+
+/** What Parquet, ORC, Arrow, JSON and CBOR must all do. */
+class EveryFormatTest {
+  @TempDir Path folder;
+
+  @AfterEach
+  void restore() {
+    Tuning.DEFAULT.install();
+  }
+
+  private static Format format(String extension, Random random, Schema schema) {
+    Compression codec = Compression.values()[random.nextInt(Compression.values().length)];
+    int group = 1 << (12 + random.nextInt(8));
+    return switch (extension) {
+      case "parquet" ->
+          Parquet.format()
+              .compression(codec)
+              .rowGroupBytes(group)
+              .pageBytes(64 << random.nextInt(8))
+              .dictionary(random.nextBoolean());
+      default -> throw new IllegalArgumentException(extension);
+    };
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet"})
+  void everyTypeComesBackAndLiesWithinItsZone(String extension) throws IOException {
+    Path file = folder.resolve("all." + extension);
+    for (int seed = 0; seed < 25; seed++) {
+      Random random = new Random(seed);
+      (seed % 2 == 0 ? Tuning.DEFAULT : new Tuning(7, 40)).install();
+      Cursor table =
+          Samples.table(random, seed < 2 ? seed : random.nextInt(seed % 6 == 0 ? 3000 : 200));
+      Format format = format(extension, random, table.schema());
+      Formats.write(table, file, format);
+      Table back = Table.of(Formats.read(file, format));
+      assertThat(back.schema()).as("seed " + seed).isEqualTo(table.schema());
+      assertThat(Samples.cells(back)).as("seed " + seed).isEqualTo(Samples.cells(table));
+      int[] some = random.ints(Math.min(20, table.size()), 0, Math.max(1, table.size())).toArray();
+      assertThat(Samples.cells(back.gather(some))).isEqualTo(Samples.cells(table.gather(some)));
+      back.vectors().forEach(vector -> checkZones(vector, back.size()));
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      assertThat(files).containsExactly(file);
+    }
+  }
+
+  private static void checkZones(Vector vector, int rows) {
+    for (int row = 0, end; row < rows; row = end) {
+      Zone claimed = vector.zone(row, false);
+      end = Math.min(rows, claimed.end());
+      Zone actual = Zone.of(vector.type(), new Scan().seek(row, end - row).read(vector));
+      assertThat(claimed.union(actual))
+          .usingRecursiveComparison()
+          .ignoringFields("end")
+          .isEqualTo(claimed);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet"})
+  void aTruncatedFileIsRefusedByName(String extension) throws IOException {
+    Path file = folder.resolve("cut." + extension);
+    Formats.write(Samples.table(new Random(1), 50), file);
+    byte[] whole = Files.readAllBytes(file);
+    for (int length = 1; length < whole.length - 2; length += 1 + length / 3) {
+      Files.write(file, Arrays.copyOf(whole, length));
+      assertThatThrownBy(() -> Samples.cells(Formats.read(file)))
+          .as(length + " bytes")
+          .isInstanceOf(QuireException.class)
+          .hasMessageContaining("cut." + extension);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet"})
+  void statisticsBoundEachGroupOfRows(String extension) {
+    Path file = folder.resolve("sorted." + extension);
+    Formats.write(
+        Cursor.of(Column.ofLongs("n", LongStream.range(0, 3000).toArray())),
+        file,
+        Parquet.format().rowGroupBytes(8000));
+    Zone second = Table.of(Formats.read(file)).vector(0).zone(1500, false);
+    assertThat(second).isEqualTo(Zone.of(false, 1000, 1999).endingAt(2000));
+  }
+}

@@ -1,0 +1,87 @@
+package quire.formats;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import quire.core.Column;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.internal.Slots;
+import quire.core.internal.Texts;
+import quire.core.internal.Values;
+
+/** Seeded tables of every type, and their values as plain lists. */
+final class Samples {
+  static final List<DataType> TYPES =
+      Stream.of(
+              ("BOOL BYTE SHORT INT LONG FLOAT DOUBLE DECIMAL(9,0) DECIMAL(18,2) DECIMAL(38,4)"
+                      + " STRING BINARY DATE TIME DATETIME DATETIME(ns) INSTANT INSTANT(ns)")
+                  .split(" "))
+          .map(DataType::parse)
+          .toList();
+
+  private static final double[] ODD = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, 1e-300, 1e30};
+
+  private Samples() {}
+
+  /** Returns a column of each type, each with a spread and a share of nulls of its own. */
+  static Cursor table(Random random, int rows) {
+    List<Column> columns = new ArrayList<>();
+    for (DataType type : TYPES) {
+      int bits = 1 + random.nextInt(random.nextBoolean() ? 24 : 64);
+      double nullRate = new double[] {0, 0, 0.3, 0.9, 1}[random.nextInt(5)];
+      List<Object> values = new ArrayList<>();
+      for (int i = 0; i < rows; i++) {
+        long number = random.nextLong() >> (64 - bits);
+        values.add(random.nextDouble() < nullRate ? null : value(type, number));
+      }
+      columns.add(Column.of("c" + columns.size() + " \"é.", type, values));
+    }
+    return Cursor.of(columns);
+  }
+
+  /** Returns the text of every value, by column. */
+  static List<List<String>> cells(Cursor cursor) {
+    return IntStream.range(0, cursor.schema().size())
+        .mapToObj(i -> cursor.column(i).stream().map(v -> v == null ? null : Texts.of(v)).toList())
+        .toList();
+  }
+
+  private static Object value(DataType type, long number) {
+    double real = number % 11 == 0 ? ODD[Math.floorMod(number / 11, ODD.length)] : number / 7.0;
+    Instant moment = Values.instant(type, number);
+    return switch (type.kind()) {
+      case BOOL -> number % 2 == 0;
+      case BYTE -> (byte) number;
+      case SHORT -> (short) number;
+      case INT -> (int) number;
+      case LONG -> number;
+      case FLOAT -> (float) real;
+      case DOUBLE -> real;
+      case DECIMAL ->
+          type.precision() > 18
+              ? new BigDecimal(BigInteger.valueOf(number).shiftLeft(60), type.scale())
+              : BigDecimal.valueOf(number % Slots.powerOfTen(type.precision()), type.scale());
+      case STRING -> number == 0 ? "" : "é\"\n𝄞".repeat(Math.floorMod(number, 9)) + number;
+      case BINARY -> {
+        byte[] bytes = new byte[Math.floorMod(number, 40)];
+        Arrays.fill(bytes, (byte) (number >> 2));
+        yield bytes;
+      }
+      case DATE -> LocalDate.ofEpochDay((int) number);
+      case TIME -> LocalTime.ofNanoOfDay(Math.floorMod(number, 86_400_000_000_000L));
+      case DATETIME -> LocalDateTime.ofInstant(moment, ZoneOffset.UTC);
+      case INSTANT -> moment;
+    };
+  }
+}

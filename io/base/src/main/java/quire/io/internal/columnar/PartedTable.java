@@ -1,0 +1,195 @@
+package quire.io.internal.columnar;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.Schema;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Names;
+import quire.core.internal.Once;
+import quire.core.internal.Slots;
+import quire.core.internal.Table;
+import quire.core.internal.Tuning;
+import quire.core.internal.Vector;
+import quire.core.internal.Zone;
+import quire.core.internal.store.Chunks;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Store;
+import quire.core.internal.store.Stored;
+import quire.core.internal.vector.Concat;
+
+/** Assembles the table of a file whose columns come in parts: row groups, stripes or batches. */
+public final class PartedTable {
+  /** The rows that settle the unit of timestamps, where a file does not state it. */
+  public static final int SAMPLE_ROWS = 1 << 20;
+
+  /** Makes something of one part. */
+  @FunctionalInterface
+  public interface Part<T> {
+    T of(int part) throws IOException;
+  }
+
+  /** Appends the values that some columns have in one part, to a builder each. */
+  @FunctionalInterface
+  public interface Decoder {
+    void decode(int part, List<ColumnBuilder> into) throws IOException;
+  }
+
+  /**
+   * A column of the file.
+   *
+   * @param zones what the statistics say about each part
+   */
+  public record Member(String name, DataType type, IntFunction<Zone> zones) {}
+
+  private final String file;
+  private final Layout layout;
+  private final Store store = new Store();
+  private final AtomicLong undecoded = new AtomicLong();
+  private final UniqueNames names = new UniqueNames();
+  private final List<Field> fields = new ArrayList<>();
+  private final List<Vector> vectors = new ArrayList<>();
+
+  public PartedTable(String file, int parts, IntToLongFunction rowsOfPart) {
+    this.file = file;
+    for (int part = 0; part < parts; part++) {
+      Damage.check(rowsOfPart.applyAsLong(part) >= 0, "a row count is negative");
+    }
+    layout = Layout.of(parts, rowsOfPart);
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  /** Returns where decoded bytes are kept. */
+  public Store store() {
+    return store;
+  }
+
+  /** Returns the words for a column in messages. */
+  public String describe(String column) {
+    return "column '" + column + "' of " + file;
+  }
+
+  /** Returns how many of a part's rows lie among the first {@link #SAMPLE_ROWS}. */
+  public int sampled(int part) {
+    return Math.max(0, Math.min(layout.end(part), SAMPLE_ROWS) - layout.start(part));
+  }
+
+  /** Returns whether a test holds for one of the parts that have {@link #sampled} rows. */
+  public boolean anySampled(String column, Part<Boolean> test) {
+    return IntStream.range(0, layout.parts())
+        .anyMatch(part -> sampled(part) > 0 && Damage.guard(describe(column), () -> test.of(part)));
+  }
+
+  /** Adds columns that are decoded together, a part at a time and on first use. */
+  public void addDecoded(List<Member> members, Decoder decoder) {
+    String what =
+        members.size() == 1
+            ? describe(members.get(0).name)
+            : "columns " + Names.list(members.stream().map(Member::name).toList()) + " of " + file;
+    undecoded.addAndGet(layout.parts());
+    Chunks<List<Stored>> parts =
+        new Chunks<>(
+            layout.parts(), part -> Damage.guard(what, () -> decode(members, decoder, part)));
+    for (int i = 0; i < members.size(); i++) {
+      int position = i;
+      add(members.get(i), part -> parts.apply(part).get(position));
+    }
+  }
+
+  /** Adds a column whose parts are opened on first use. */
+  public void addOpened(Member member, Part<Vector> open) {
+    add(
+        member,
+        new Chunks<>(
+            layout.parts(), part -> Damage.guard(describe(member.name), () -> open.of(part))));
+  }
+
+  /** Adds a column that is refused when it is read, so that the others stay within reach. */
+  public void addUnsupported(String name, String type) {
+    addOpened(
+        new Member(name, DataType.BINARY, part -> Zone.UNKNOWN),
+        part -> {
+          throw unsupported(type);
+        });
+  }
+
+  /** Returns the error for reading a column whose type has no counterpart. */
+  public static Damage unsupported(String type) {
+    return new Damage("the type " + type + " is not supported; drop it to read the other columns");
+  }
+
+  public Table build() {
+    return new Table(Schema.of(fields), vectors, layout.rows());
+  }
+
+  /** Returns the zone between the two values of a batch, or no bounds if they are out of order. */
+  public static Zone between(DataType type, Batch bounds, boolean nulls, boolean mayHaveNaN) {
+    if (Slots.isText(type)) {
+      byte[] lower = bounds.dictionary.copy(bounds.code(0));
+      byte[] upper = bounds.dictionary.copy(bounds.code(1));
+      boolean ordered = Arrays.compareUnsigned(lower, upper) <= 0;
+      return ordered ? Zone.ofText(nulls, lower, upper) : Zone.UNKNOWN;
+    }
+    long min = bounds.values[0];
+    long max = bounds.values[1];
+    if (type.isFloating()) {
+      if (!(bounds.real(0) <= bounds.real(1))) {
+        return Zone.UNKNOWN;
+      }
+      min = Slots.orderKey(min);
+      max = Slots.orderKey(mayHaveNaN ? Slots.bits(Double.NaN) : max);
+    }
+    return min <= max ? Zone.of(nulls, min, max) : Zone.UNKNOWN;
+  }
+
+  private List<Stored> decode(List<Member> members, Decoder decoder, int part) throws IOException {
+    int blockRows = Math.max(1, Tuning.block() / members.size());
+    List<ColumnBuilder> builders =
+        members.stream().map(one -> new ColumnBuilder(one.type, store, null, blockRows)).toList();
+    if (layout.size(part) > 0) {
+      decoder.decode(part, builders);
+    }
+    List<Stored> columns = builders.stream().map(ColumnBuilder::build).toList();
+    for (Stored column : columns) {
+      Damage.check(column.size() == layout.size(part), "it has the wrong number of rows");
+    }
+    if (undecoded.decrementAndGet() == 0) {
+      store.close();
+    }
+    return columns;
+  }
+
+  private void add(Member member, IntFunction<Vector> parts) {
+    Once<List<Zone>> zones =
+        new Once<>(
+            () -> IntStream.range(0, layout.parts()).mapToObj(p -> zone(member, p)).toList());
+    fields.add(Field.of(names.claim(member.name), member.type));
+    vectors.add(
+        new Concat(member.type, () -> layout, parts) {
+          @Override
+          protected Zone partZone(int part, int row, boolean open) {
+            return zones.get().get(part);
+          }
+        });
+  }
+
+  /** Statistics that make no sense say nothing. The values may still be readable. */
+  private static Zone zone(Member member, int part) {
+    try {
+      return member.zones.apply(part);
+    } catch (Damage | ArithmeticException | NumberFormatException e) {
+      return Zone.UNKNOWN;
+    }
+  }
+}

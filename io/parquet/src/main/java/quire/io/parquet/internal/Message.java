@@ -1,0 +1,94 @@
+package quire.io.parquet.internal;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Slots;
+
+/** Makes Parquet schemas, from a table's or from text. */
+public final class Message {
+  private static final Pattern UNCLOSED_DECIMAL =
+      Pattern.compile("(\\(\\s*DECIMAL\\s*\\([\\d\\s,]*\\))\\s*;");
+  private static final Pattern ANNOTATED_INT96 =
+      Pattern.compile("(?i)(\\bint96\\s+[^\\s(;]+)\\s*\\(\\s*TIMESTAMP\\s*\\)");
+
+  private Message() {}
+
+  /** Parses a flat {@code message}, and the two slips in csv2parquet2orc's sample schema too. */
+  static MessageType parse(String text) {
+    String closed = UNCLOSED_DECIMAL.matcher(text.replace('\r', ' ')).replaceAll("$1);");
+    MessageType message;
+    try {
+      message =
+          MessageTypeParser.parseMessageType(ANNOTATED_INT96.matcher(closed).replaceAll("$1"));
+    } catch (RuntimeException e) {
+      String cause = e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")";
+      throw new QuireException("The schema is not a Parquet message: " + e.getMessage() + cause, e);
+    }
+    for (Type field : message.getFields()) {
+      if (!field.isPrimitive() || field.isRepetition(Type.Repetition.REPEATED)) {
+        throw new QuireException(
+            "Cannot write the field '"
+                + field.getName()
+                + "': groups and repeated fields are not supported");
+      }
+    }
+    return message;
+  }
+
+  /** Returns the names of the fields of a {@code message}. */
+  public static List<String> names(String text) {
+    return parse(text).getFields().stream().map(Type::getName).toList();
+  }
+
+  static MessageType of(Schema schema) {
+    return new MessageType("schema", schema.fields().stream().map(Message::field).toList());
+  }
+
+  private static Type field(Field field) {
+    DataType type = field.type();
+    TimeUnit unit = type.scale() == 9 ? TimeUnit.NANOS : TimeUnit.MICROS;
+    LogicalTypeAnnotation logical =
+        switch (type.kind()) {
+          case BYTE -> LogicalTypeAnnotation.intType(8, true);
+          case SHORT -> LogicalTypeAnnotation.intType(16, true);
+          case DECIMAL -> LogicalTypeAnnotation.decimalType(type.scale(), type.precision());
+          case STRING -> LogicalTypeAnnotation.stringType();
+          case DATE -> LogicalTypeAnnotation.dateType();
+          case TIME -> LogicalTypeAnnotation.timeType(false, unit);
+          case DATETIME -> LogicalTypeAnnotation.timestampType(false, unit);
+          case INSTANT -> LogicalTypeAnnotation.timestampType(true, unit);
+          default -> null;
+        };
+    PrimitiveTypeName physical = physical(type);
+    return Types.optional(physical)
+        .length(physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY ? 16 : 0)
+        .as(logical)
+        .named(field.name());
+  }
+
+  private static PrimitiveTypeName physical(DataType type) {
+    return switch (type.kind()) {
+      case BOOL -> PrimitiveTypeName.BOOLEAN;
+      case BYTE, SHORT, INT, DATE -> PrimitiveTypeName.INT32;
+      case LONG, TIME, DATETIME, INSTANT -> PrimitiveTypeName.INT64;
+      case FLOAT -> PrimitiveTypeName.FLOAT;
+      case DOUBLE -> PrimitiveTypeName.DOUBLE;
+      case STRING, BINARY -> PrimitiveTypeName.BINARY;
+      case DECIMAL ->
+          Slots.isText(type)
+              ? PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+              : type.precision() > 9 ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32;
+    };
+  }
+}

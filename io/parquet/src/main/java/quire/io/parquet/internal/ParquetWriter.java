@@ -1,0 +1,123 @@
+package quire.io.parquet.internal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Vector;
+import quire.io.Compression;
+import quire.io.internal.columnar.Declared;
+import quire.io.internal.columnar.RowGroups;
+
+/**
+ * Writes a table with its column chunks encoded on all cores and appended in order.
+ *
+ * @param groupBytes the size of a row group, or 0 for the usual one
+ * @param schema the {@code message} to write, or null to follow the table's types
+ * @param notation whether text such as {@code 0x7FFFx0} stands for bytes
+ */
+public record ParquetWriter(
+    Compression compression,
+    long groupBytes,
+    int pageBytes,
+    boolean dictionary,
+    @Nullable String schema,
+    boolean notation) {
+  private static final int STATISTICS_BYTES = 256;
+
+  public void write(Table source, Path file) throws IOException {
+    Table table = schema == null ? source : Declared.match(source, Message.names(schema));
+    MessageType message = schema == null ? Message.of(table.schema()) : Message.parse(schema);
+    int width = message.getFieldCount();
+    if (width == 0) {
+      throw new QuireException("A Parquet file needs at least one column");
+    }
+    long bytes = RowGroups.bytes(table, groupBytes);
+    Layout groups = RowGroups.of(table, bytes);
+    try (ParquetFileWriter out =
+        new ParquetFileWriter(
+            new LocalOutputFile(file),
+            message,
+            ParquetFileWriter.Mode.OVERWRITE,
+            bytes,
+            0,
+            null,
+            properties())) {
+      out.start();
+      int[] appended = {0};
+      Parallel.<Chunk>ordered(
+          "writing",
+          Math.multiplyExact(groups.parts(), width),
+          width * RowGroups.window(2 * bytes),
+          () -> {
+            Codecs codec = new Codecs(compression);
+            ParquetProperties properties = properties();
+            return task -> {
+              PrimitiveType type = message.getType(task % width).asPrimitiveType();
+              Scan scan = new Scan().over(groups.start(task / width), groups.end(task / width));
+              return encode(
+                  scan, table.vector(task % width), type, new Chunk(type, properties, codec));
+            };
+          },
+          chunk -> {
+            int task = appended[0]++;
+            append(chunk, out, task % width, width, groups.size(task / width));
+          });
+      out.end(Map.of());
+    }
+  }
+
+  private Chunk encode(Scan scan, Vector vector, PrimitiveType type, Chunk chunk) {
+    DeclaredChunk target = new DeclaredChunk(type, chunk);
+    Declared declared = target.declared(notation);
+    boolean converted = schema != null || (notation && vector.type().equals(DataType.STRING));
+    while (scan.next()) {
+      if (converted) {
+        declared.convert(scan, vector, target);
+      } else {
+        chunk.add(scan.read(vector));
+      }
+    }
+    return chunk.finish();
+  }
+
+  private static void append(Chunk chunk, ParquetFileWriter out, int column, int width, int rows) {
+    try {
+      if (column == 0) {
+        out.startBlock(rows);
+      }
+      chunk.appendTo(out);
+      if (column == width - 1) {
+        out.endBlock();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Each thread needs its own, since properties and their factory of encoders refer to each other.
+   */
+  private ParquetProperties properties() {
+    return ParquetProperties.builder()
+        .withValuesWriterFactory(
+            new org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory())
+        .withPageSize(pageBytes)
+        .withDictionaryEncoding(dictionary)
+        .withSizeStatisticsEnabled(false)
+        .withStatisticsTruncateLength(STATISTICS_BYTES)
+        .build();
+  }
+}

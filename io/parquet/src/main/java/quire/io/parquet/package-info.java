@@ -1,0 +1,5 @@
+/** Parquet files. */
+@NullMarked
+package quire.io.parquet;
+
+import org.jspecify.annotations.NullMarked;
