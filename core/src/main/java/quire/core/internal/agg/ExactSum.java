@@ -44,6 +44,15 @@ final class ExactSum extends Accumulator {
       }
       return;
     }
+    if (sums.length == 1 && column.type().precision() <= DataType.INT.precision()) {
+      // A batch of such narrow values cannot overflow, so a lone group is summed in a register.
+      long sum = 0;
+      for (int i = 0; i < count; i++) {
+        sum += values[i];
+      }
+      add(0, sum);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       add((int) ids[i], values[i]);
     }

@@ -22,7 +22,7 @@ import quire.io.hdf5.internal.file.Unsupported;
 final class Decoders {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final int SHORT_TEXT = 64;
+  private static final int SHORT_TEXT = 256;
 
   private Decoders() {}
 
@@ -78,7 +78,7 @@ final class Decoders {
     if (type.bigEndian() || type.precision() != 8 * size) {
       int left = 64 - type.shift() - type.precision();
       int right = 64 - type.precision();
-      return Decoder.of(result, (cells, out) -> loadUnsigned(cells, -1, out.values))
+      return Decoder.of(result, (cells, out) -> load(cells, -1, 0, out.values))
           .then(
               result,
               batch -> {
@@ -91,23 +91,23 @@ final class Decoders {
                 }
               });
     }
-    int spare = 64 - 8 * size;
-    return type.signed()
-        ? Decoder.of(result, (cells, out) -> loadSigned(cells, spare, out.values))
-        : Decoder.of(result, (cells, out) -> loadUnsigned(cells, -1L >>> spare, out.values));
+    long mask = -1L >>> (64 - 8 * size);
+long sign = type.signed() ? 1L << (8 * size - 1) : 0;
+return Decoder.of(result, (cells, out) -> load(cells, mask, sign, out.values));
   }
 
-  private static void loadSigned(Cells cells, int spare, long[] values) {
+  /** Loads the low bits of each value, of which {@code sign} is the sign bit unless it is 0. */
+  private static void load(Cells cells, long mask, long sign, long[] values) {
     ByteBuffer buffer = cells.buffer();
-    for (int i = cells.from(); i < cells.to(); i++) {
-      values[i] = (buffer.getLong(cells.at(i)) << spare) >> spare;
+    if (cells.rows() != null) {
+      for (int i = cells.from(); i < cells.to(); i++) {
+        values[i] = ((buffer.getLong(cells.at(i)) & mask) ^ sign) - sign;
+      }
+      return;
     }
-  }
-
-  private static void loadUnsigned(Cells cells, long mask, long[] values) {
-    ByteBuffer buffer = cells.buffer();
-    for (int i = cells.from(); i < cells.to(); i++) {
-      values[i] = buffer.getLong(cells.at(i)) & mask;
+    int stride = cells.stride();
+    for (int i = cells.from(), to = cells.to(), at = 0; i < to; i++, at += stride) {
+      values[i] = ((buffer.getLong(at) & mask) ^ sign) - sign;
     }
   }
 
@@ -167,41 +167,35 @@ final class Decoders {
   private static void loadText(Type.Text type, Cells cells, Batch out) {
     ByteBuffer buffer = cells.buffer();
     Dictionary texts = out.ownDictionary();
+    int size = type.size();
+    boolean quick = type.padding() == 1 && size <= SHORT_TEXT;
     for (int i = cells.from(); i < cells.to(); i++) {
       int at = cells.at(i);
       out.values[i] =
-          copy(
-              buffer,
-              at,
-              type.padding() == 1 ? unpadded(buffer, at, type.size()) : type.length(buffer, at),
-              texts);
+          quick && texts.bytes().length - texts.byteCount() >= size + Long.BYTES
+              ? texts.allocate(copyPadded(buffer, at, size, texts.bytes(), texts.byteCount()))
+              : copy(buffer, at, type.length(buffer, at), texts);
     }
   }
 
   /**
-   * Returns the length of a string without the zeros after it, looking at eight bytes at a time.
+   * Copies a string with its padding of zeros, and returns its length without. No branch depends on
+   * that length, since it would be mispredicted.
    */
-  private static int unpadded(ByteBuffer buffer, int at, int size) {
-    int start = (size - 1) & -8;
-    long word = buffer.getLong(at + start) & (-1L >>> (8 * (start + 8 - size)));
-    while (word == 0 && start > 0) {
-      start -= 8;
-      word = buffer.getLong(at + start);
+  private static int copyPadded(ByteBuffer buffer, int at, int size, byte[] target, int start) {
+    int length = 0;
+    for (int done = 0; done < size; done += Long.BYTES) {
+      long word = buffer.getLong(at + done) & (-1L >>> (8 * Math.max(0, done + 8 - size)));
+      LONGS.set(target, start + done, word);
+      int used = 8 - (Long.numberOfLeadingZeros(word) >> 3);
+      length = Math.max(length, (done + used) & (-used >> 31));
     }
-    return start + 8 - (Long.numberOfLeadingZeros(word) >> 3);
+    return length;
   }
 
   private static int copy(ByteBuffer buffer, int at, int length, Dictionary texts) {
     int code = texts.allocate(length);
-    byte[] bytes = texts.bytes();
-    int start = texts.start(code);
-    if (length <= SHORT_TEXT && bytes.length - start - length >= Long.BYTES) {
-      for (int done = 0; done < length; done += Long.BYTES) {
-        LONGS.set(bytes, start + done, buffer.getLong(at + done));
-      }
-    } else {
-      buffer.get(at, bytes, start, length);
-    }
+    buffer.get(at, texts.bytes(), texts.start(code), length);
     return code;
   }
 }

@@ -99,8 +99,11 @@ public final class Elements {
           .node()
           .parse(
               () -> {
-                for (int done = 0; done < out.size; ) {
-                  Cells cells = cells(scan, done);
+                Prefetch prefetch = scan.state(Elements.this, Prefetch.class, Prefetch::new);
+boolean fetch = prefetch.isFirst(scan);
+for (int done = 0; done < out.size; ) {
+Cells cells = cells(scan, done);
+if (fetch) { prefetch.run(cells); }
                   decoder.load().accept(cells, out);
                   done = cells.to();
                 }
