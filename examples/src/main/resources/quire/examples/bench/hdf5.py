@@ -1,4 +1,4 @@
-"""The h5py side of Hdf5Benchmark: `make FILE WORKLOAD DIVISOR`, or `read FILE`."""
+"""The h5py side of Hdf5Bench: `make FILE WORKLOAD DIVISOR`, or `read FILE`."""
 import sys
 import time
 

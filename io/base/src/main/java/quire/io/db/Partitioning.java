@@ -2,11 +2,16 @@ package quire.io.db;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.Series;
+import quire.core.internal.Table;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Scheme;
+import quire.io.db.internal.Splitter;
 import quire.io.db.internal.TableDef;
 
 /**
@@ -82,6 +87,15 @@ public final class Partitioning {
    */
   public Partitioning sortedBy(String... columns) {
     return new Partitioning(kind, column, size, starts, Stream.of(columns).toList());
+  }
+
+  /**
+   * Divides rows as a table would, with no database: one lazy cursor for each partition, in the
+   * order of their keys. Reads the partition column and the sort columns.
+   */
+  public Series<Cursor> split(Cursor rows) {
+    TableDef table = define("split", "", rows.schema());
+    return Series.copyOf(Splitter.split(table, Table.of(rows), new TreeMap<>()).values());
   }
 
   TableDef define(String name, String folder, Schema schema) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
@@ -17,6 +18,8 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Series;
 import quire.core.internal.Table;
+import quire.io.db.Database;
+import quire.io.db.Partitioning;
 import quire.io.hdf5.internal.Catalog;
 import quire.io.hdf5.internal.read.Source;
 import quire.io.hdf5.internal.save.Save;
@@ -168,7 +171,10 @@ public final class Hdf5 implements InPlaceFormat {
     if (parts < 1) {
       throw new QuireException("A dataset is split into at least 1 part, not " + parts);
     }
-    Source source = open(file);
+    return split(open(file), parts);
+  }
+
+  private Series<Cursor> split(Source source, int parts) {
     Range all = range(source);
     long rows = all.to - all.from;
     IntToLongFunction start = part -> all.from + rows / parts * part + Math.min(part, rows % parts);
@@ -180,6 +186,37 @@ public final class Hdf5 implements InPlaceFormat {
             part == 0
                 ? first
                 : table(source, start.applyAsLong(part), start.applyAsLong(part + 1)));
+  }
+
+  /**
+   * Loads the rows as they are, as {@link #load(Path, Database, String, Partitioning, Function)}
+   * does.
+   */
+  public long load(Path file, Database database, String table, Partitioning partitioning) {
+    return load(file, database, table, partitioning, rows -> rows);
+  }
+
+  /**
+   * Adds the rows to a table of a database and publishes them, all or none, in bounded memory.
+   *
+   * @param partitioning how the table is divided if it has to be created; one that exists keeps its
+   *     own
+   * @param transform makes the rows to store of those that are read. It is called once, or for a
+   *     dataset of more than 2^31 - 1 rows once for each part of it.
+   * @return the number of rows that were added
+   * @throws QuireException if the table has staged rows, which would be published with these
+   */
+  public long load(
+      Path file,
+      Database database,
+      String table,
+      Partitioning partitioning,
+      Function<? super Cursor, ? extends Cursor> transform) {
+    Source source = open(file);
+    Range all = range(source);
+    Series<Cursor> parts =
+        split(source, Math.toIntExact((all.to - all.from - 1) / Integer.MAX_VALUE + 1));
+    return Load.into(database, table, partitioning, parts.stream().<Cursor>map(transform).toList());
   }
 
   @Override

@@ -70,6 +70,22 @@ class ReadTest {
   }
 
   @Test
+  void readsTheFormatOfHdf5Version2() {
+    // Written by h5py on HDF5 2.2 with libver="latest": version 5 of both types and layouts.
+    Path file = file("hdf5-2.2.h5");
+    for (String index : List.of("fa", "ea")) {
+      assertThat(rows(read(file, index)))
+          .containsExactly(
+              List.of(1, true, 1f, 2f), List.of(2, false, 3f, 4f), List.of(3, true, 5f, 6f));
+    }
+    assertThat(read(file, "bt").column(1).toLongArray()).containsExactly(1, 3, 5);
+    assertThat(read(file, "one").column(0).toLongArray()).containsExactly(1, 2);
+    assertThat(rows(read(file, "cx"))).containsExactly(List.of(1.0, 2.0));
+    assertThat(read(file, "null").size()).isZero();
+    assertThatThrownBy(() -> read(file, "virt")).hasMessageContaining("virtual layout");
+  }
+
+  @Test
   void followsExternalLinksOnRequest() {
     assertThat(
             Formats.read(file("more/old.h5"), Hdf5.dataset("/outside").followExternalLinks())

@@ -178,12 +178,18 @@ public final class Catalog {
         .map(
             kind ->
                 new Entry(
-                    node.path(),
-                    "group",
-                    Pandas.shape(node),
-                    "pandas " + kind,
-                    inPandas ? null : node))
+                    node.path(), "group", shape(node), "pandas " + kind, inPandas ? null : node))
         .orElseGet(() -> new Entry(node.path(), "group", null, null, null));
+  }
+
+  /** Returns no shape for a pandas object that cannot be read. Opening it tells why. */
+  private static @Nullable String shape(Node pandas) {
+    try {
+      return Pandas.shape(pandas);
+    } catch (QuireException e) {
+      Parallel.checkInterrupt();
+      return null;
+    }
   }
 
   private static Cursor listing(List<Entry> entries) {

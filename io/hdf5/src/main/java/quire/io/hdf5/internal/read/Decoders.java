@@ -92,8 +92,8 @@ final class Decoders {
               });
     }
     long mask = -1L >>> (64 - 8 * size);
-long sign = type.signed() ? 1L << (8 * size - 1) : 0;
-return Decoder.of(result, (cells, out) -> load(cells, mask, sign, out.values));
+    long sign = type.signed() ? 1L << (8 * size - 1) : 0;
+    return Decoder.of(result, (cells, out) -> load(cells, mask, sign, out.values));
   }
 
   /** Loads the low bits of each value, of which {@code sign} is the sign bit unless it is 0. */

@@ -100,10 +100,12 @@ public final class Elements {
           .parse(
               () -> {
                 Prefetch prefetch = scan.state(Elements.this, Prefetch.class, Prefetch::new);
-boolean fetch = prefetch.isFirst(scan);
-for (int done = 0; done < out.size; ) {
-Cells cells = cells(scan, done);
-if (fetch) { prefetch.run(cells); }
+                boolean fetch = prefetch.isFirst(scan);
+                for (int done = 0; done < out.size; ) {
+                  Cells cells = cells(scan, done);
+                  if (fetch) {
+                    prefetch.run(cells);
+                  }
                   decoder.load().accept(cells, out);
                   done = cells.to();
                 }

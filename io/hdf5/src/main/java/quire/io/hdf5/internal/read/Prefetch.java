@@ -2,7 +2,6 @@ package quire.io.hdf5.internal.read;
 
 import java.nio.ByteBuffer;
 import quire.core.internal.Scan;
-
 import quire.io.hdf5.internal.file.Cells;
 
 /**

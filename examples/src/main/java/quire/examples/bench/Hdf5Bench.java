@@ -1,21 +1,21 @@
 package quire.examples.bench;
 
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import quire.dsl.Expr;
-import java.nio.file.Files;
-import quire.dsl.Frame;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.io.OutputStream;
-import java.nio.file.Path;
+import quire.dsl.Expr;
+import quire.dsl.Frame;
 import quire.dsl.Quire;
-import java.nio.charset.StandardCharsets;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The five published workloads of DolphinDB's HDF5 plugin, beside h5py. Each file takes about 4 GB
@@ -24,21 +24,25 @@ import static java.util.Objects.requireNonNull;
  *
  * <pre>
  * java -Xmx512m -cp "$(./quire classpath):examples/target/classes" \
- *     quire.examples.bench.Hdf5Benchmark FOLDER [DIVISOR [WORKLOAD...]]
+ *     quire.examples.bench.Hdf5Bench FOLDER [DIVISOR [WORKLOAD...]]
  * </pre>
  *
  * <p>The divisor shrinks the files. The property {@code quire.python} names a Python with h5py.
  */
-public final class Hdf5Benchmark {
-  private static final List<String> WORKLOADS = List.of("ints", "unsigned", "strings", "compounds", "arrays");
+public final class Hdf5Bench {
+  private static final List<String> WORKLOADS =
+      List.of("ints", "unsigned", "strings", "compounds", "arrays");
   private static final int REPEATS = 2;
 
-  private Hdf5Benchmark() {}
+  private Hdf5Bench() {}
 
-  /** Prints a line of seconds for each workload: the best of two runs, with the file in the page cache. */
+  /**
+   * Prints a line of seconds for each workload: the best of two runs, with the file in the page
+   * cache.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
     if (args.length == 0) {
-      System.err.println("Usage: Hdf5Benchmark FOLDER [DIVISOR [WORKLOAD...]], of " + WORKLOADS);
+      System.err.println("Usage: Hdf5Bench FOLDER [DIVISOR [WORKLOAD...]], of " + WORKLOADS);
       System.exit(2);
     }
     String divisor = args.length > 1 ? args[1] : "1";
@@ -48,8 +52,8 @@ public final class Hdf5Benchmark {
       try {
         python("make", file.toString(), workload, divisor);
         try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
- written.force(true); // So that the disk is idle while the clock runs.
-}
+          written.force(true); // So that the disk is idle while the clock runs.
+        }
         compare(workload, file);
       } finally {
         Files.delete(file);
@@ -73,23 +77,41 @@ public final class Hdf5Benchmark {
       }
     }
     System.out.printf(
-        Locale.ROOT, "%-10s %5.1f %7.2f %12.2f %20.2f  %.2f, %.2f%n", workload, Files.size(file) / 1e9, quire, load, reduce, quire / load, quire / reduce);
+        Locale.ROOT,
+        "%-10s %5.1f %7.2f %12.2f %20.2f  %.2f, %.2f%n",
+        workload,
+        Files.size(file) / 1e9,
+        quire,
+        load,
+        reduce,
+        quire / load,
+        quire / reduce);
   }
 
   private static List<String> summarise(Frame frame) {
     Expr[] aggregates =
-        frame.schema().stream().map(field -> field.type().isNumeric() ? Quire.sum(field.name()) : Quire.max(field.name())).toArray(Expr[]::new);
+        frame.schema().stream()
+            .map(
+                field ->
+                    field.type().isNumeric() ? Quire.sum(field.name()) : Quire.max(field.name()))
+            .toArray(Expr[]::new);
     return frame.agg(aggregates).get(0).values().stream()
-        .map(value -> value instanceof Number number ? Long.toString(number.longValue()) : String.valueOf(value))
+        .map(
+            value ->
+                value instanceof Number number
+                    ? Long.toString(number.longValue())
+                    : String.valueOf(value))
         .toList();
   }
 
   /** Runs the script beside this class, and returns the words that it prints. */
   private static List<String> python(String... args) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(System.getProperty("quire.python", "python3"), "-"));
+    List<String> command =
+        new ArrayList<>(List.of(System.getProperty("quire.python", "python3"), "-"));
     command.addAll(List.of(args));
-    Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    try (InputStream script = requireNonNull(Hdf5Benchmark.class.getResourceAsStream("hdf5.py"));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try (InputStream script = requireNonNull(Hdf5Bench.class.getResourceAsStream("hdf5.py"));
         OutputStream in = process.getOutputStream()) {
       script.transferTo(in);
     }
