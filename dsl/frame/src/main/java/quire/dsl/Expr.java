@@ -1,5 +1,6 @@
 package quire.dsl;
 
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
@@ -18,7 +20,9 @@ import quire.core.internal.agg.Aggregate;
 import quire.core.internal.op.Arithmetic;
 import quire.core.internal.op.Choice;
 import quire.core.internal.op.Comparison;
+import quire.core.internal.op.Conversions;
 import quire.core.internal.op.Logic;
+import quire.core.internal.op.Maths;
 import quire.core.internal.op.Membership;
 import quire.core.internal.op.Operands;
 import quire.core.internal.vector.Constant;
@@ -245,6 +249,138 @@ public final class Expr {
           List<Vector> both = Operands.unify("fill", List.of(a, b));
           return Choice.coalesce(both.get(0), both.get(1));
         });
+  }
+
+  /**
+   * Returns this in another type. A floating type takes the nearest value; any other must hold the
+   * very value, or reading it is an error. Text is read and written as in a CSV file.
+   */
+  public Expr cast(DataType type) {
+    return unary("cast", column -> Conversions.cast(column, type, false), type);
+  }
+
+  /** As {@link #cast}, with null for a value that does not convert. */
+  public Expr tryCast(DataType type) {
+    return unary("tryCast", column -> Conversions.cast(column, type, true), type);
+  }
+
+  /** Returns the magnitude. */
+  public Expr abs() {
+    return unary("abs", Maths::abs);
+  }
+
+  /** Returns this with the opposite sign. */
+  public Expr negate() {
+    return times(-1);
+  }
+
+  /** Returns -1, 0 or 1. */
+  public Expr sign() {
+    return unary("sign", Maths::sign);
+  }
+
+  /** Rounds to a whole number, halves away from zero. */
+  public Expr round() {
+    return round(0);
+  }
+
+  /** Rounds to some digits after the point, or before it if negative, halves away from zero. */
+  public Expr round(int digits) {
+    return round(digits, RoundingMode.HALF_UP);
+  }
+
+  /** Rounds in some mode. A floating value rounds as it prints, so 2.675 is a half. */
+  public Expr round(int digits, RoundingMode mode) {
+    return unary("round", column -> Maths.round(column, digits, mode), digits, mode.name());
+  }
+
+  /** Rounds down to a whole number. */
+  public Expr floor() {
+    return round(0, RoundingMode.FLOOR);
+  }
+
+  /** Rounds up to a whole number. */
+  public Expr ceil() {
+    return round(0, RoundingMode.CEILING);
+  }
+
+  /** Returns this to a power, as a DOUBLE. */
+  public Expr pow(Object exponent) {
+    return binary("pow", notNull(exponent), (a, b) -> Maths.real(a, b, Math::pow));
+  }
+
+  /** Returns the square root, which is NaN of a negative number. */
+  public Expr sqrt() {
+    return real("sqrt", Math::sqrt);
+  }
+
+  /** Returns e to this power. */
+  public Expr exp() {
+    return real("exp", Math::exp);
+  }
+
+  /** Returns the natural logarithm. */
+  public Expr log() {
+    return real("log", Math::log);
+  }
+
+  /** Returns the logarithm to base 10. */
+  public Expr log10() {
+    return real("log10", Math::log10);
+  }
+
+  /** Returns the natural logarithm of one more than this. */
+  public Expr log1p() {
+    return real("log1p", Math::log1p);
+  }
+
+  /** Returns the sine of an angle in radians. */
+  public Expr sin() {
+    return real("sin", Math::sin);
+  }
+
+  /** Returns the cosine of an angle in radians. */
+  public Expr cos() {
+    return real("cos", Math::cos);
+  }
+
+  /** Returns the tangent of an angle in radians. */
+  public Expr tan() {
+    return real("tan", Math::tan);
+  }
+
+  /** Returns the arc sine in radians. */
+  public Expr asin() {
+    return real("asin", Math::asin);
+  }
+
+  /** Returns the arc cosine in radians. */
+  public Expr acos() {
+    return real("acos", Math::acos);
+  }
+
+  /** Returns the angle, in radians, of the point with this as its y. */
+  public Expr atan2(Object x) {
+    return binary("atan2", notNull(x), (a, b) -> Maths.real(a, b, Math::atan2));
+  }
+
+  /** Returns whether this is NaN. */
+  public Expr isNaN() {
+    return unary("isNaN", column -> Maths.test(column, Double::isNaN));
+  }
+
+  /** Returns whether this is neither NaN nor infinite. */
+  public Expr isFinite() {
+    return unary("isFinite", column -> Maths.test(column, Double::isFinite));
+  }
+
+  /** Returns the functions of dates and times. */
+  public TimeFunctions dt() {
+    return new TimeFunctions(this);
+  }
+
+  private Expr real(String method, DoubleUnaryOperator function) {
+    return unary(method, column -> Maths.real(column, function));
   }
 
   private Expr compare(Comparison comparison, Object operand) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,16 +25,20 @@ import quire.core.Series;
 import quire.core.internal.Columns;
 import quire.core.internal.Named;
 import quire.core.internal.Table;
+import quire.core.internal.Vector;
 import quire.core.internal.digest.Digests;
 import quire.core.internal.store.Materializer;
+import quire.core.internal.vector.Kernel;
 import quire.core.internal.verb.Combine;
 import quire.core.internal.verb.Filter;
 import quire.core.internal.verb.GroupBy;
 import quire.core.internal.verb.Joins;
 import quire.core.internal.verb.Pivot;
 import quire.core.internal.verb.Sort;
+import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
 import quire.dsl.internal.Term;
+import quire.dsl.internal.Unpivot;
 import quire.dsl.internal.render.Render;
 import quire.io.Format;
 import quire.io.Formats;
@@ -70,6 +75,11 @@ public final class Frame implements Cursor {
   /** Returns the frame of columns that are equally long. */
   public static Frame of(Column... columns) {
     return of(Cursor.of(columns));
+  }
+
+  /** Returns a copy of some records, with a column for each component. An enum becomes its name. */
+  public static <R extends Record> Frame ofRecords(Class<R> type, Iterable<? extends R> records) {
+    return of(Records.toTable(type, records));
   }
 
   /** Returns a frame of one column, which is as lazy as the series. */
@@ -379,6 +389,67 @@ public final class Frame implements Cursor {
   /** Returns all rows, and then a row for each step that has none, with nulls but for its time. */
   public Frame fillGaps(String time, TemporalAmount step) {
     return resample(time, step).fillGaps();
+  }
+
+  /** Keeps the rows with no null in these columns, or in any if none is named. NaN is not null. */
+  public Frame dropNulls(String... columns) {
+    Vector[] tested =
+        (columns.length == 0 ? table.vectors() : table.vectors(List.of(columns)))
+            .toArray(Vector[]::new);
+    Vector complete = new Kernel(DataType.BOOL, (in, out) -> Arrays.fill(out.values, 1), tested);
+    return next(Filter.of(table, complete), "dropNulls", (Object[]) columns);
+  }
+
+  /** Returns each combination of these columns with its {@code count}, the most frequent first. */
+  public Frame valueCounts(String... columns) {
+    return grouped(columns.length == 0 ? schema().names() : List.of(columns))
+        .agg(Quire.count())
+        .sort(Quire.desc("count"));
+  }
+
+  /**
+   * Stacks these columns, one after another, into {@code name} and {@code value}. Others repeat.
+   */
+  public Frame unpivot(String... columns) {
+    return unpivot(List.of(columns), "name", "value");
+  }
+
+  /** As {@link #unpivot(String...)}, with other names for the two new columns. */
+  public Frame unpivot(List<String> columns, String name, String value) {
+    return next(
+        Unpivot.of(table, List.copyOf(columns), name, value), "unpivot", columns, name, value);
+  }
+
+  /**
+   * Returns a row for each column, with its type, its counts of values, nulls and distinct values,
+   * its least and greatest value as text, and for numbers the mean, deviation, median and a
+   * histogram.
+   */
+  public Frame describe() {
+    return next(Description.of(this), "describe");
+  }
+
+  /** Fits a {@link OneHot} encoder on these columns, which it reads at once, and applies it. */
+  public Frame oneHot(String... columns) {
+    return OneHot.fit(this, columns).apply(this);
+  }
+
+  /** Fits a {@link MinMax} scaler on these columns, or on all numeric ones, and applies it. */
+  public Frame minMax(String... columns) {
+    return MinMax.fit(this, columns).apply(this);
+  }
+
+  /** Fits a {@link StandardScaler} on these columns, or on all numeric ones, and applies it. */
+  public Frame standardize(String... columns) {
+    return StandardScaler.fit(this, columns).apply(this);
+  }
+
+  /**
+   * Copies the rows into records, matching components to columns by name. A number is converted as
+   * by {@link Expr#cast}, and null in a primitive component is an error.
+   */
+  public <R extends Record> List<R> toRecords(Class<R> type) {
+    return Records.toList(table, type);
   }
 
   /** Computes every cell now, into the heap or into scratch. The result is a source of its own. */

@@ -1,0 +1,38 @@
+package quire.dsl.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.Named;
+import quire.core.internal.Table;
+import quire.core.internal.Vector;
+import quire.core.internal.op.Operands;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.verb.Combine;
+
+/** Stacks columns into rows of a name and a value. */
+public final class Unpivot {
+  private Unpivot() {}
+
+  /** Returns the other columns once for each of {@code columns}, beside its name and its values. */
+  public static Table of(Table table, List<String> columns, String name, String value) {
+    if (columns.isEmpty()) {
+      throw new QuireException("Name at least one column to unpivot");
+    }
+    List<Vector> values = Operands.unify("unpivot", Named.all(table.select(columns)));
+    List<Named> kept = Named.all(table.drop(columns));
+    return Combine.of(
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> {
+                  List<Named> all = new ArrayList<>(kept);
+                  all.add(Named.of(name, new Constant(DataType.STRING, columns.get(i))));
+                  all.add(Named.of(value, values.get(i)));
+                  return Named.table(all, table.extent());
+                })
+            .toList(),
+        false);
+  }
+}
