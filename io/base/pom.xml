@@ -15,5 +15,7 @@
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId></dependency>
+    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.3.232</version><scope>test</scope></dependency>
+    <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

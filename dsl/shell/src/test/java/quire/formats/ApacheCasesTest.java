@@ -30,7 +30,7 @@ class ApacheCasesTest {
     Path cases = Path.of(System.getProperty("quire.shared", "absent"), "cases");
     Assumptions.assumeTrue(Files.isDirectory(cases));
     List<DynamicTest> tests = new ArrayList<>();
-    for (Path folder : List.of(cases.resolve("parquet"))) {
+    for (Path folder : List.of(cases.resolve("parquet"), cases.resolve("orc"))) {
       Files.readAllLines(folder.resolve("cases.tsv")).stream()
           .skip(1)
           .map(line -> line.split("\t"))

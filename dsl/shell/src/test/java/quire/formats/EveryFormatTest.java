@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import quire.core.Column;
 import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.Scan;
@@ -26,6 +30,9 @@ import quire.core.internal.Zone;
 import quire.io.Compression;
 import quire.io.Format;
 import quire.io.Formats;
+import quire.io.arrow.Arrow;
+import quire.io.json.Json;
+import quire.io.orc.Orc;
 import quire.io.parquet.Parquet;
 
 /** What Parquet, ORC, Arrow, JSON and CBOR must all do. */
@@ -47,12 +54,26 @@ class EveryFormatTest {
               .rowGroupBytes(group)
               .pageBytes(64 << random.nextInt(8))
               .dictionary(random.nextBoolean());
-      default -> throw new IllegalArgumentException(extension);
+      case "orc" -> Orc.format().compression(codec).stripeBytes(group);
+      case "arrow" ->
+          Arrow.format()
+              .compression(
+                  List.of(Compression.NONE, Compression.LZ4, Compression.ZSTD)
+                      .get(random.nextInt(3)))
+              .dictionaries(
+                  schema.stream()
+                      .filter(
+                          field ->
+                              Set.of(DataType.STRING, DataType.BINARY).contains(field.type())
+                                  && random.nextBoolean())
+                      .map(Field::name)
+                      .toArray(String[]::new));
+      default -> Json.format().types(schema);
     };
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet"})
+  @ValueSource(strings = {"parquet", "orc", "arrow", "jsonl", "json", "cbor"})
   void everyTypeComesBackAndLiesWithinItsZone(String extension) throws IOException {
     Path file = folder.resolve("all." + extension);
     for (int seed = 0; seed < 25; seed++) {
@@ -87,7 +108,7 @@ class EveryFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet"})
+  @ValueSource(strings = {"parquet", "orc", "arrow", "json", "cbor"})
   void aTruncatedFileIsRefusedByName(String extension) throws IOException {
     Path file = folder.resolve("cut." + extension);
     Formats.write(Samples.table(new Random(1), 50), file);
@@ -102,13 +123,15 @@ class EveryFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet"})
+  @ValueSource(strings = {"parquet", "orc"})
   void statisticsBoundEachGroupOfRows(String extension) {
     Path file = folder.resolve("sorted." + extension);
     Formats.write(
         Cursor.of(Column.ofLongs("n", LongStream.range(0, 3000).toArray())),
         file,
-        Parquet.format().rowGroupBytes(8000));
+        extension.equals("orc")
+            ? Orc.format().stripeBytes(8000)
+            : Parquet.format().rowGroupBytes(8000));
     Zone second = Table.of(Formats.read(file)).vector(0).zone(1500, false);
     assertThat(second).isEqualTo(Zone.of(false, 1000, 1999).endingAt(2000));
   }

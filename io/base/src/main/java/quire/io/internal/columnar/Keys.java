@@ -16,6 +16,9 @@ public final class Keys {
   /** The key that has timestamps of no stated unit read as nanoseconds. */
   public static final String NANOSECONDS = "nanoseconds";
 
+  public static final String NANOSECONDS_HELP =
+      "true to read Parquet INT96 and ORC timestamps as nanoseconds";
+
   private Keys() {}
 
   /** Returns the codec of a name, in any of its spellings. */

@@ -28,7 +28,7 @@ public final class ParquetProvider implements FormatProvider {
 
   @Override
   public Map<String, String> options() {
-    return Map.of(Keys.NANOSECONDS, "true to read Parquet INT96 and ORC timestamps as nanoseconds");
+    return Map.of(Keys.NANOSECONDS, Keys.NANOSECONDS_HELP);
   }
 
   /**

@@ -1,0 +1,204 @@
+package quire.io.arrow.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Field;
+import quire.core.internal.Batch;
+import quire.core.internal.Once;
+import quire.core.internal.Scan;
+import quire.core.internal.Values;
+import quire.io.internal.columnar.Damage;
+import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.PartedTable;
+import quire.io.json.internal.JsonText;
+
+/**
+ * The values that one field has in one record batch, read in place.
+ *
+ * @param entries the dictionary, if the values are codes
+ */
+record Array(
+    Node node,
+    long length,
+    boolean hasNulls,
+    List<Once<Slice>> buffers,
+    List<Array> children,
+    @Nullable Entries entries) {
+  private static final int INLINE_BYTES = 12;
+
+  /** Fills a batch with the values at the rows of a scan. Those that are null in it stay so. */
+  void read(Scan scan, Batch out) {
+    addNulls(scan, out);
+    Batch shared = entries == null ? null : entries.shared();
+    if (node.form != Node.Form.NUMBER && shared == null) {
+      for (int i = 0; i < out.size; i++) {
+        if (!out.isNull(i)) {
+          set(scan.row(i), out, i);
+        }
+      }
+      return;
+    }
+    if (scan.isRun()) {
+      buffer(1).numbers(scan.from(), out.size, node.width, node.signed, out.values);
+    } else {
+      for (int i = 0; i < out.size; i++) {
+        out.values[i] = number(1, scan.row(i));
+      }
+    }
+    if (shared != null) {
+      lookUp(shared, out);
+    }
+    for (int i = 0; node.toSlot != null && i < out.size; i++) {
+      out.values[i] = out.isNull(i) ? 0 : node.toSlot.applyAsLong(out.values[i]);
+    }
+  }
+
+  void addNulls(Scan scan, Batch out) {
+    for (int i = 0; hasNulls && i < out.size; i++) {
+      if (isNull(scan.row(i))) {
+        out.setNull(i);
+      }
+    }
+  }
+
+  /** Sets a slot to the value of a row. */
+  void set(long row, Batch out, int i) {
+    if (node.unsupported != null) {
+      throw PartedTable.unsupported(node.unsupported);
+    }
+    if (isNull(row)) {
+      out.setNull(i);
+      return;
+    }
+    switch (node.form) {
+      case BITS -> out.values[i] = buffer(1).bit(row) ? 1 : 0;
+      case NUMBER ->
+          out.values[i] =
+              node.toSlot == null ? number(1, row) : node.toSlot.applyAsLong(number(1, row));
+      case DECIMAL -> Foreign.setDecimal(node.type, out, i, unscaled(row));
+      case FIXED_BYTES -> buffer(1).text(row * node.width, node.width, out, i);
+      case BYTES -> {
+        long start = number(1, row);
+        buffer(2).text(start, number(1, row + 1) - start, out, i);
+      }
+      case VIEW -> {
+        long size = word(4 * row);
+        if (size <= INLINE_BYTES) {
+          buffer(1).text(16 * row + 4, size, out, i);
+        } else {
+          buffer(2 + (int) word(4 * row + 2)).text(word(4 * row + 3), size, out, i);
+        }
+      }
+      case CODES -> requireNonNull(entries).set(number(1, row), out, i);
+      case RUNS -> children.get(1).set(runOf(row), out, i);
+      default -> Values.set(Field.of(node.name, node.type), out, i, JsonText.of(object(row)));
+    }
+  }
+
+  /** Returns the value of a row as a part of JSON text. */
+  @Nullable Object object(long row) {
+    if (isNull(row)) {
+      return null;
+    }
+    return switch (node.form) {
+      case LIST -> list(number(1, row), number(1, row + 1));
+      case LIST_VIEW -> list(number(1, row), number(1, row) + number(2, row));
+      case FIXED_LIST -> list(row * node.width, (row + 1) * node.width);
+      case MAP, STRUCT -> members(row);
+      case SPARSE_UNION, DENSE_UNION -> {
+        long id = buffer(0).number(row, 1, true);
+        int child =
+            IntStream.range(0, children.size())
+                .filter(k -> node.unionIds[k] == id)
+                .findFirst()
+                .orElseThrow();
+        yield children.get(child).object(node.form == Node.Form.DENSE_UNION ? number(1, row) : row);
+      }
+      case CODES -> requireNonNull(entries).object(number(1, row));
+      case RUNS -> children.get(1).object(runOf(row));
+      default -> {
+        Batch one = new Batch().reset(1);
+        set(row, one, 0);
+        yield Values.get(node.type, one, 0);
+      }
+    };
+  }
+
+  private static void lookUp(Batch shared, Batch out) {
+    out.dictionary = shared.dictionary;
+    for (int i = 0; i < out.size; i++) {
+      if (!out.isNull(i)) {
+        Damage.check(
+            out.values[i] >= 0 && out.values[i] < shared.size,
+            "a code lies outside the dictionary");
+        out.copy(i, shared, out.code(i));
+      }
+    }
+  }
+
+  private boolean isNull(long row) {
+    Damage.check(row >= 0 && row < length, "an array is too short");
+    return node.form == Node.Form.NULL || (hasNulls && !buffer(0).bit(row));
+  }
+
+  private List<@Nullable Object> list(long from, long to) {
+    List<@Nullable Object> elements = new ArrayList<>();
+    for (long i = from; i < to; i++) {
+      elements.add(children.get(0).object(i));
+    }
+    return elements;
+  }
+
+  private JsonText.Members members(long row) {
+    JsonText.Members members = new JsonText.Members();
+    if (node.form == Node.Form.STRUCT) {
+      children.forEach(child -> members.add(child.node.name, child.object(row)));
+      return members;
+    }
+    List<Array> pair = children.get(0).children;
+    for (long i = number(1, row); i < number(1, row + 1); i++) {
+      members.add(pair.get(0).object(i), pair.get(1).object(i));
+    }
+    return members;
+  }
+
+  private long runOf(long row) {
+    Array ends = children.get(0);
+    long low = 0;
+    for (long high = ends.length; low < high; ) {
+      long middle = (low + high) >>> 1;
+      if (ends.number(1, middle) > row) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private BigInteger unscaled(long row) {
+    byte[] little = buffer(1).bytes(row * node.width, node.width);
+    byte[] big = new byte[little.length];
+    for (int i = 0; i < big.length; i++) {
+      big[i] = little[big.length - 1 - i];
+    }
+    return node.signed ? new BigInteger(big) : new BigInteger(1, big);
+  }
+
+  private long word(long index) {
+    return buffer(1).number(index, Integer.BYTES, true);
+  }
+
+  private long number(int buffer, long index) {
+    return buffer(buffer).number(index, node.width, node.signed);
+  }
+
+  private Slice buffer(int position) {
+    return buffers.get(position).get();
+  }
+}

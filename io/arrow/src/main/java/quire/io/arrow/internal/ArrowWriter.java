@@ -1,0 +1,147 @@
+package quire.io.arrow.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Settings;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Interner;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Types;
+import quire.core.internal.Vector;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Sequence;
+import quire.io.Compression;
+import quire.io.internal.columnar.RowGroups;
+
+/** Writes an Arrow file, with its record batches encoded on all cores and appended in order. */
+public final class ArrowWriter {
+  private static final long BATCH_BYTES = 8 << 20;
+
+  private final OutputStream out;
+  private long position;
+
+  private ArrowWriter(OutputStream out) {
+    this.out = out;
+  }
+
+  /** Writes a table, with a dictionary for each of the {@code coded} columns. */
+  public static void write(Table table, Path file, Compression codec, Set<String> coded)
+      throws IOException {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+      new ArrowWriter(out).write(table, codec, coded);
+    }
+  }
+
+  private void write(Table table, Compression codec, Set<String> coded) throws IOException {
+    Metadata metadata = new Metadata(table.schema(), coded);
+    append(Arrays.copyOf(Messages.MAGIC.getBytes(UTF_8), Long.BYTES));
+    append(metadata.schemaMessage());
+    List<Vector> vectors = new ArrayList<>(table.vectors());
+    List<Metadata.Place> dictionaries = new ArrayList<>();
+    for (int column : coded.stream().mapToInt(table.schema()::indexOf).sorted().toArray()) {
+      Interner entries = distinct(table.schema().get(column), table.vector(column), table.size());
+      Body body = new Body(codec, 0, entries.size());
+      body.add(listing(table.vector(column).type(), entries.entries().share()));
+      dictionaries.add(append(body, column));
+      vectors.set(column, codes(table.vector(column), entries));
+    }
+    long bytes = RowGroups.bytes(table, Math.max(BATCH_BYTES, 1024L * vectors.size()));
+    Layout groups = RowGroups.of(table, bytes);
+    List<Metadata.Place> batches = new ArrayList<>();
+    Parallel.<Body>ordered(
+        "writing",
+        groups.parts(),
+        RowGroups.window(2 * bytes),
+        () ->
+            group -> {
+              Body body = new Body(codec, groups.start(group), groups.size(group));
+              vectors.forEach(body::add);
+              return body;
+            },
+        body -> batches.add(append(body, -1)));
+    append(metadata.tail(dictionaries, batches));
+  }
+
+  private static Interner distinct(Field field, Vector vector, int rows) {
+    Types.require(
+        field,
+        field.type().equals(DataType.STRING) || field.type().equals(DataType.BINARY),
+        "STRING or BINARY");
+    Interner entries = new Interner();
+    for (Scan scan = new Scan().over(0, rows); scan.next(); ) {
+      Batch batch = scan.read(vector);
+      for (int i = 0; i < batch.size; i++) {
+        if (!batch.isNull(i)) {
+          entries.intern(batch.dictionary, batch.code(i));
+        }
+      }
+      if (entries.footprint() > Math.max(Settings.memoryBudget(), BATCH_BYTES)) {
+        throw new QuireException(
+            "The distinct values of column '"
+                + field.name()
+                + "' exceed the memory budget; write it without a dictionary");
+      }
+    }
+    return entries;
+  }
+
+  private static Vector listing(DataType type, Dictionary entries) {
+    return new Kernel(
+        type,
+        (in, out) -> {
+          System.arraycopy(in[0].values, 0, out.values, 0, out.size);
+          out.dictionary = entries;
+        },
+        Sequence.ROWS);
+  }
+
+  private static Vector codes(Vector text, Interner entries) {
+    return new Kernel(
+        DataType.INT,
+        (in, out) -> {
+          for (int i = 0; i < out.size; i++) {
+            out.values[i] = out.isNull(i) ? 0 : entries.find(in[0].dictionary, in[0].code(i));
+            if (out.values[i] < 0) {
+              throw new QuireException(
+                  "A column changed while it was being written; call materialize() first");
+            }
+          }
+        },
+        text);
+  }
+
+  private Metadata.Place append(Body body, long dictionaryId) {
+    byte[] header = body.header(dictionaryId);
+    Metadata.Place place = new Metadata.Place(position, header.length, body.length());
+    try {
+      append(header);
+      body.writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    position += body.length();
+    return place;
+  }
+
+  private void append(byte[] bytes) throws IOException {
+    out.write(bytes);
+    position += bytes.length;
+  }
+}

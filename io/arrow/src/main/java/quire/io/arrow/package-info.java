@@ -1,0 +1,5 @@
+/** Arrow IPC files. */
+@NullMarked
+package quire.io.arrow;
+
+import org.jspecify.annotations.NullMarked;

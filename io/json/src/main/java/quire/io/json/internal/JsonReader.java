@@ -1,0 +1,249 @@
+package quire.io.json.internal;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Names;
+import quire.core.internal.Parallel;
+import quire.core.internal.Slots;
+import quire.core.internal.Table;
+import quire.core.internal.Texts;
+import quire.core.internal.Tuning;
+import quire.core.internal.Values;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Store;
+import quire.core.internal.text.Reading;
+import quire.core.internal.text.Spans;
+import quire.io.internal.Streams;
+import quire.io.internal.columnar.UniqueNames;
+
+/**
+ * Reads objects into scratch in two passes: one for the columns and their types, one for values.
+ */
+public final class JsonReader {
+  private static final int MOST_PENDING = 1 << 21;
+
+  private final Path file;
+  private final Syntax syntax;
+  private final Map<String, DataType> declared;
+  private final Member root = new Member(null);
+  private final Map<Member, Target> targets = new LinkedHashMap<>();
+  private final UniqueNames names = new UniqueNames();
+  private final Batch one = new Batch();
+
+  /** A column being filled. Rows that lack its key are made up for when the next has it. */
+  private static final class Target {
+    final Field field;
+    final Reading reading;
+    final ColumnBuilder values;
+    int size;
+
+    Target(Field field, ColumnBuilder values) {
+      this.field = field;
+      this.values = values;
+      reading = Reading.of(field.type());
+    }
+
+    void padTo(int row) {
+      for (; size < row; size++) {
+        values.addNull();
+      }
+    }
+  }
+
+  @FunctionalInterface
+  private interface Visitor {
+    void visit(JsonParser in, int row) throws IOException;
+  }
+
+  public JsonReader(Path file, Syntax syntax, Map<String, DataType> declared) {
+    this.file = file;
+    this.syntax = syntax;
+    this.declared = declared;
+  }
+
+  public Table read() throws IOException {
+    int rows = pass(root::observe);
+    Map<Member, Field> fields = new LinkedHashMap<>();
+    findColumns(root, fields);
+    List<Field> all = new ArrayList<>(fields.values());
+    List<String> found = all.stream().map(Field::name).toList();
+    Set<String> present = new HashSet<>(found);
+    for (Map.Entry<String, DataType> column : declared.entrySet()) {
+      if (!present.contains(column.getKey())) {
+        if (rows > 0) {
+          throw Names.unknown("column", column.getKey(), found);
+        }
+        fields.put(new Member(column.getKey()), Field.of(column.getKey(), column.getValue()));
+      }
+    }
+    int blockRows =
+        Math.max(16, Math.min(Tuning.block(), MOST_PENDING / Math.max(1, fields.size())));
+    try (Store store = new Store()) {
+      fields.forEach(
+          (member, field) ->
+              targets.put(
+                  member,
+                  new Target(field, new ColumnBuilder(field.type(), store, null, blockRows))));
+      if (pass((in, row) -> fill(root, in, row)) != rows) {
+        throw new QuireException(file + " changed while it was being read");
+      }
+      targets.values().forEach(target -> target.padTo(rows));
+      return new Table(
+          Schema.of(List.copyOf(fields.values())),
+          targets.values().stream().map(target -> target.values.build()).toList(),
+          rows);
+    }
+  }
+
+  static JsonParseException fault(JsonParser in, String reason) {
+    return new JsonParseException(in, reason, in.currentTokenLocation());
+  }
+
+  private void findColumns(Member struct, Map<Member, Field> into) {
+    for (Member member : struct.members.values()) {
+      if (member.isStruct() && !declared.containsKey(member.name())) {
+        findColumns(member, into);
+      } else {
+        String name = names.claim(member.name());
+        into.put(member, Field.of(name, declared.getOrDefault(name, member.type())));
+      }
+    }
+  }
+
+  /** Visits each object that stands alone or in an outermost array, and returns their number. */
+  private int pass(Visitor visitor) throws IOException {
+    try (InputStream bytes = Streams.open(file);
+        JsonParser in = syntax.factory().createParser(bytes)) {
+      try {
+        int rows = 0;
+        boolean inArray = false;
+        for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+          if (token == JsonToken.START_OBJECT) {
+            Parallel.checkInterrupt();
+            visitor.visit(in, rows);
+            rows = Layout.checkRows(rows + 1L);
+          } else if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+            inArray = !inArray;
+          } else {
+            throw fault(
+                in,
+                "each row must be an object, but one starts with "
+                    + Spans.show(String.valueOf(in.getText())));
+          }
+        }
+        return rows;
+      } catch (JsonProcessingException e) {
+        JsonLocation at = Objects.requireNonNullElse(e.getLocation(), in.currentLocation());
+        throw new QuireException(
+            "Cannot read "
+                + file
+                + (syntax == Syntax.CBOR
+                    ? " at byte " + at.getByteOffset()
+                    : " at line " + at.getLineNr())
+                + ": "
+                + (e instanceof JsonEOFException ? "it is truncated" : e.getOriginalMessage()),
+            e);
+      }
+    }
+  }
+
+  private void fill(Member struct, JsonParser in, int row) throws IOException {
+    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+      Member member = struct.members.get(key);
+      if (member == null) {
+        throw fault(in, "it changed while it was being read");
+      }
+      if (in.nextToken() == JsonToken.VALUE_NULL) {
+        continue;
+      }
+      Target target = targets.get(member);
+      if (target == null) {
+        fill(member, in, row);
+      } else {
+        target.padTo(row);
+        add(target, in);
+        target.size++;
+      }
+    }
+  }
+
+  private void add(Target target, JsonParser in) throws IOException {
+    DataType type = target.field.type();
+    JsonToken token = in.currentToken();
+    if (type.equals(DataType.LONG)
+        && token == JsonToken.VALUE_NUMBER_INT
+        && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+      target.values.add(in.getLongValue());
+    } else if (type.equals(DataType.DOUBLE) && token == JsonToken.VALUE_NUMBER_FLOAT) {
+      target.values.add(Slots.bits(in.getDoubleValue()));
+    } else {
+      String text = token.isStructStart() ? nested(in) : scalar(in);
+      boolean fits =
+          type.equals(DataType.STRING)
+              ? Values.trySet(type, one.reset(1), 0, text)
+              : Member.parse(target.reading, text, one);
+      if (!fits) {
+        throw fault(
+            in,
+            "column '"
+                + target.field.name()
+                + "' is "
+                + type
+                + " and cannot hold "
+                + Spans.show(text));
+      }
+      target.values.add(one);
+    }
+  }
+
+  /** Returns the text of a value: as it is spelled, if it is. */
+  private String scalar(JsonParser in) throws IOException {
+    if (syntax == Syntax.CBOR && in.currentToken().isNumeric()) {
+      return Texts.of(in.getNumberValueExact());
+    }
+    return in.currentToken() == JsonToken.VALUE_EMBEDDED_OBJECT
+        ? Texts.of(in.getEmbeddedObject())
+        : in.getText();
+  }
+
+  private String nested(JsonParser in) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = Syntax.ARRAY.factory().createGenerator(text)) {
+      for (JsonToken token = in.currentToken(); ; token = in.nextToken()) {
+        if (token.isNumeric() && !in.isNaN()) {
+          out.writeNumber(scalar(in));
+        } else if (token.isNumeric() || token == JsonToken.VALUE_EMBEDDED_OBJECT) {
+          out.writeString(scalar(in));
+        } else {
+          out.copyCurrentEvent(in);
+        }
+        if (out.getOutputContext().inRoot()) {
+          break;
+        }
+      }
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,90 @@
+package quire.io.json.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import quire.core.internal.Batch;
+import quire.core.internal.Layout;
+import quire.core.internal.Parallel;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Values;
+import quire.io.internal.Streams;
+import quire.io.internal.columnar.RowGroups;
+
+/** Writes an object for each row. Groups of rows are encoded on all cores and appended in order. */
+public final class JsonWriter {
+  private static final long GROUP_BYTES = 1 << 19;
+  private static final int CBOR_ARRAY = 0x9F;
+  private static final int CBOR_BREAK = 0xFF;
+
+  private JsonWriter() {}
+
+  public static void write(Table table, Syntax syntax, Path file) throws IOException {
+    Layout groups = RowGroups.of(table, GROUP_BYTES);
+    List<SerializedString> names =
+        table.schema().names().stream().map(SerializedString::new).toList();
+    try (OutputStream out = Streams.create(file)) {
+      if (syntax != Syntax.LINES) {
+        out.write(syntax == Syntax.CBOR ? CBOR_ARRAY : '[');
+      }
+      Parallel.<byte[]>ordered(
+          "writing",
+          groups.parts(),
+          RowGroups.window(8 * GROUP_BYTES),
+          () ->
+              group ->
+                  encode(
+                      table,
+                      names,
+                      syntax,
+                      new Scan().over(groups.start(group), groups.end(group))),
+          bytes -> {
+            try {
+              out.write(bytes);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+      if (syntax == Syntax.CBOR) {
+        out.write(CBOR_BREAK);
+      } else if (syntax == Syntax.ARRAY) {
+        out.write("\n]\n".getBytes(UTF_8));
+      }
+    }
+  }
+
+  private static byte[] encode(
+      Table table, List<SerializedString> names, Syntax syntax, Scan scan) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = syntax.factory().createGenerator(bytes)) {
+      while (scan.next()) {
+        List<Batch> batches = table.vectors().stream().map(scan::read).toList();
+        for (int i = 0; i < scan.count(); i++) {
+          if (syntax == Syntax.ARRAY) {
+            out.writeRaw(scan.row(i) == 0 ? "\n" : ",\n");
+          }
+          out.writeStartObject();
+          for (int column = 0; column < names.size(); column++) {
+            out.writeFieldName(names.get(column));
+            JsonText.write(Values.get(table.vector(column).type(), batches.get(column), i), out);
+          }
+          out.writeEndObject();
+          if (syntax == Syntax.LINES) {
+            out.writeRaw('\n');
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+}

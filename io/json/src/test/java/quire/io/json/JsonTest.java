@@ -1,0 +1,125 @@
+package quire.io.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import quire.core.Column;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Row;
+import quire.core.internal.Texts;
+import quire.io.Formats;
+
+class JsonTest {
+  @TempDir Path folder;
+
+  /** Reads text in which an apostrophe stands for a quote. */
+  private Cursor read(String text, Json format) throws IOException {
+    return Formats.read(
+        Files.writeString(folder.resolve("test.jsonl"), text.replace('\'', '"')), format);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          1                    | null                   | LONG          | 1
+          1                    | 2.5                    | DOUBLE        | 1.0
+          NaN                  | 'Infinity'             | DOUBLE        | NaN
+          1                    | 18446744073709551616   | DECIMAL(20,0) | 1
+          9007199254740993     | 0.5                    | STRING        | 9007199254740993
+          1e999                | 0.5                    | STRING        | 1e999
+          1.50                 | 'x'                    | STRING        | 1.50
+          '007'                | '8'                    | STRING        | 007
+          true                 | false                  | BOOL          | true
+          '2020-01-31'         | null                   | DATE          | 2020-01-31
+          '2020-01-31'         | 'soon'                 | STRING        | 2020-01-31
+          '2020-01-31T01:00:00+01:00' | null            | INSTANT       | 2020-01-31T00:00:00Z
+          [1.10, {'b': null}]  | []                     | STRING        | [1.10,{"b":null}]
+          {'b': 1}             | 2                      | STRING        | {"b":1}
+          {}                   | null                   | STRING        | {}
+          """)
+  void theTypeComesFromAllRows(String first, String last, String type, String text)
+      throws IOException {
+    Column column =
+        read(("{'a':" + first + "}\n").repeat(3000) + "{'a':" + last + "}", Json.format())
+            .column("a");
+    assertThat(column.type()).hasToString(type);
+    assertThat(Texts.of(column.get(0))).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"%s\n%s\n%s\n", "\uFEFF%s\r\n\r\n%s\r\n%s", "[\n  %s,\n  %s,\n  %s\n]"})
+  void objectsFlattenAndMissingKeysAreNull(String layout) throws IOException {
+    Cursor table =
+        read(layout.formatted("{'a':{'b':{'c':1}}}", "{'d':'x','a':null}", "{}"), Json.format());
+    assertThat(table.map(Row::toString))
+        .containsExactly("{a.b.c=1, d=null}", "{a.b.c=null, d=x}", "{a.b.c=null, d=null}");
+  }
+
+  @Test
+  void anObjectWhoseKeysAreDataStaysText() throws IOException {
+    String rows =
+        IntStream.range(0, 1500)
+            .mapToObj(i -> "{'m':{'k" + i + "':1}}")
+            .collect(Collectors.joining("\n"));
+    assertThat(read(rows, Json.format()).get(1499)).hasToString("{m={\"k1499\":1}}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'a':300}        | column 'a' is BYTE and cannot hold
+          {'a':1.5}        | column 'a' is BYTE and cannot hold
+          {'a':1,'a':2}    | occurs twice
+          {'a':1           | truncated
+          5                | must be an object
+          {'b':'\\ud800'}  | cannot hold
+          """)
+  void faultsNameTheirLine(String second, String reason) {
+    assertThatThrownBy(() -> read("{'a':1}\n" + second, Json.format().type("a", DataType.BYTE)))
+        .hasMessageContainingAll("test.jsonl at line 2", reason);
+  }
+
+  @Test
+  void writesEachLayout() throws IOException {
+    Cursor table =
+        Cursor.of(Column.ofDoubles("x", 0.5, Double.NaN), Column.ofStrings("\"", "é", null));
+    for (String name : List.of("t.jsonl", "t.json", "t.cbor", "t.ndjson.gz")) {
+      Formats.write(table, folder.resolve(name));
+      assertThat(Formats.read(folder.resolve(name)).toList()).isEqualTo(table.toList());
+    }
+    String first = "{\"x\":0.5,\"\\\"\":\"é\"}";
+    String second = "{\"x\":\"NaN\",\"\\\"\":null}";
+    assertThat(Files.readString(folder.resolve("t.jsonl"))).isEqualTo(first + "\n" + second + "\n");
+    assertThat(Files.readString(folder.resolve("t.json")))
+        .isEqualTo("[\n" + first + ",\n" + second + "\n]\n");
+  }
+
+  @Test
+  void readsTheNumbersOfTheCborStandard() throws IOException {
+    // RFC 8949 gives c349010000000000000000 as -18446744073709551617, and c48221196ab3 as 273.15.
+    byte[] bytes =
+        HexFormat.of()
+            .parseHex("a3" + "6161c349010000000000000000" + "6162c48221196ab3" + "61634200ff");
+    assertThat(Formats.read(Files.write(folder.resolve("t.cbor"), bytes)).get(0))
+        .hasToString("{a=-18446744073709551617, b=273.15, c=0x00FFx0}");
+  }
+}

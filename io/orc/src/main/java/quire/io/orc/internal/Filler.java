@@ -1,0 +1,156 @@
+package quire.io.orc.internal;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.TypeDescription.Category;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Slots;
+import quire.core.internal.Values;
+import quire.io.internal.columnar.CellText;
+import quire.io.internal.columnar.Declared;
+
+/** Puts values, or text and raw bytes, into a vector that orc-core writes from. */
+final class Filler implements Declared.Target {
+  private final TypeDescription type;
+  private final ColumnVector out;
+
+  Filler(TypeDescription type, ColumnVector out) {
+    this.type = type;
+    this.out = out;
+    if (out instanceof DateColumnVector dates) {
+      dates.setUsingProlepticCalendar(true);
+    } else if (out instanceof TimestampColumnVector moments) {
+      moments.setUsingProlepticCalendar(true);
+      moments.setIsUTC(true);
+    }
+  }
+
+  Declared declared(String name, boolean notation) {
+    return new Declared(name, type.toString(), false, out instanceof BytesColumnVector, notation);
+  }
+
+  /** Takes values of the type that {@link OrcTypes#of} chose this column's for. */
+  void values(DataType own, Batch batch) {
+    for (int i = 0; i < batch.size; i++) {
+      if (batch.isNull(i)) {
+        missing(i);
+      } else if (out instanceof LongColumnVector longs) {
+        longs.vector[i] = batch.values[i];
+      } else if (out instanceof DoubleColumnVector reals) {
+        reals.vector[i] = batch.real(i);
+      } else if (out instanceof BytesColumnVector text) {
+        Dictionary entries = batch.dictionary;
+        text.setRef(
+            i, entries.bytes(), entries.start(batch.code(i)), entries.length(batch.code(i)));
+      } else if (out instanceof DecimalColumnVector) {
+        setDecimal(i, Values.decimal(own, batch, i).unscaledValue());
+      } else {
+        setMoment(i, Values.instant(own, batch.values[i]));
+      }
+    }
+  }
+
+  @Override
+  public void missing(int i) {
+    out.noNulls = false;
+    out.isNull[i] = true;
+  }
+
+  @Override
+  public void text(int i, String text) {
+    switch (type.getCategory()) {
+      case BOOLEAN -> setLong(i, CellText.bool(text) ? 1 : 0);
+      case DATE -> setLong(i, CellText.date(text));
+      case FLOAT, DOUBLE ->
+          ((DoubleColumnVector) out).vector[i] =
+              CellText.real(text, type.getCategory() == Category.FLOAT);
+      case DECIMAL -> setDecimal(i, CellText.decimal(text, type.getPrecision(), type.getScale()));
+      case TIMESTAMP, TIMESTAMP_INSTANT ->
+          setMoment(
+              i, CellText.moment(text, 1000, type.getCategory() == Category.TIMESTAMP_INSTANT));
+      default -> setLong(i, CellText.integer(text, bits(), true));
+    }
+  }
+
+  @Override
+  public void bytes(int i, byte[] bytes) {
+    long bits = out instanceof BytesColumnVector ? 0 : CellText.bits(bytes);
+    switch (type.getCategory()) {
+      case BOOLEAN -> setLong(i, CellText.bool(bytes) ? 1 : 0);
+      case BYTE, SHORT, INT, LONG, DATE -> setLong(i, bits << (64 - bits()) >> (64 - bits()));
+      case FLOAT, DOUBLE -> setReal(i, bits, bytes.length == Float.BYTES);
+      case DECIMAL -> {
+        BigInteger unscaled =
+            bytes.length > Long.BYTES ? new BigInteger(bytes) : BigInteger.valueOf(bits);
+        CellText.require(
+            new BigDecimal(unscaled).precision() <= type.getPrecision(),
+            "ORC cannot keep more digits than the precision");
+        setDecimal(i, unscaled);
+      }
+      case TIMESTAMP, TIMESTAMP_INSTANT -> setMoment(i, Instant.ofEpochMilli(bits));
+      case CHAR, VARCHAR -> {
+        // The library counts the bytes that start a character, and cuts the rest without a word.
+        long characters =
+            IntStream.range(0, bytes.length).filter(k -> (bytes[k] & 0xC0) != 0x80).count();
+        CellText.require(characters <= type.getMaxLength(), "it is too long");
+        ((BytesColumnVector) out).setRef(i, bytes, 0, bytes.length);
+      }
+      default -> ((BytesColumnVector) out).setRef(i, bytes, 0, bytes.length);
+    }
+  }
+
+  private int bits() {
+    return switch (type.getCategory()) {
+      case BYTE -> Byte.SIZE;
+      case SHORT -> Short.SIZE;
+      case INT, DATE -> Integer.SIZE;
+      default -> Long.SIZE;
+    };
+  }
+
+  private void setLong(int i, long value) {
+    ((LongColumnVector) out).vector[i] = value;
+  }
+
+  private void setReal(int i, long bits, boolean single) {
+    double value = single ? Float.intBitsToFloat((int) bits) : Slots.real(bits);
+    CellText.require(
+        bits
+            == (single
+                ? Integer.toUnsignedLong(Float.floatToIntBits((float) value))
+                : Double.doubleToLongBits(value)),
+        "ORC cannot keep the sign or payload of a NaN, though Parquet can");
+    CellText.require(
+        type.getCategory() == Category.DOUBLE || Double.compare((float) value, value) == 0,
+        "ORC cannot keep these bits of a double in a float; give exactly 4 bytes");
+    ((DoubleColumnVector) out).vector[i] = value;
+  }
+
+  private void setDecimal(int i, BigInteger unscaled) {
+    ((DecimalColumnVector) out)
+        .vector[i].setFromBigIntegerBytesAndScale(unscaled.toByteArray(), type.getScale());
+  }
+
+  /**
+   * ORC rounds seconds towards zero and so cannot tell the last one of 1969 from the first of 1970.
+   * Like Arrow's writer, this one marks it by a negative fraction.
+   */
+  private void setMoment(int i, Instant moment) {
+    TimestampColumnVector moments = (TimestampColumnVector) out;
+    boolean ambiguous = moment.getEpochSecond() == -1 && moment.getNano() >= 1_000_000;
+    moments.time[i] = moment.toEpochMilli();
+    moments.nanos[i] = moment.getNano() - (ambiguous ? 1_000_000_000 : 0);
+  }
+}

@@ -1,0 +1,141 @@
+package quire.io.orc.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.TypeDescription.Category;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.UniqueNames;
+
+/** Maps between ORC's types and Quire's. */
+public final class OrcTypes {
+  /** The attribute that keeps what ORC has no type for: TIME, and the unit of a timestamp. */
+  private static final String ATTRIBUTE = "quire.type";
+
+  /**
+   * A column of the flattened table.
+   *
+   * @param path the position of the member at each level of structs
+   */
+  record Flat(String name, TypeDescription type, List<Integer> path) {}
+
+  private OrcTypes() {}
+
+  /** Parses a {@code struct<...>} of primitive types and other structs. */
+  static TypeDescription parse(String text) {
+    TypeDescription struct;
+    try {
+      // The library takes no white space, except within `quoted` names.
+      struct =
+          TypeDescription.fromString(
+              Pattern.compile("(`[^`]*`)|\\s*([<>,:()])\\s*")
+                  .matcher(text.strip())
+                  .replaceAll("$1$2"));
+    } catch (RuntimeException e) {
+      throw new QuireException("The schema is not an ORC struct: " + e.getMessage(), e);
+    }
+    if (struct.getCategory() != Category.STRUCT) {
+      throw new QuireException("The schema must be a struct<...>, not " + struct);
+    }
+    for (Flat column : flatten(struct)) {
+      if (!column.type.getCategory().isPrimitive()) {
+        throw new QuireException(
+            "Cannot write the field '" + column.name + "': " + column.type + " is not supported");
+      }
+    }
+    return struct;
+  }
+
+  /** Returns the names of the columns of a {@code struct<...>}. */
+  public static List<String> names(String text) {
+    return flatten(parse(text)).stream().map(Flat::name).toList();
+  }
+
+  /** Returns the columns of a file. One that holds no struct has the one column {@code value}. */
+  static List<Flat> flatten(TypeDescription root) {
+    List<Flat> columns = new ArrayList<>();
+    flatten(null, root, List.of(), columns);
+    return columns;
+  }
+
+  private static void flatten(
+      @Nullable String name, TypeDescription type, List<Integer> path, List<Flat> into) {
+    if (type.getCategory() != Category.STRUCT) {
+      into.add(new Flat(name == null ? "value" : name, type, name == null ? List.of(0) : path));
+      return;
+    }
+    List<String> names = type.getFieldNames();
+    List<TypeDescription> members = type.getChildren();
+    for (int i = 0; i < names.size(); i++) {
+      List<Integer> deeper = Stream.concat(path.stream(), Stream.of(i)).toList();
+      flatten(UniqueNames.member(name, names.get(i)), members.get(i), deeper, into);
+    }
+  }
+
+  static TypeDescription of(Schema schema) {
+    TypeDescription struct = TypeDescription.createStruct();
+    for (Field field : schema) {
+      if (field.name().isEmpty() || field.name().contains("`")) {
+        throw new QuireException(
+            "ORC readers take no column name that is empty or has a backtick; rename '"
+                + field.name()
+                + "'");
+      }
+      struct.addField(field.name(), of(field.type()));
+    }
+    return struct;
+  }
+
+  private static TypeDescription of(DataType type) {
+    return switch (type.kind()) {
+      case BOOL -> TypeDescription.createBoolean();
+      case DECIMAL ->
+          TypeDescription.createDecimal().withScale(type.scale()).withPrecision(type.precision());
+      case TIME -> TypeDescription.createLong().setAttribute(ATTRIBUTE, type.toString());
+      case DATETIME -> TypeDescription.createTimestamp().setAttribute(ATTRIBUTE, type.toString());
+      case INSTANT ->
+          TypeDescription.createTimestampInstant().setAttribute(ATTRIBUTE, type.toString());
+      default -> new TypeDescription(Category.valueOf(type.kind().name()));
+    };
+  }
+
+  /** Returns whether Quire has noted the type that it wrote. */
+  static boolean isNoted(TypeDescription type) {
+    return type.getAttributeValue(ATTRIBUTE) != null;
+  }
+
+  static boolean isMoment(TypeDescription type) {
+    return type.getCategory() == Category.TIMESTAMP
+        || type.getCategory() == Category.TIMESTAMP_INSTANT;
+  }
+
+  /** Returns the type of a column. Lists, maps and unions are text. */
+  static DataType toQuire(TypeDescription type, boolean nanoseconds) {
+    String noted = Objects.requireNonNullElse(type.getAttributeValue(ATTRIBUTE), "");
+    return switch (type.getCategory()) {
+      case BOOLEAN -> DataType.BOOL;
+      case BYTE -> DataType.BYTE;
+      case SHORT -> DataType.SHORT;
+      case INT -> DataType.INT;
+      case LONG -> noted.equals("TIME") ? DataType.TIME : DataType.LONG;
+      case FLOAT -> DataType.FLOAT;
+      case DOUBLE -> DataType.DOUBLE;
+      case DECIMAL -> DataType.decimal(type.getPrecision(), type.getScale());
+      case DATE -> DataType.DATE;
+      case TIMESTAMP, TIMESTAMP_INSTANT ->
+          Foreign.moment(
+              type.getCategory() == Category.TIMESTAMP_INSTANT,
+              nanoseconds || noted.endsWith("(ns)"));
+      case STRING, CHAR, VARCHAR, LIST, MAP, UNION, STRUCT -> DataType.STRING;
+      default -> DataType.BINARY;
+    };
+  }
+}

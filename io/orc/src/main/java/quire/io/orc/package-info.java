@@ -1,0 +1,5 @@
+/** ORC files. */
+@NullMarked
+package quire.io.orc;
+
+import org.jspecify.annotations.NullMarked;
