@@ -18,6 +18,9 @@ public final class Codes extends Reading {
   private static final int INLINE = 12;
   private static final int CODE_BITS = 28;
   private static final long CODE_MASK = (1L << CODE_BITS) - 1;
+  private static final long HASHED = 15L << CODE_BITS;
+  private static final int GROUP = 128;
+  private static final int CACHED_LONGS = 1 << 14;
   private static final long[] FULL = new long[2];
   private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
 
@@ -61,33 +64,62 @@ public final class Codes extends Reading {
     return complete ? spans.count : addMissing(spans, out.values);
   }
 
-  /** Looks cells up, leaving -1 for those that are null or new. Returns whether none is. */
+  /** Looks cells up, leaving -1 for those that are new. Returns whether none is new or null. */
   private boolean findAll(Spans spans, long[] values) {
     long[] table = slots;
-    byte[] data = spans.data;
-    long[] cells = spans.cells;
-    int first = spans.first;
-    int count = spans.count;
+    long[] keys = new long[2 * Math.min(GROUP, spans.count)];
     int all = 0;
-    for (int i = 0; i < count; i++) {
-      long cell = cells[first + i];
-      int code = cell == Spans.NULL ? -1 : find(table, data, Spans.from(cell), Spans.to(cell));
-      values[i] = code;
-      all |= code;
+    for (int start = 0; start < spans.count; start += GROUP) {
+      int count = Math.min(GROUP, spans.count - start);
+      makeKeys(spans, start, count, keys, values);
+      if (table.length >= CACHED_LONGS) {
+        fetch(table, start, count, values);
+      }
+      all |= findGroup(table, spans, start, count, keys, values);
     }
     return all >= 0;
   }
 
-  private int find(long[] table, byte[] data, int from, int to) {
-    long head = head(data, from, to);
-    long tail = tail(data, from, to);
+  /** Computes the keys of a group of cells, and puts their hashes in {@code values}. */
+  private static void makeKeys(Spans spans, int start, int count, long[] keys, long[] values) {
+    for (int i = 0; i < count; i++) {
+      long cell = spans.get(start + i);
+      long head = head(spans.data, Spans.from(cell), Spans.to(cell));
+      long tail = tail(spans.data, Spans.from(cell), Spans.to(cell));
+      keys[2 * i] = head;
+      keys[2 * i + 1] = tail;
+      values[start + i] = home(head, tail);
+    }
+  }
+
+  /** Brings slots into the cache. With no branch between them, the misses overlap. */
+  private static void fetch(long[] table, int start, int count, long[] hashes) {
     int mask = table.length - 2;
-    for (int slot = home(head, tail) & mask; ; slot = (slot + 2) & mask) {
+    for (int i = start; i < start + count; i++) {
+      hashes[i] |= table[(int) hashes[i] & mask] << 32;
+    }
+  }
+
+  private int findGroup(
+      long[] table, Spans spans, int start, int count, long[] keys, long[] values) {
+    int all = 0;
+    for (int i = 0; i < count; i++) {
+      long cell = spans.get(start + i);
+      int code = find(table, (int) values[start + i], keys[2 * i], keys[2 * i + 1], spans.data, cell);
+      values[start + i] = code;
+      all |= code | (int) (((cell - 1) & ~cell) >> 63);
+    }
+    return all;
+  }
+
+  private int find(long[] table, int hash, long head, long tail, byte[] data, long cell) {
+    int mask = table.length - 2;
+    for (int slot = hash & mask; ; slot = (slot + 2) & mask) {
       long found = (long) SLOTS.getAcquire(table, slot + 1);
       int code = (int) (found & CODE_MASK) - 1;
       if (found == 0
           || ((((found & ~CODE_MASK) ^ tail) | (table[slot] ^ head)) == 0
-              && (to - from <= INLINE || isEntry(code, data, from, to)))) {
+              && (tail != HASHED || isEntry(code, data, Spans.from(cell), Spans.to(cell))))) {
         return code;
       }
     }
@@ -107,7 +139,7 @@ public final class Codes extends Reading {
   private static long tail(byte[] data, int from, int to) {
     int length = to - from;
     return length > INLINE
-        ? 15L << CODE_BITS
+        ? HASHED
         : ((Spans.word(data, from + 8) & lowBytes(Math.max(0, length - 8))) << 32)
             | ((long) length << CODE_BITS);
   }
@@ -126,7 +158,9 @@ public final class Codes extends Reading {
       if (values[i] < 0) {
         int from = Spans.from(spans.get(i));
         int to = Spans.to(spans.get(i));
-        values[i] = find(slots, spans.data, from, to);
+        long head = head(spans.data, from, to);
+        long tail = tail(spans.data, from, to);
+        values[i] = find(slots, home(head, tail), head, tail, spans.data, spans.get(i));
         if (values[i] < 0) {
           if (!makeRoom(to - from)) {
             return i;
@@ -135,7 +169,7 @@ public final class Codes extends Reading {
           int[] starts = offsets;
           starts[size + 1] = starts[size] + to - from;
           values[i] = size++;
-          put(slots, head(spans.data, from, to), tail(spans.data, from, to) | size);
+          put(slots, head, tail | size);
         }
       }
     }
