@@ -23,10 +23,10 @@ import quire.core.internal.Table;
 import quire.core.internal.text.DatePattern;
 import quire.io.internal.FileErrors;
 import quire.io.internal.Streams;
+import quire.io.internal.TextSource;
 import quire.io.internal.csv.CsvOptions;
 import quire.io.internal.csv.CsvReader;
 import quire.io.internal.csv.CsvWriter;
-import quire.io.internal.csv.Source;
 
 /**
  * Delimited text: CSV and TSV.
@@ -209,10 +209,10 @@ public final class Csv implements Format {
   }
 
   Cursor read(List<Path> files) throws IOException {
-    List<Source> sources = new ArrayList<>();
+    List<TextSource> sources = new ArrayList<>();
     for (Path file : files) {
       try {
-        sources.add(Source.of(file, options.charset));
+        sources.add(TextSource.of(file, options.charset));
       } catch (IOException e) {
         throw FileErrors.of("read", file, e);
       }
@@ -221,7 +221,7 @@ public final class Csv implements Format {
   }
 
   Cursor read(String name, InputStream in) throws IOException {
-    return CsvReader.read(List.of(Source.of(name, in, options.charset)), options);
+    return CsvReader.read(List.of(TextSource.of(name, in, options.charset)), options);
   }
 
   void write(Cursor cursor, OutputStream out) throws IOException {

@@ -105,7 +105,8 @@ public final class Codes extends Reading {
     int all = 0;
     for (int i = 0; i < count; i++) {
       long cell = spans.get(start + i);
-      int code = find(table, (int) values[start + i], keys[2 * i], keys[2 * i + 1], spans.data, cell);
+      int code =
+          find(table, (int) values[start + i], keys[2 * i], keys[2 * i + 1], spans.data, cell);
       values[start + i] = code;
       all |= code | (int) (((cell - 1) & ~cell) >> 63);
     }

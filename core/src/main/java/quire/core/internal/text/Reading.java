@@ -33,7 +33,14 @@ public abstract class Reading {
 
   /** Returns the reading of a type's plain spelling, which is what {@code Texts.of} writes. */
   public static Reading of(DataType type) {
-    return Readings.of(type, Spelling.USUAL).get(0);
+    return of(type, Spelling.USUAL);
+  }
+
+  /** Returns the one reading of a type for when the other values of the column are not at hand. */
+  public static Reading of(DataType type, Spelling spelling) {
+    DatePattern dates = spelling.dates();
+    boolean unrelated = dates != null && !dates.types().contains(type) && type.isTemporal();
+    return Readings.of(type, spelling).get(unrelated ? 1 : 0);
   }
 
   public final DataType type() {

@@ -19,7 +19,7 @@ public final class Spans {
   /** The bytes that must follow the last cell in {@link #data}, so that it is read by words. */
   public static final int SLACK = 32;
 
-  static final VarHandle WORDS =
+  private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   public byte[] data = new byte[SLACK];
@@ -51,6 +51,10 @@ public final class Spans {
   /** Returns the eight bytes at an offset, the first of them lowest. */
   public static long word(byte[] data, int at) {
     return (long) WORDS.get(data, at);
+  }
+
+  public static void putWord(byte[] data, int at, long word) {
+    WORDS.set(data, at, word);
   }
 
   /** Returns a word with eight copies of a byte. */

@@ -44,6 +44,12 @@ public final class TextBuffer {
     size += to - from;
   }
 
+  public void repeat(int oneByte, int count) {
+    reserve(count);
+    Arrays.fill(bytes, size, size + count, (byte) oneByte);
+    size += count;
+  }
+
   public void add(String text) {
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
     add(utf8, 0, utf8.length);

@@ -31,6 +31,23 @@ public final class Utf8 {
     return at;
   }
 
+  public static boolean isContinuation(byte b) {
+    return (b & 0xC0) == 0x80;
+  }
+
+  public static int codePoints(byte[] data, int from, int to) {
+    int count = 0;
+    for (int at = from; at < to; at++) {
+      count += isContinuation(data[at]) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Returns whether a stretch of valid text starts and ends between characters. */
+  public static boolean isWhole(byte[] data, int from, int to) {
+    return from == to || (data[from] | data[to - 1]) >= 0 || endOfText(data, from, to, true) == to;
+  }
+
   /** Returns the offset of the first byte that is not text, or {@code to}. */
   public static int endOfText(byte[] data, int from, int to, boolean allowNul) {
     int start = endOfAscii(data, from, to);

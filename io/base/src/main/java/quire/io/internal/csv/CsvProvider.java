@@ -1,114 +1,91 @@
 package quire.io.internal.csv;
 
 import java.nio.charset.Charset;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import quire.core.DataType;
 import quire.io.Csv;
 import quire.io.Format;
 import quire.io.Formats;
 import quire.io.internal.FormatProvider;
-import quire.io.internal.OptionText;
+import quire.io.internal.OptionTable;
 
 /** Offers CSV and TSV by their extensions, and to the command line. */
 public final class CsvProvider implements FormatProvider {
-  private record Option(String name, String help, BiFunction<Csv, String, Csv> set) {}
-
   @Override
   public List<String> extensions() {
     return List.of(".csv", ".tsv");
   }
 
-  private static List<Option> all() {
-    return List.of(
-        new Option(
+  private static OptionTable<Csv> all() {
+    return new OptionTable<Csv>()
+        .add(
             "delimiter",
             "the character between fields, or tab; by default it is found from the header",
-            (csv, text) -> csv.delimiter(OptionText.character(text))),
-        new Option(
+            (csv, text) -> csv.delimiter(OptionTable.character(text)))
+        .add(
             "quote",
             "the character around fields, or none",
             (csv, text) ->
                 text.isEmpty() || text.equals("none")
                     ? csv.noQuotes()
-                    : csv.quote(OptionText.character(text))),
-        new Option(
+                    : csv.quote(OptionTable.character(text)))
+        .add(
             "escape",
             "the character that takes the meaning from the next",
-            (csv, text) -> csv.escape(OptionText.character(text))),
-        new Option(
+            (csv, text) -> csv.escape(OptionTable.character(text)))
+        .add(
             "comment",
             "the character that starts a line to be left out",
-            (csv, text) -> csv.comment(OptionText.character(text))),
-        new Option(
-            "charset",
-            "the encoding, such as windows-1252; by default UTF-8",
-            (csv, text) -> csv.charset(Charset.forName(text))),
-        new Option(
+            (csv, text) -> csv.comment(OptionTable.character(text)))
+        .add("charset", OptionTable.CHARSET, (csv, text) -> csv.charset(Charset.forName(text)))
+        .add(
             "names",
             "NAME,...: the names of the columns of a file with no header",
-            (csv, text) -> csv.names(OptionText.list(text))),
-        new Option(
-            "header",
-            "true or false: whether the first row names the columns",
-            (csv, text) -> csv.header(OptionText.flag(text))),
-        new Option(
+            (csv, text) -> csv.names(OptionTable.list(text)))
+        .add("header", OptionTable.HEADER, (csv, text) -> csv.header(OptionTable.flag(text)))
+        .add(
             "skip-lines",
-            "the number of lines to leave out at the start",
-            (csv, text) -> csv.skipLines(Integer.parseInt(text))),
-        new Option(
+            OptionTable.SKIP_LINES,
+            (csv, text) -> csv.skipLines(Integer.parseInt(text)))
+        .add(
             "null-words",
-            "WORD,...: the words that stand for null",
-            (csv, text) -> csv.nullWords(OptionText.list(text))),
-        new Option(
+            OptionTable.NULL_WORDS,
+            (csv, text) -> csv.nullWords(OptionTable.list(text)))
+        .add(
             "decimal-mark",
-            "a point or a comma",
-            (csv, text) -> csv.decimalMark(OptionText.character(text))),
-        new Option(
+            OptionTable.DECIMAL_MARK,
+            (csv, text) -> csv.decimalMark(OptionTable.character(text)))
+        .add(
             "date-format",
-            "a pattern such as dd/MM/yyyy, or COLUMN=PATTERN;...",
-            CsvProvider::dateFormats),
-        new Option(
+            OptionTable.DATE_FORMAT,
+            (csv, text) -> OptionTable.eachPattern(csv, text, Csv::dateFormat, Csv::dateFormat))
+        .add(
             "types",
             "COLUMN:TYPE,...; a type alone is that of all other columns",
-            CsvProvider::types),
-        new Option(
+            CsvProvider::types)
+        .add(
             "columns",
             "NAME,...: the columns to keep",
-            (csv, text) -> csv.columns(OptionText.list(text))),
-        new Option(
-            "limit", "the most rows to read", (csv, text) -> csv.limit(Integer.parseInt(text))),
-        new Option(
+            (csv, text) -> csv.columns(OptionTable.list(text)))
+        .add("limit", "the most rows to read", (csv, text) -> csv.limit(Integer.parseInt(text)))
+        .add(
             "keep-blank-rows",
             "true or false: whether a blank row is a row of nulls",
-            (csv, text) -> OptionText.flag(text) ? csv.keepBlankRows() : csv),
-        new Option(
+            (csv, text) -> OptionTable.flag(text) ? csv.keepBlankRows() : csv)
+        .add(
             "lenient",
             "FILE: leave bad lines out, and write them, with reasons, to this file",
-            (csv, text) -> csv.lenient(bad -> Formats.write(bad, text))),
-        new Option(
+            (csv, text) -> csv.lenient(bad -> Formats.write(bad, text)))
+        .add(
             "for-spreadsheets",
             "true or false: whether to keep written text from becoming a formula",
-            (csv, text) -> OptionText.flag(text) ? csv.forSpreadsheets() : csv));
-  }
-
-  private static Csv dateFormats(Csv start, String text) {
-    Csv csv = start;
-    for (String item : text.split(";", -1)) {
-      int equals = item.lastIndexOf('=');
-      csv =
-          equals < 0
-              ? csv.dateFormat(item)
-              : csv.dateFormat(item.substring(0, equals), item.substring(equals + 1));
-    }
-    return csv;
+            (csv, text) -> OptionTable.flag(text) ? csv.forSpreadsheets() : csv);
   }
 
   private static Csv types(Csv start, String text) {
     Csv csv = start;
-    for (String item : OptionText.list(text)) {
+    for (String item : OptionTable.list(text)) {
       int colon = Math.max(item.lastIndexOf(':'), item.lastIndexOf('='));
       DataType type = DataType.parse(item.substring(colon + 1));
       csv = colon < 0 ? csv.otherTypes(type) : csv.type(item.substring(0, colon), type);
@@ -118,18 +95,11 @@ public final class CsvProvider implements FormatProvider {
 
   @Override
   public Map<String, String> options() {
-    Map<String, String> help = new LinkedHashMap<>();
-    all().forEach(option -> help.put(option.name, option.help));
-    return help;
+    return all().help();
   }
 
   @Override
   public Format format(Map<String, String> options) {
-    Csv csv = Csv.format();
-    for (Option option : options.isEmpty() ? List.<Option>of() : all()) {
-      Csv before = csv;
-      csv = OptionText.apply(options, option.name, text -> option.set.apply(before, text), csv);
-    }
-    return csv;
+    return options.isEmpty() ? Csv.format() : all().apply(Csv.format(), options);
   }
 }

@@ -21,6 +21,7 @@ import quire.core.internal.Table;
 import quire.core.internal.Tuning;
 import quire.core.internal.store.Store;
 import quire.core.internal.text.Inference;
+import quire.io.internal.TextSource;
 
 /**
  * Reads sources into one table, in chunks, on all cores.
@@ -74,9 +75,9 @@ public final class CsvReader {
   }
 
   /** Reads the rows of all sources. Every row of every source counts towards a column's type. */
-  public static Table read(List<Source> sources, CsvOptions options) throws IOException {
+  public static Table read(List<TextSource> sources, CsvOptions options) throws IOException {
     List<Input> inputs = new ArrayList<>();
-    for (Source source : sources) {
+    for (TextSource source : sources) {
       inputs.add(Input.of(source, options));
     }
     try (Store store = new Store()) {
@@ -86,7 +87,7 @@ public final class CsvReader {
         reader.readAll();
       }
       reader.readStale();
-      for (Source source : sources) {
+      for (TextSource source : sources) {
         source.checkUnchanged();
       }
       Table table = reader.targets.table(List.copyOf(reader.slabs));

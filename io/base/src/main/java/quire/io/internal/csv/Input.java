@@ -3,18 +3,15 @@ package quire.io.internal.csv;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import quire.core.QuireException;
+import quire.io.internal.Headers;
+import quire.io.internal.TextSource;
 
 /**
  * A source whose opening lines have been understood.
@@ -24,7 +21,7 @@ import quire.core.QuireException;
  * @param transcribed whether the source is a {@link Transcript}
  */
 record Input(
-    Source source,
+    TextSource source,
     Dialect dialect,
     List<String> names,
     long start,
@@ -39,8 +36,8 @@ record Input(
           .thenComparing(probe -> -requireNonNull(probe.header).fields().size());
 
   /** Finds the dialect and the header of a source. */
-  static Input of(Source original, CsvOptions options) throws IOException {
-    Source source = original;
+  static Input of(TextSource original, CsvOptions options) throws IOException {
+    TextSource source = original;
     long start = source.skip(options.skipLines);
     Character delimiter = options.delimiter;
     Matcher sep = SEP_LINE.matcher(source.text(start, Math.min(source.size, start + 10)));
@@ -68,7 +65,7 @@ record Input(
     return of(source, probe, options, source == original ? start : 0);
   }
 
-  private static Input of(Source source, Probe probe, CsvOptions options, long start) {
+  private static Input of(TextSource source, Probe probe, CsvOptions options, long start) {
     if (probe.failure != null) {
       throw probe.failure;
     }
@@ -96,14 +93,14 @@ record Input(
     return new Input(
         source,
         probe.dialect,
-        given.isEmpty() ? distinct(names) : given,
+        given.isEmpty() ? Headers.distinct(names) : given,
         options.header ? header.to() : start,
         given.isEmpty() && width > 1 && header.fields().get(width - 1).isEmpty(),
         transcribed);
   }
 
   /** Returns the view of the delimiter that splits the header, and by default of the comma. */
-  private static Probe detect(Source source, long start, CsvOptions options) {
+  private static Probe detect(TextSource source, long start, CsvOptions options) {
     List<Probe> all =
         Stream.of(',', ';', '\t')
             .map(delimiter -> new Probe(source, start, Dialect.of(delimiter, options), options))
@@ -124,24 +121,6 @@ record Input(
                   "Set the delimiter"));
     }
     return splitting.get(0);
-  }
-
-  /** Names blank and repeated headers. A name that the file has is never given to another. */
-  private static List<String> distinct(List<String> header) {
-    Set<String> taken = new HashSet<>(header);
-    Map<String, Integer> uses = new HashMap<>();
-    List<String> names = new ArrayList<>();
-    for (String text : header) {
-      String base = text.isBlank() ? "col_" + names.size() : text;
-      boolean free = text.isBlank() ? taken.add(base) : uses.putIfAbsent(base, 1) == null;
-      String name = base;
-      while (!free) {
-        name = base + "_" + uses.merge(base, 2, (count, first) -> count + 1);
-        free = taken.add(name);
-      }
-      names.add(name);
-    }
-    return names;
   }
 
   /** Returns the number of the line on which a record starts. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.text.Spans;
 import quire.io.internal.Streams;
+import quire.io.internal.TextSource;
 import quire.io.internal.Utf8;
 
 /** The first lines of a source as one dialect sees them: which is the header, and what follows. */
@@ -57,14 +58,14 @@ final class Probe {
 
   boolean fenced;
 
-  private final Source source;
+  private final TextSource source;
   private final boolean allowNul;
   private final Tokenizer tokenizer = new Tokenizer();
   private long[] cells = new long[0];
   private long offset;
   private boolean afterBlank;
 
-  Probe(Source source, long start, Dialect dialect, CsvOptions options) {
+  Probe(TextSource source, long start, Dialect dialect, CsvOptions options) {
     this.source = source;
     this.dialect = dialect;
     allowNul = options.charset != null;

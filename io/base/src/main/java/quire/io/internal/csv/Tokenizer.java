@@ -2,6 +2,7 @@ package quire.io.internal.csv;
 
 import java.util.Arrays;
 import quire.core.internal.text.Spans;
+import quire.io.internal.TextSource;
 
 /** Splits a window of a source into records of cells, searching eight bytes at a time. */
 final class Tokenizer {
@@ -43,7 +44,7 @@ final class Tokenizer {
   private boolean padded;
 
   /** Moves to a window of at most {@code length} bytes. */
-  void load(Source source, Dialect dialect, long offset, long length) {
+  void load(TextSource source, Dialect dialect, long offset, long length) {
     limit = (int) Math.min(length, source.size - offset);
     if (data.length < limit + Spans.SLACK) {
       data = new byte[0];

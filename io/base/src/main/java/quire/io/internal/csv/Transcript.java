@@ -21,6 +21,7 @@ import quire.core.internal.store.Region;
 import quire.core.internal.text.TextBuffer;
 import quire.io.internal.FileErrors;
 import quire.io.internal.Streams;
+import quire.io.internal.TextSource;
 
 /**
  * Lets commons-csv read a dialect that the scanner cannot, and gives its records as plain CSV. A
@@ -31,7 +32,7 @@ final class Transcript extends InputStream {
   private static final int NUMBER = 13;
   private static final Pattern SPECIAL = Pattern.compile("[,\"\r\n#]|^\\s|\\s$|^$");
 
-  private final Source source;
+  private final TextSource source;
   private final long skipped;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
@@ -41,7 +42,7 @@ final class Transcript extends InputStream {
   private long recordOffset;
   private long lines;
 
-  private Transcript(Source source, long start, CSVFormat format) throws IOException {
+  private Transcript(TextSource source, long start, CSVFormat format) throws IOException {
     this.source = source;
     skipped = source.lineAt(start) - 1;
     offset = start;
@@ -54,9 +55,10 @@ final class Transcript extends InputStream {
     records = parser.iterator();
   }
 
-  static Source of(Source source, long start, CSVFormat format) throws IOException {
+  static TextSource of(TextSource source, long start, CSVFormat format) throws IOException {
     try {
-      Source copy = new Source(Region.copyOf(source.name, new Transcript(source, start, format)));
+      TextSource copy =
+          new TextSource(Region.copyOf(source.name, new Transcript(source, start, format)), 0);
       source.checkUnchanged();
       return copy;
     } catch (UncheckedIOException e) {
@@ -67,7 +69,7 @@ final class Transcript extends InputStream {
   }
 
   /** Returns the original line of the record at an offset of a transcript. */
-  static long line(Source transcript, long offset) {
+  static long line(TextSource transcript, long offset) {
     return Long.parseLong(transcript.text(offset - 1 - NUMBER, offset - 1));
   }
 

@@ -1,4 +1,4 @@
-package quire.io.internal.csv;
+package quire.io.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,26 +18,24 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.Parallel;
 import quire.core.internal.store.Region;
-import quire.io.internal.FileErrors;
-import quire.io.internal.Streams;
 
 /**
  * Text as UTF-8 that can be read at any offset: a plain file, or a copy in scratch of anything
- * else. A file is read and not mapped, since people save over their CSV files.
+ * else. A file is read, and mapped only on request, since people save over their CSV files.
  */
-public final class Source {
+public final class TextSource {
   private static final int STEP = 1 << 17;
 
-  final String name;
-  final long start;
-  final long size;
+  public final String name;
+  public final long start;
+  public final long size;
   private final @Nullable Path file;
   private final @Nullable Region copy;
   private final List<?> version;
   private long counted;
   private long lines;
 
-  private Source(Path file, long start) throws IOException {
+  private TextSource(Path file, long start) throws IOException {
     this.name = file.toString();
     this.file = file;
     this.copy = null;
@@ -46,38 +44,48 @@ public final class Source {
     size = Files.size(file);
   }
 
-  Source(Region copy) {
+  /** Creates the source of a region, whose text starts at an offset. */
+  public TextSource(Region copy, long start) {
     this.name = copy.name();
     this.file = null;
     this.copy = copy;
-    this.start = 0;
+    this.start = start;
     version = List.of();
     size = copy.size();
   }
 
   /** Opens a file. */
-  public static Source of(Path file, @Nullable Charset given) throws IOException {
+  public static TextSource of(Path file, @Nullable Charset given) throws IOException {
     try (BOMInputStream in = Streams.marked(Streams.open(file))) {
       Charset charset = Streams.charset(in, given);
       return charset.equals(StandardCharsets.UTF_8)
               && Files.isRegularFile(file)
               && !Streams.isCompressed(file)
-          ? new Source(file, in.hasBOM() ? in.getBOM().length() : 0)
-          : new Source(Streams.toUtf8(file.toString(), in, charset));
+          ? new TextSource(file, in.hasBOM() ? in.getBOM().length() : 0)
+          : new TextSource(Streams.toUtf8(file.toString(), in, charset), 0);
     }
   }
 
   /** Reads a stream to its end, and leaves it open. */
-  public static Source of(String name, InputStream stream, @Nullable Charset given)
+  public static TextSource of(String name, InputStream stream, @Nullable Charset given)
       throws IOException {
     BOMInputStream in = Streams.marked(stream);
-    return new Source(Streams.toUtf8(name, in, Streams.charset(in, given)));
+    return new TextSource(Streams.toUtf8(name, in, Streams.charset(in, given)), 0);
+  }
+
+  /** Returns the bytes, and maps them if they are a file. */
+  public Region region() throws IOException {
+    return copy != null ? copy : Region.map(requireNonNull(file));
   }
 
   /** Fills the start of an array. */
-  void read(long offset, byte[] target, int length) {
+  public void read(long offset, byte[] target, int length) {
     if (copy != null) {
-      copy.get(offset, target, 0, length);
+      copy.guard(
+          () -> {
+            copy.get(offset, target, 0, length);
+            return target;
+          });
       return;
     }
     // A channel of its own, because an interrupt closes a channel for every thread that uses it.
@@ -97,13 +105,13 @@ public final class Source {
   }
 
   /** Throws if the file is no longer the one that was opened. */
-  void checkUnchanged() throws IOException {
+  public void checkUnchanged() throws IOException {
     if (file != null && !version.equals(version(file))) {
       throw changed();
     }
   }
 
-  QuireException changed() {
+  public QuireException changed() {
     return new QuireException("Cannot read " + name + ": it changed while it was being read");
   }
 
@@ -113,14 +121,14 @@ public final class Source {
   }
 
   /** Returns the text between two offsets. */
-  String text(long from, long to) {
+  public String text(long from, long to) {
     byte[] bytes = new byte[(int) (to - from)];
     read(from, bytes, bytes.length);
     return new String(bytes, StandardCharsets.UTF_8);
   }
 
   /** Returns the number, from 1, of the line at an offset. It is quickest for offsets in order. */
-  synchronized long lineAt(long offset) {
+  public synchronized long lineAt(long offset) {
     if (offset < counted) {
       counted = 0;
       lines = 0;
@@ -130,7 +138,7 @@ public final class Source {
   }
 
   /** Returns the offset after the first few lines. */
-  synchronized long skip(int count) {
+  public synchronized long skip(int count) {
     counted = start;
     lines = 0;
     count(size, count);
