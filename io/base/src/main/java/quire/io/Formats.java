@@ -10,10 +10,9 @@ import java.util.List;
 import java.util.Map;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.Schema;
-import quire.core.internal.Layout;
+import quire.core.internal.Names;
 import quire.core.internal.Table;
-import quire.core.internal.vector.Concat;
+import quire.core.internal.verb.Combine;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
@@ -107,24 +106,12 @@ public final class Formats {
 
   private static Cursor combine(List<Path> files, Format format) {
     List<Table> parts = files.stream().map(file -> Table.of(read(List.of(file), format))).toList();
-    Schema schema = parts.get(0).schema();
-    for (int i = 1; i < parts.size(); i++) {
-      if (!parts.get(i).schema().equals(schema)) {
-        throw new QuireException(files.get(i) + " has other columns than " + files.get(0));
-      }
+    try {
+      return Combine.of(parts, false);
+    } catch (QuireException e) {
+      throw new QuireException(
+          "Cannot read " + Names.list(files) + " as one table. " + e.getMessage(), e);
     }
-    Layout layout = Layout.of(parts.size(), part -> parts.get(part).size());
-    return new Table(
-        schema,
-        schema.stream()
-            .map(
-                f ->
-                    Concat.of(
-                        f.type(),
-                        () -> layout,
-                        parts.stream().map(p -> p.vector(f.name())).toList()))
-            .toList(),
-        layout.rows());
   }
 
   /** Writes a file in the format of its extension, as {@link #write(Cursor, Path, Format)} does. */

@@ -119,7 +119,7 @@ public final class Inference {
 
   /** Declares that every part was read once. A column with no values becomes text. */
   public void endFirstPass() {
-    while (!hasValue && !isGiven() && !reading().type().equals(DataType.STRING)) {
+    while (!hasValue && !isGiven() && !(reading() instanceof Codes) && reading() != Reading.TEXT) {
       current.incrementAndGet();
     }
   }

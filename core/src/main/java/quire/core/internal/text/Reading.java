@@ -14,15 +14,6 @@ public abstract class Reading {
           out.setText(i, data, from, to - from);
           return true;
         }
-
-        @Override
-        boolean read(byte[] data, long cell, NullWords nulls, Batch out, int i) {
-          if (nulls.isNullText(data, cell)) {
-            out.setNull(i);
-            return true;
-          }
-          return parse(data, Spans.from(cell), Spans.to(cell), out, i);
-        }
       };
 
   private final DataType type;
@@ -67,7 +58,14 @@ public abstract class Reading {
   }
 
   /** Reads one cell, which may be null or have spaces around it. */
-  boolean read(byte[] data, long cell, NullWords nulls, Batch out, int i) {
+  final boolean read(byte[] data, long cell, NullWords nulls, Batch out, int i) {
+    if (type.kind() == DataType.Kind.STRING) {
+      if (nulls.isNullText(data, cell)) {
+        out.setNull(i);
+        return true;
+      }
+      return parse(data, Spans.from(cell), Spans.to(cell), out, i);
+    }
     long bare = Spans.trim(data, cell);
     if (bare != Spans.NULL && !(nulls.isGiven() && nulls.contains(data, bare))) {
       if (parse(data, Spans.from(bare), Spans.to(bare), out, i)) {

@@ -3,6 +3,7 @@ package quire.core.internal.text;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import quire.core.DataType;
 import quire.core.internal.Batch;
 
@@ -29,6 +30,7 @@ public final class Readings {
       all.add(new Numbers(DataType.LONG, '.', false, false));
       all.add(new Numbers(DataType.DOUBLE, '.', false, false));
       all.add(Doubt.ofMarks(true, DataType.DOUBLE, false));
+      all.add(new Addresses());
     }
     for (char each : (mark == 0 ? ".," : String.valueOf(mark)).toCharArray()) {
       all.add(new Numbers(DataType.LONG, each, true, false));
@@ -105,6 +107,22 @@ public final class Readings {
       boolean value = digit == '1' || isWord(data, from, to, "true");
       out.values[i] = value ? 1 : 0;
       return value || digit == '0' || isWord(data, from, to, "false");
+    }
+  }
+
+  /** Keeps as text a column of IPv4 addresses that could pass for grouped digits. */
+  private static final class Addresses extends Reading {
+    private static final Pattern FORM = Pattern.compile("[12]?\\d?\\d(\\.(1\\d\\d|2[0-5]\\d)){3}");
+
+    Addresses() {
+      super(DataType.STRING);
+    }
+
+    @Override
+    public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+      return to - from <= 15
+          && FORM.matcher(ascii(data, from, to)).matches()
+          && TEXT.parse(data, from, to, out, i);
     }
   }
 

@@ -14,11 +14,12 @@ public final class Headers {
   /** Names blank and repeated headers. A name that the file has is never given to another. */
   public static List<String> distinct(List<String> header) {
     Set<String> taken = new HashSet<>(header);
-    Map<String, Integer> uses = new HashMap<>();
+    Set<String> seen = new HashSet<>();
+Map<String, Integer> uses = new HashMap<>();
     List<String> names = new ArrayList<>();
     for (String text : header) {
       String base = text.isBlank() ? "col_" + names.size() : text;
-      boolean free = text.isBlank() ? taken.add(base) : uses.putIfAbsent(base, 1) == null;
+      boolean free = text.isBlank() ? taken.add(base) : seen.add(base);
       String name = base;
       while (!free) {
         name = base + "_" + uses.merge(base, 2, (count, first) -> count + 1);

@@ -24,8 +24,9 @@ final class Probe {
    *
    * @param fields their text, trimmed unless quoted
    * @param spaced whether every field but the first starts with a space
+   * @param loose whether a quote is in an unquoted field, as when another delimiter is the right one
    */
-  record Line(long from, long to, List<String> fields, boolean spaced) {
+  record Line(long from, long to, List<String> fields, boolean spaced, boolean loose) {
     long filled() {
       return fields.stream().filter(field -> !field.isEmpty()).count();
     }
@@ -83,9 +84,9 @@ final class Probe {
         splits |= found.fields.size() > 1;
         sample(found);
       } catch (QuireException reportedByTheReader) {
-        consistent = false;
-      }
-    }
+        consistent = false;}}
+tokenizer.data = new byte[0];
+
   }
 
   private Line skipTitles(Line first) {
@@ -180,13 +181,15 @@ final class Probe {
   private Line line(int count) {
     List<String> fields = new ArrayList<>(count);
     int spaced = 0;
+boolean loose = false;
     for (int i = 0; i < count; i++) {
       String text = Spans.string(tokenizer.data, cells[i]);
       fields.add(cells[i] < 0 ? text : text.strip());
-      spaced += i > 0 && cells[i] > 0 && text.startsWith(" ") ? 1 : 0;
+      loose |= cells[i] > 0 && text.indexOf(dialect.quote()) >= 0;
+spaced += i > 0 && cells[i] > 0 && text.startsWith(" ") ? 1 : 0;
     }
     long from = offset;
     offset = tokenizer.origin + tokenizer.position;
-    return new Line(from, offset, fields, count > 1 && spaced == count - 1);
+    return new Line(from, offset, fields, count > 1 && spaced == count - 1, loose);
   }
 }

@@ -61,8 +61,7 @@ final class Lines {
     if (count == 1
         && all.first + all.length == region.size()
         && all.length >= 2L * width
-        && all.length % width == 0
-        && all.length > 1024) {
+        && all.length % width == 0) {
       throw new QuireException("Cannot read " + source.name + ": its records have no line ends");
     }
     Stored index = null;
