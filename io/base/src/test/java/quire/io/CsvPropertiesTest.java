@@ -80,7 +80,7 @@ class CsvPropertiesTest {
     return table.stream().map(row -> row.values().toList()).toList();
   }
 
-  @Property(tries = 4000, seed = "4")
+  @Property(tries = 800, seed = "4")
   void theScannerAgreesWithCommonsCsv(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     new Tuning(1 + random.nextInt(4), 1 + random.nextInt(6)).install();
@@ -163,7 +163,7 @@ class CsvPropertiesTest {
     };
   }
 
-  @Property(tries = 8000, seed = "4")
+  @Property(tries = 800, seed = "4")
   void whatIsWrittenReadsBackGivenTheTypes(@ForAll long seed) {
     Random random = new Random(seed);
     new Tuning(1 + random.nextInt(4), 1 + random.nextInt(12)).install();

@@ -15,7 +15,7 @@ public final class Headers {
   public static List<String> distinct(List<String> header) {
     Set<String> taken = new HashSet<>(header);
     Set<String> seen = new HashSet<>();
-Map<String, Integer> uses = new HashMap<>();
+    Map<String, Integer> uses = new HashMap<>();
     List<String> names = new ArrayList<>();
     for (String text : header) {
       String base = text.isBlank() ? "col_" + names.size() : text;

@@ -30,7 +30,8 @@ record Input(
   private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([\t -~])\"?(\r\n|\r|\n)");
   private static final Comparator<Probe> BEST_FIRST =
       Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
-          .thenComparing(probe -> probe.standsApart).thenComparing(probe -> requireNonNull(probe.header).loose())
+          .thenComparing(probe -> probe.standsApart)
+          .thenComparing(probe -> requireNonNull(probe.header).loose())
           .thenComparing(probe -> requireNonNull(probe.header).from())
           .thenComparing(probe -> probe.dialect.delimiter() != '\t')
           .thenComparing(probe -> -requireNonNull(probe.header).fields().size());

@@ -24,7 +24,8 @@ final class Probe {
    *
    * @param fields their text, trimmed unless quoted
    * @param spaced whether every field but the first starts with a space
-   * @param loose whether a quote is in an unquoted field, as when another delimiter is the right one
+   * @param loose whether a quote is in an unquoted field, as when another delimiter is the right
+   *     one
    */
   record Line(long from, long to, List<String> fields, boolean spaced, boolean loose) {
     long filled() {
@@ -84,9 +85,10 @@ final class Probe {
         splits |= found.fields.size() > 1;
         sample(found);
       } catch (QuireException reportedByTheReader) {
-        consistent = false;}}
-tokenizer.data = new byte[0];
-
+        consistent = false;
+      }
+    }
+    tokenizer.data = new byte[0];
   }
 
   private Line skipTitles(Line first) {
@@ -181,12 +183,12 @@ tokenizer.data = new byte[0];
   private Line line(int count) {
     List<String> fields = new ArrayList<>(count);
     int spaced = 0;
-boolean loose = false;
+    boolean loose = false;
     for (int i = 0; i < count; i++) {
       String text = Spans.string(tokenizer.data, cells[i]);
       fields.add(cells[i] < 0 ? text : text.strip());
       loose |= cells[i] > 0 && text.indexOf(dialect.quote()) >= 0;
-spaced += i > 0 && cells[i] > 0 && text.startsWith(" ") ? 1 : 0;
+      spaced += i > 0 && cells[i] > 0 && text.startsWith(" ") ? 1 : 0;
     }
     long from = offset;
     offset = tokenizer.origin + tokenizer.position;
