@@ -138,6 +138,23 @@ public final class Batch {
     }
   }
 
+  /** Makes this the values at the first {@code count} of some slots of another batch. */
+  public Batch pick(Batch source, int[] slots, int count) {
+    reset(count).dictionary = source.dictionary;
+    long[] from = source.values;
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[i] = from[slots[i]];
+    }
+    if (source.hasNulls) {
+      boolean[] mine = mask();
+      for (int i = 0; i < count; i++) {
+        mine[i] = source.nulls[slots[i]];
+      }
+    }
+    return this;
+  }
+
   /** Does {@link #copy(int, Batch, int)} for {@code count} consecutive values. */
   public void copy(int at, Batch source, int from, int count) {
     if (source.dictionary == dictionary) {

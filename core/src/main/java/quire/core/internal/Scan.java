@@ -30,6 +30,7 @@ public final class Scan {
   private int count;
   private int end;
   private int[] rows = new int[0];
+  private int[] shifted = rows;
   private boolean run = true;
 
   /** Moves to {@code size} consecutive rows. */
@@ -50,6 +51,22 @@ public final class Scan {
     run = false;
     stamp++;
     return this;
+  }
+
+  /** Moves to the rows of another scan, each plus an offset. */
+  public Scan follow(Scan other, int offset) {
+    if (other.run) {
+      return seek(other.from + offset, other.count);
+    }
+    if (shifted.length < other.count) {
+      shifted = new int[other.rows.length];
+    }
+    int[] source = other.rows;
+    int[] target = shifted;
+    for (int i = 0, size = other.count; i < size; i++) {
+      target[i] = source[i] + offset;
+    }
+    return seek(target, other.count);
   }
 
   /**

@@ -75,23 +75,6 @@ final class Buckets {
     return out;
   }
 
-  /** Makes {@code out} the values of a batch in the given order. */
-  static Batch permute(Batch in, int[] order, Batch out) {
-    out.reset(in.size).dictionary = in.dictionary;
-    long[] source = in.values;
-    long[] target = out.values;
-    for (int i = 0; i < in.size; i++) {
-      target[i] = source[order[i]];
-    }
-    if (in.hasNulls) {
-      boolean[] nulls = out.mask();
-      for (int i = 0; i < in.size; i++) {
-        nulls[i] = in.nulls[order[i]];
-      }
-    }
-    return out;
-  }
-
   private Dictionary shared(int column) {
     return Objects.requireNonNullElse(columns.get(column).dictionary(), Dictionary.NONE);
   }
@@ -152,7 +135,7 @@ final class Buckets {
       List<Run> runs = new ArrayList<>();
       for (int column = 0; column < columns.size(); column++) {
         Vector vector = columns.get(column);
-        permute(pending.get(column), order, dealt);
+        dealt.pick(pending.get(column), order, size);
         runs.add(encoder.store(vector.type(), dealt, vector.dictionary(), store));
       }
       return new Piece(starts, runs);

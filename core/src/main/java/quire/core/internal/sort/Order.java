@@ -142,7 +142,7 @@ public final class Order {
         if (column > 0) {
           buckets.read(bounds, column, 0, buckets.pieces(), loaded);
         }
-        builders.get(column).add(Buckets.permute(loaded, order, moved));
+        builders.get(column).add(moved.pick(loaded, order, loaded.size));
       }
     }
 

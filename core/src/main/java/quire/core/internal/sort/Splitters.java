@@ -16,14 +16,19 @@ import quire.core.internal.Tuning;
  */
 final class Splitters {
   private static final int MOST = 4095;
+  private static final int CELL_BITS = 13;
   private static final int SAMPLES_EACH = 16;
   private static final int BUCKET_BYTES = 1 << 21;
   private final SortKey key;
   private final boolean text;
   private final Dictionary dictionary;
   private final int count;
-  // Padded to a power of two with the greatest long.
+  // Padded with the greatest long, so that no step of a search leaves it.
   private final long[] splitters;
+  // How many splitters lie below each of some equal ranges of longs, which spares most steps.
+  private final int[] cells;
+  private final int shift;
+  private final int firstStep;
 
   Splitters(SortKey key, int rows) {
     this.key = key;
@@ -46,8 +51,19 @@ final class Splitters {
       }
     }
     count = chosen.size();
-    splitters = Arrays.copyOf(chosen.toLongArray(), Math.max(1, 2 * Integer.highestOneBit(count)));
+    splitters = Arrays.copyOf(chosen.toLongArray(), 3 * count + 1);
     Arrays.fill(splitters, count, splitters.length, Long.MAX_VALUE);
+    long span = text || count == 0 ? 0 : splitters[count - 1] - splitters[0];
+    shift = Math.max(0, 64 - Long.numberOfLeadingZeros(span) - CELL_BITS);
+    cells = new int[(int) (span >>> shift) + 2];
+    int crowd = 0;
+    for (int i = 0; i < count && !text; i++) {
+      crowd = Math.max(crowd, ++cells[(int) ((splitters[i] - splitters[0]) >>> shift) + 1]);
+    }
+    for (int cell = 1; cell < cells.length; cell++) {
+      cells[cell] += cells[cell - 1];
+    }
+    firstStep = Integer.highestOneBit(crowd);
   }
 
   int buckets() {
@@ -66,9 +82,14 @@ final class Splitters {
         out[at + i] = keys.isNull(i) ? 0 : bucketOfText(keys, i);
       }
     } else {
-      Arrays.fill(out, at, at + keys.size, 0);
+      long least = splitters[0];
+      long most = splitters[Math.max(0, count - 1)];
+      for (int i = 0; i < keys.size; i++) {
+        out[at + i] =
+            cells[(int) ((Math.max(least, Math.min(most, keys.values[i])) - least) >>> shift)];
+      }
       // All keys take each step of the binary search together, so the loads overlap.
-      for (int half = splitters.length / 2; half > 0; half /= 2) {
+      for (int half = firstStep; half > 0; half /= 2) {
         step(keys.values, keys.size, out, at, half);
       }
       for (int i = 0; i < keys.size; i++) {

@@ -1,5 +1,7 @@
 package quire.core.internal.store;
 
+import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import quire.core.DataType;
@@ -9,13 +11,18 @@ import quire.core.internal.Layout;
 import quire.core.internal.Once;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
+import quire.core.internal.Tuning;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
 
 /** A column that is stored as one {@link Run} per block, in a volume or in scratch. */
 public abstract class Blocks extends Vector {
+  private static final Reference<Batch> NOT_DECODED = new SoftReference<>(null);
   private final Layout layout;
   private final Once<Zone> summary;
+  // A run has only final fields, so threads may race to fill this.
+  private volatile Run[] opened = new Run[0];
+  private volatile Reference<Batch> decoded = NOT_DECODED;
 
   protected Blocks(DataType type, Layout layout) {
     super(type);
@@ -53,6 +60,11 @@ public abstract class Blocks extends Vector {
       return out;
     }
     int[] rows = scan.rows();
+    if (isScattered(rows, count)) {
+      return isSmall() && count >= Tuning.batch() / 2
+          ? out.pick(decoded(), rows, count)
+          : scatter(scan, out);
+    }
     for (int from = 0, to = 0; from < count; from = to) {
       int block = layout.partOf(rows[from]);
       int start = layout.start(block);
@@ -63,6 +75,70 @@ public abstract class Blocks extends Vector {
       run(block).gather(rows, from, to, start, out);
     }
     return out;
+  }
+
+  /** Returns whether neighbouring rows, in a few places of a list, lie in different blocks. */
+  private boolean isScattered(int[] rows, int count) {
+    int jumps = 0;
+    for (int i = 1; i < count; i += 1 + count / 16) {
+      jumps += layout.partOf(rows[i]) == layout.partOf(rows[i - 1]) ? 0 : 1;
+    }
+    return jumps > 1;
+  }
+
+  private boolean isSmall() {
+    return layout.rows() <= 4L * Tuning.block() && (!Slots.isText(type()) || dictionary() != null);
+  }
+
+  /** Returns all values of a small column, such as the right side of a join, as one batch. */
+  private Batch decoded() {
+    Batch all = decoded.get();
+    if (all == null) {
+      all = fill(new Scan().seek(0, layout.rows()), new Batch().reset(layout.rows()));
+      decoded = new SoftReference<>(all);
+    }
+    return all;
+  }
+
+  /**
+   * Reads rows from all over the column. Nearly every one misses the cache, so they are found
+   * first, and then loaded in a loop short enough for the processor to wait for many at once.
+   */
+  private Batch scatter(Scan scan, Batch out) {
+    int count = out.size;
+    int[] rows = scan.rows();
+    long[] values = out.values;
+    int[] blocks = new int[count];
+    Run[] runs = opened();
+    boolean finished = true;
+    for (int i = 0; i < count; i++) {
+      int block = layout.partOf(rows[i]);
+      if (runs[block] == null) {
+        runs[block] = run(block);
+      }
+      blocks[i] = block;
+      values[i] = runs[block].offset(rows[i] - layout.start(block));
+      finished &= runs[block].isPlain(out);
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = runs[blocks[i]].load((int) values[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = runs[blocks[i]].decode(values[i]);
+    }
+    for (int i = 0; i < count && !finished; i++) {
+      runs[blocks[i]].complete(rows, i, i + 1, layout.start(blocks[i]), out);
+    }
+    return out;
+  }
+
+  private Run[] opened() {
+    Run[] runs = opened;
+    if (runs.length == 0) {
+      runs = new Run[layout.parts()];
+      opened = runs;
+    }
+    return runs;
   }
 
   /**

@@ -23,6 +23,7 @@ public final class Run {
   private final int width;
   private final long mask;
   private final long base;
+  private final boolean simple;
   private final Region region;
   private final long textOffset;
   private final @Nullable Dictionary dictionary;
@@ -44,6 +45,7 @@ public final class Run {
     width = shape.encoding().width();
     mask = width == 8 ? -1 : (1L << (8 * width)) - 1;
     base = shape.base();
+    simple = shape.nulls() == 0 && shape.encoding() != Encoding.FLOAT;
     textOffset = offset + shape.fixedBytes();
   }
 
@@ -62,7 +64,24 @@ public final class Run {
 
   /** Returns one slot, which must not be null, FLOAT or text. */
   public long slot(int index) {
-    return base + (data.getLong(start + index * width) & mask);
+    return decode(load(offset(index)));
+  }
+
+  int offset(int index) {
+    return start + index * width;
+  }
+
+  long load(int offset) {
+    return data.getLong(offset);
+  }
+
+  long decode(long loaded) {
+    return base + (loaded & mask);
+  }
+
+  /** Returns whether slots need no {@link #complete} to be values of a batch. */
+  boolean isPlain(Batch out) {
+    return simple && dictionary == out.dictionary;
   }
 
   /**
@@ -101,6 +120,11 @@ public final class Run {
     for (int i = from; i < to; i++) {
       values[i] = slot(rows[i] - first);
     }
+    complete(rows, from, to, first, out);
+  }
+
+  /** Adds the nulls and the text to slots that were gathered. */
+  void complete(int[] rows, int from, int to, int first, Batch out) {
     if (shape.nulls() > 0) {
       boolean[] nulls = out.mask();
       for (int i = from; i < to; i++) {

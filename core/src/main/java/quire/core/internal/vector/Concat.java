@@ -133,7 +133,13 @@ public class Concat extends Vector {
       }
       visits.clear();
       int count = outer.count();
-      for (int i = 0; i < count; ) {
+      int first = layout.partOf(outer.row(0));
+      boolean single = isWithin(outer, layout.start(first), layout.end(first));
+      if (single) {
+        visits.add(known.computeIfAbsent(first, Visit::new));
+        visits.get(0).scan.follow(outer, -layout.start(first));
+      }
+      for (int i = 0; i < count && !single; ) {
         int part = layout.partOf(outer.row(i));
         int start = layout.start(part);
         int end = layout.end(part);
@@ -144,7 +150,7 @@ public class Concat extends Vector {
         if (outer.isRun()) {
           int length = Math.min(count - i, end - outer.row(i));
           visit.scan.seek(outer.row(i) - start, length);
-          for (int slot = i; length < count && slot < i + length; slot++) {
+          for (int slot = i; slot < i + length; slot++) {
             visit.slots.add(slot);
           }
           i += length;
@@ -158,6 +164,18 @@ public class Concat extends Vector {
       }
       stamp = outer.stamp();
       return visits;
+    }
+
+    private static boolean isWithin(Scan scan, int start, int end) {
+      if (scan.isRun()) {
+        return scan.count() <= end - scan.from();
+      }
+      int[] rows = scan.rows();
+      int outside = 0;
+      for (int i = 0, count = scan.count(); i < count; i++) {
+        outside |= (rows[i] - start) | (end - 1 - rows[i]);
+      }
+      return outside >= 0;
     }
   }
 }

@@ -88,8 +88,8 @@ public final class Gather extends Vector {
       if (stamp == outer.stamp()) {
         return;
       }
-      if (outer.isRun() && index instanceof Sequence slice) {
-        inner.seek(outer.from() + slice.offset(), outer.count());
+      if (index instanceof Sequence slice) {
+        inner.follow(outer, slice.offset());
       } else {
         seek(outer.read(index));
       }

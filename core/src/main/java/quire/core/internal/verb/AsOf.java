@@ -26,6 +26,7 @@ import quire.core.internal.vector.Where;
 
 /** Finds for each left row the latest right row of its group that is not later. */
 final class AsOf {
+  private static final long UNLIMITED = -1;
   private final Vector leftTimes;
   private final Vector rightTimes;
   private final boolean floating;
@@ -39,10 +40,7 @@ final class AsOf {
     leftTimes = left.vector();
     this.rightTimes = rightTimes;
     floating = left.type().isFloating();
-    reach =
-        tolerance != null
-            ? reach(left, tolerance)
-            : floating ? Slots.bits(Double.POSITIVE_INFINITY) : -1;
+    reach = tolerance == null ? UNLIMITED : reach(left, tolerance);
   }
 
   private static long reach(Named key, Object tolerance) {
@@ -74,7 +72,7 @@ final class AsOf {
     BigInteger slots = amount.movePointRight(type.scale()).toBigInteger();
     return type.isFloating()
         ? Slots.bits(amount.doubleValue())
-        : slots.bitLength() > 64 ? -1 : slots.longValue();
+        : slots.bitLength() > 64 ? UNLIMITED : slots.longValue();
   }
 
   /** Returns the right row of each left row, or null. */
@@ -117,7 +115,7 @@ final class AsOf {
   }
 
   private boolean isNear(long later, long earlier) {
-    if (!floating || later == earlier) {
+    if (!floating || later == earlier || reach == UNLIMITED) {
       return Long.compareUnsigned(later - earlier, reach) <= 0;
     }
     return Slots.real(Slots.fromOrderKey(later)) - Slots.real(Slots.fromOrderKey(earlier))

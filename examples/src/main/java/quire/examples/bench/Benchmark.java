@@ -1,0 +1,197 @@
+package quire.examples.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import picocli.CommandLine;
+import quire.core.Settings;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
+
+/** Runs the queries beside DuckDB in one JVM, and checks every answer against DuckDB's. */
+@CommandLine.Command(name = "benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
+public final class Benchmark implements Callable<Integer> {
+  private enum Part {
+    LOAD,
+    QUERIES,
+    FORECAST,
+    SUM,
+    THREADS
+  }
+
+  @CommandLine.Option(names = "--rows", description = "Rows in the large tables.")
+  private int rows = 10_000_000;
+
+  @CommandLine.Option(names = "--shape", description = "${COMPLETION-CANDIDATES}")
+  private Shape shape = Shape.PLAIN;
+
+  @CommandLine.Option(names = "--parts", split = ",", description = "${COMPLETION-CANDIDATES}")
+  private Set<Part> parts = EnumSet.allOf(Part.class);
+
+  @CommandLine.Option(names = "--only", description = "A pattern for the names of the queries.")
+  private String only = ".*";
+
+  @CommandLine.Option(names = "--data", description = "Where the generated data is kept.")
+  private Path data = Path.of("target", "benchmark");
+
+  private Benchmark() {}
+
+  /** Runs the benchmark; {@code --help} lists its options. */
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Benchmark()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    Path folder = data.resolve(shape.name().toLowerCase(Locale.ROOT) + "-" + rows);
+    shape.write(folder, rows);
+    System.out.printf(
+        Locale.ROOT,
+        "%s, %,d rows, %d threads, JDK %s, heap %d MB; ms, best of %d%n",
+        shape,
+        rows,
+        Settings.threads(),
+        Runtime.version(),
+        Runtime.getRuntime().maxMemory() >> 20,
+        Stopwatch.REPEATS);
+    if (parts.contains(Part.LOAD)) {
+      Stopwatch.heading("fresh JVM", "Quire", "DuckDB");
+      Stopwatch.report(
+          "load", LoadBench.inFreshJvms("quire", folder), LoadBench.inFreshJvms("duckdb", folder));
+    }
+    Frame groups = volume(folder, "groups");
+    Frame sales = volume(folder, "sales");
+    List<Query> core = Query.core(groups, volume(folder, "lookup"), sales);
+    if (parts.contains(Part.QUERIES) || parts.contains(Part.FORECAST)) {
+      besideDuckDb(folder, core, Query.forecast(sales));
+    }
+    if (parts.contains(Part.SUM)) {
+      sum(groups);
+    }
+    if (parts.contains(Part.THREADS)) {
+      threads(core.subList(0, 5));
+    }
+    return 0;
+  }
+
+  private static Frame volume(Path folder, String name) {
+    Path file = folder.resolve(name + ".isam");
+    if (!Files.exists(file)) {
+      Quire.read(folder.resolve(name + ".csv")).write(file);
+    }
+    return Quire.read(file);
+  }
+
+  private void besideDuckDb(Path folder, List<Query> core, List<Query> forecast) throws Exception {
+    try (Duck duck = new Duck(folder)) {
+      for (String table : List.of("groups", "lookup", "sales")) {
+        duck.load(table);
+      }
+      for (String column : List.of("id1", "id2", "id3")) {
+        duck.encode("groups", column);
+      }
+      if (parts.contains(Part.QUERIES)) {
+        Stopwatch.heading("query", "Quire", "DuckDB");
+        race(duck, core, Frame::materialize);
+      }
+      if (parts.contains(Part.FORECAST)) {
+        Stopwatch.heading("to a volume", "Quire", "DuckDB");
+        Path file = folder.resolve("answer.isam");
+        race(
+            duck,
+            forecast,
+            frame -> {
+              frame.write(file);
+              return Quire.read(file);
+            });
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  private void race(Duck duck, List<Query> all, UnaryOperator<Frame> compute) throws Exception {
+    List<Query> queries = all.stream().filter(query -> query.name().matches(only)).toList();
+    double[] ours = new double[queries.size()];
+    double[] theirs = new double[queries.size()];
+    Arrays.fill(ours, Double.MAX_VALUE);
+    Arrays.fill(theirs, Double.MAX_VALUE);
+    // Each round runs every query, so no code is timed before it has seen every kind of column.
+    for (int round = 1; round <= Stopwatch.REPEATS; round++) {
+      for (int i = 0; i < queries.size(); i++) {
+        Query query = queries.get(i);
+        List<Frame> answer = new ArrayList<>();
+        ours[i] =
+            Math.min(
+                ours[i], Stopwatch.millis(() -> answer.add(compute.apply(query.chain().get()))));
+        theirs[i] = Math.min(theirs[i], Stopwatch.millis(() -> duck.answer(query)));
+        if (round == 1) {
+          duck.check(query, answer.get(0));
+        }
+        duck.forget();
+      }
+    }
+    double logs = 0;
+    for (int i = 0; i < queries.size(); i++) {
+      logs += Math.log(Stopwatch.report(queries.get(i).name(), ours[i], theirs[i]));
+    }
+    System.out.printf(
+        Locale.ROOT, "%-38s %7.2f%n", "geometric mean", Math.exp(logs / queries.size()));
+  }
+
+  private static void sum(Frame groups) throws Exception {
+    double[] values = groups.select(Quire.col("v3").fillNull(0)).column(0).toDoubleArray();
+    int threads = Settings.threads();
+    double[] sums = new double[2];
+    Stopwatch.Work loop =
+        () ->
+            sums[0] =
+                IntStream.range(0, threads)
+                    .parallel()
+                    .mapToDouble(
+                        part ->
+                            sum(
+                                values,
+                                (int) ((long) values.length * part / threads),
+                                (int) (values.length * (part + 1L) / threads)))
+                    .sum();
+    Stopwatch.Work ours = () -> sums[1] = groups.agg(Quire.sum("v3")).get(0).getDouble("v3_sum");
+    // Both are so short that they need a few runs more to be compiled.
+    for (int i = 0; i < 20; i++) {
+      loop.run();
+      ours.run();
+    }
+    Stopwatch.heading("one column", "Quire", "a loop");
+    Stopwatch.report("sum", Stopwatch.best(ours), Stopwatch.best(loop));
+    if (Math.abs(sums[0] - sums[1]) > 1e-9 * sums[0]) {
+      throw new IllegalStateException("The sums differ: " + Arrays.toString(sums));
+    }
+  }
+
+  private static double sum(double[] values, int from, int to) {
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += values[i];
+    }
+    return sum;
+  }
+
+  private static void threads(List<Query> queries) throws Exception {
+    int all = Settings.threads();
+    Stopwatch.heading("threads", "1", String.valueOf(all));
+    for (Query query : queries) {
+      Settings.threads(1);
+      double one = Stopwatch.best(() -> query.chain().get().materialize());
+      Settings.threads(all);
+      Stopwatch.report(query.name(), one, Stopwatch.best(() -> query.chain().get().materialize()));
+    }
+  }
+}
