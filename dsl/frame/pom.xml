@@ -12,5 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
+    <dependency><groupId>tech.units</groupId><artifactId>indriya</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>org.ejml</groupId><artifactId>ejml-core</artifactId><optional>true</optional></dependency>
   </dependencies>
 </project>

@@ -1,6 +1,7 @@
 package quire.dsl;
 
 import java.math.RoundingMode;
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,22 +11,28 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.Named;
+import quire.core.internal.Types;
 import quire.core.internal.Values;
 import quire.core.internal.Vector;
 import quire.core.internal.agg.Aggregate;
+import quire.core.internal.group.Grouping;
 import quire.core.internal.op.Arithmetic;
-import quire.core.internal.op.Choice;
+import quire.core.internal.op.Cases;
 import quire.core.internal.op.Comparison;
 import quire.core.internal.op.Conversions;
 import quire.core.internal.op.Logic;
 import quire.core.internal.op.Maths;
 import quire.core.internal.op.Membership;
-import quire.core.internal.op.Operands;
+import quire.core.internal.op.PerValue;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.window.Moving;
+import quire.core.internal.window.Neighbours;
 import quire.dsl.internal.Term;
 
 /**
@@ -87,11 +94,17 @@ public final class Expr {
   /** Returns an aggregate of some inputs, named after the first and the function. */
   static Expr aggregate(
       String function, Term term, List<Expr> inputs, Function<Scope, Aggregate> ofRows) {
+    return named(function, term, inputs, scope -> scope.aggregate(ofRows));
+  }
+
+  /** Returns an expression named after its first input and its function. */
+  static Expr named(
+      String function, Term term, List<Expr> inputs, Function<Scope, Vector> compute) {
     String name =
         inputs.isEmpty() || inputs.get(0).name == null
             ? function
             : inputs.get(0).name + "_" + function;
-    return new Expr(term, name, inputs, scope -> Named.of(name, scope.aggregate(ofRows)));
+    return new Expr(term, name, inputs, scope -> Named.of(name, compute.apply(scope)));
   }
 
   static List<Term> terms(List<Expr> expressions) {
@@ -242,13 +255,7 @@ public final class Expr {
 
   /** Returns this where it is not null, and the operand elsewhere. */
   public Expr fillNull(Object operand) {
-    return binary(
-        "fillNull",
-        operand,
-        (a, b) -> {
-          List<Vector> both = Operands.unify("fill", List.of(a, b));
-          return Choice.coalesce(both.get(0), both.get(1));
-        });
+    return binary("fillNull", operand, (a, b) -> Cases.coalesce(List.of(a, b)));
   }
 
   /**
@@ -374,9 +381,245 @@ public final class Expr {
     return unary("isFinite", column -> Maths.test(column, Double::isFinite));
   }
 
+  /** Returns this where it is not NaN, and the operand, which may be null, elsewhere. */
+  public Expr fillNaN(@Nullable Object operand) {
+    return binary(
+        "fillNaN",
+        operand,
+        (a, b) -> Cases.of(List.of(Maths.test(a, Double::isNaN)), List.of(b, a)));
+  }
+
+  /**
+   * Returns the nearest value from {@code least} to {@code most}, both inclusive. Null is no bound.
+   */
+  public Expr clip(@Nullable Object least, @Nullable Object most) {
+    List<Expr> all = List.of(this, of(least), of(most));
+    return derive(
+        term.call("clip", all.get(1).term, all.get(2).term),
+        all,
+        scope -> Cases.clip(scope.bind(this), scope.bind(all.get(1)), scope.bind(all.get(2))));
+  }
+
+  /**
+   * Returns the INT number, from 0, of the bin from one edge (inclusive) to the next, or else null.
+   */
+  public Expr bin(double... edges) {
+    double[] copy = edges.clone();
+    return unary("bin", column -> Maths.bin(column, copy), DoubleStream.of(copy).boxed().toList());
+  }
+
+  /** As {@link #bin(double...)}, with a label for each bin. */
+  public Expr bin(List<String> labels, double... edges) {
+    if (labels.size() != edges.length - 1) {
+      throw new QuireException(
+          "Bins have one label fewer than edges, but there are "
+              + labels.size()
+              + " labels and "
+              + edges.length
+              + " edges");
+    }
+    List<String> copy = new ArrayList<>(labels);
+    return bin(edges).unary("label", bins -> Cases.labels(bins.vector(), copy), copy);
+  }
+
+  /**
+   * Applies a function to each value that is not null. It must depend on the value alone: it may be
+   * called from several threads, more or less than once for a row, and on text that was filtered
+   * out.
+   *
+   * <pre>{@code
+   * col("item").map(String.class, DataType.INT, String::hashCode)
+   * }</pre>
+   */
+  @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive class.
+  public <T> Expr map(
+      Class<T> javaClass, DataType type, Function<? super T, ? extends @Nullable Object> function) {
+    return unary(
+        "map",
+        column -> {
+          Types.requireClass(column.field(), javaClass);
+          return PerValue.of(column, type, value -> function.apply((T) value));
+        },
+        type,
+        Term.LAMBDA);
+  }
+
+  /**
+   * Returns the value one row earlier, or null. Like every window, it keeps within {@link #over}.
+   */
+  public Expr lag() {
+    return lag(1);
+  }
+
+  /** Returns the value some rows earlier, or null. */
+  public Expr lag(int rows) {
+    return window(
+        "lag", (groups, column) -> Neighbours.shift(groups, column.vector(), -(long) rows), rows);
+  }
+
+  /** Returns the value one row later, or null. */
+  public Expr lead() {
+    return lead(1);
+  }
+
+  /** Returns the value some rows later, or null. */
+  public Expr lead(int rows) {
+    return window(
+        "lead", (groups, column) -> Neighbours.shift(groups, column.vector(), rows), rows);
+  }
+
+  /** Returns the change since the row before. */
+  public Expr diff() {
+    return diff(1);
+  }
+
+  /** Returns the change since some rows earlier. */
+  public Expr diff(int rows) {
+    return minus(lag(rows));
+  }
+
+  /** Returns the sum so far, and null where this is null. */
+  public Expr cumSum() {
+    return window("cumSum", Moving.SUM::cumulative);
+  }
+
+  /** Returns the mean so far, and null where this is null. */
+  public Expr cumMean() {
+    return window("cumMean", Moving.MEAN::cumulative);
+  }
+
+  /** Returns the least value so far, and null where this is null. */
+  public Expr cumMin() {
+    return window("cumMin", Moving.MIN::cumulative);
+  }
+
+  /** Returns the greatest value so far, and null where this is null. */
+  public Expr cumMax() {
+    return window("cumMax", Moving.MAX::cumulative);
+  }
+
+  /** Returns the number of values so far that are not null. */
+  public Expr cumCount() {
+    return window("cumCount", Moving.COUNT::cumulative);
+  }
+
+  /**
+   * Returns the window of each row and those before it. It needs {@code rows} values by default.
+   */
+  public Rolling rolling(int rows) {
+    return Rolling.byRows(this, rows, false);
+  }
+
+  /**
+   * As {@link #rolling(int)}, with each row in the middle. An even window has one more row before.
+   */
+  public Rolling rollingCentered(int rows) {
+    return Rolling.byRows(this, rows, true);
+  }
+
+  /**
+   * Returns the window of the rows, in any order, whose time is after {@code span} ago and not
+   * after a row's own. It needs one value by default, and a row with no time gives null.
+   *
+   * @param span a {@link Duration} or a {@link Period}, whose days are those of UTC
+   */
+  public Rolling rolling(String time, TemporalAmount span) {
+    return Rolling.byTime(this, time, span);
+  }
+
+  /** Is short for {@code rolling(rows).mean()}. */
+  public Expr rollingMean(int rows) {
+    return rolling(rows).mean();
+  }
+
+  /** Is short for {@code rolling(rows).minimum(minimum).mean()}. */
+  public Expr rollingMean(int rows, int minimum) {
+    return rolling(rows).minimum(minimum).mean();
+  }
+
+  /** Is short for {@code rolling(rows).sum()}. */
+  public Expr rollingSum(int rows) {
+    return rolling(rows).sum();
+  }
+
+  /**
+   * Returns the mean so far, where each row back weighs {@code 1 - alpha} as much. Null stays null.
+   */
+  public Expr exponentialMean(double alpha) {
+    return window(
+        "exponentialMean",
+        (groups, column) -> Neighbours.exponentialMean(groups, column, alpha),
+        alpha);
+  }
+
+  /** Fills each null with the last value before it. */
+  public Expr fillForward() {
+    return fillForward(Integer.MAX_VALUE);
+  }
+
+  /** Fills each null with the last value before it, if that is at most {@code rows} away. */
+  public Expr fillForward(int rows) {
+    return window(
+        "fillForward",
+        (groups, column) -> Neighbours.fill(groups, column.vector(), true, rows),
+        Frame.checkCount(rows));
+  }
+
+  /** Fills each null with the next value after it. */
+  public Expr fillBackward() {
+    return fillBackward(Integer.MAX_VALUE);
+  }
+
+  /** Fills each null with the next value after it, if that is at most {@code rows} away. */
+  public Expr fillBackward(int rows) {
+    return window(
+        "fillBackward",
+        (groups, column) -> Neighbours.fill(groups, column.vector(), false, rows),
+        Frame.checkCount(rows));
+  }
+
+  /** Returns DOUBLEs, with each null between two values filled in equal steps. */
+  public Expr interpolate() {
+    return window("interpolate", (groups, column) -> Neighbours.interpolate(groups, column, null));
+  }
+
+  /** As {@link #interpolate()}, along a column of times or numbers, which may be in any order. */
+  public Expr interpolate(String along) {
+    return derive(
+        term.call("interpolate", along),
+        List.of(this),
+        scope ->
+            Neighbours.interpolate(
+                scope.window("interpolate"), scope.bind(this), scope.column(along)));
+  }
+
+  /** Returns the functions of text. */
+  public TextFunctions str() {
+    return new TextFunctions(this);
+  }
+
   /** Returns the functions of dates and times. */
   public TimeFunctions dt() {
     return new TimeFunctions(this);
+  }
+
+  Expr window(
+      String method, BiFunction<Supplier<Grouping>, Named, Vector> compute, Object... options) {
+    return derive(
+        term.call(method, options),
+        List.of(this),
+        scope -> compute.apply(scope.window(method), scope.bind(this)));
+  }
+
+  Expr withMetadata(String key, String value) {
+    return new Expr(
+        term.call("withMetadata", key, value),
+        name,
+        List.of(this),
+        scope -> {
+          Named column = scope.bind(this);
+          return new Named(column.field().withMetadata(key, value), column.vector());
+        });
   }
 
   private Expr real(String method, DoubleUnaryOperator function) {

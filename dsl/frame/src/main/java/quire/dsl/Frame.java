@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
+import quire.core.Join;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
@@ -34,7 +36,9 @@ import quire.core.internal.verb.Filter;
 import quire.core.internal.verb.GroupBy;
 import quire.core.internal.verb.Joins;
 import quire.core.internal.verb.Pivot;
+import quire.core.internal.verb.Shuffle;
 import quire.core.internal.verb.Sort;
+import quire.dsl.internal.NumberGrid;
 import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
 import quire.dsl.internal.Term;
@@ -80,6 +84,20 @@ public final class Frame implements Cursor {
   /** Returns a copy of some records, with a column for each component. An enum becomes its name. */
   public static <R extends Record> Frame ofRecords(Class<R> type, Iterable<? extends R> records) {
     return of(Records.toTable(type, records));
+  }
+
+  /**
+   * Returns a copy of equally long rows as DOUBLE columns, which are x0, x1 and so on unless named.
+   */
+  public static Frame ofDoubles(double[][] rows, String... names) {
+    int width = rows.length == 0 ? names.length : rows[0].length;
+    for (int i = 0; i < rows.length; i++) {
+      if (rows[i].length != width) {
+        throw new QuireException(
+            "Row " + i + " has " + rows[i].length + " values, but row 0 has " + width);
+      }
+    }
+    return of(NumberGrid.table(rows.length, width, List.of(names), j -> i -> rows[i][j]));
   }
 
   /** Returns a frame of one column, which is as lazy as the series. */
@@ -452,6 +470,61 @@ public final class Frame implements Cursor {
     return Records.toList(table, type);
   }
 
+  /** Returns the rows in a random order, which depends only on the seed and on their number. */
+  public Frame shuffle(long seed) {
+    return next(new Shuffle(table, seed).all(), "shuffle", seed);
+  }
+
+  /** Returns {@code count} different rows at random, or all if there are fewer, in their order. */
+  public Frame sample(int count, long seed) {
+    return next(
+        new Shuffle(table, seed).first(size -> Math.min(size, count)),
+        "sample",
+        checkCount(count),
+        seed);
+  }
+
+  /** As {@link #sample}, with a fraction of the rows, rounded to the nearest number. */
+  public Frame sampleFraction(double fraction, long seed) {
+    return next(new Shuffle(table, seed).first(share(fraction)), "sampleFraction", fraction, seed);
+  }
+
+  /** Returns {@link #sampleFraction} to train on, and all other rows to test on, each in order. */
+  public Join<Frame, Frame> trainTestSplit(double trainFraction, long seed) {
+    return Join.of(
+        sampleFraction(trainFraction, seed),
+        next(
+            new Shuffle(table, seed).rest(share(trainFraction)),
+            "withoutSample",
+            trainFraction,
+            seed));
+  }
+
+  /** Returns consecutive slices of {@code rows} rows, of which the last may be shorter. */
+  public Series<Frame> batches(int rows) {
+    if (rows < 1) {
+      throw new QuireException("A batch has at least one row, not " + rows);
+    }
+    return Series.of(
+        (int) ((size() + (rows - 1L)) / rows),
+        i -> slice(i * rows, (int) Math.min(size(), (i + 1L) * rows)));
+  }
+
+  /** Returns an index for repeated look-ups by these columns. */
+  public KeyIndex index(String... keys) {
+    return new KeyIndex(this, List.of(keys));
+  }
+
+  /** Copies numbers and BOOLs into an array for each row. A null is an error. */
+  public double[][] toDoubles() {
+    return new NumberGrid(table).rows();
+  }
+
+  /** Copies numbers and BOOLs into one array, row after row. A null is an error. */
+  public float[] toFloats() {
+    return new NumberGrid(table).floats();
+  }
+
   /** Computes every cell now, into the heap or into scratch. The result is a source of its own. */
   public Frame materialize() {
     return of(Materializer.table(table));
@@ -563,6 +636,13 @@ public final class Frame implements Cursor {
 
   Frame next(Table result, String verb, @Nullable Object... arguments) {
     return new Frame(result, term.step(verb, arguments));
+  }
+
+  private static IntUnaryOperator share(double fraction) {
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new QuireException("A fraction of the rows lies from 0 to 1, not at " + fraction);
+    }
+    return size -> (int) Math.round(fraction * size);
   }
 
   private static GroupBy groups(Table table, List<String> keys) {

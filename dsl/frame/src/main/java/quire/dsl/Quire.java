@@ -5,15 +5,23 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.Row;
 import quire.core.internal.Named;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
+import quire.core.internal.Vector;
 import quire.core.internal.agg.Aggregate;
 import quire.core.internal.agg.Aggregates;
+import quire.core.internal.op.Cases;
+import quire.core.internal.op.Concatenation;
+import quire.core.internal.op.RowFunction;
+import quire.core.internal.window.Neighbours;
+import quire.core.internal.window.Ranks;
 import quire.dsl.internal.Term;
 import quire.io.Format;
 import quire.io.Formats;
@@ -63,6 +71,64 @@ public final class Quire {
   /** Returns the same value of a type, or null, in every row. */
   public static Expr lit(@Nullable Object value, DataType type) {
     return Expr.literal(value, type);
+  }
+
+  /** Starts a choice: {@code when(condition).then(value).otherwise(other)}. Null is not true. */
+  public static When when(Expr condition) {
+    return new When(List.of(condition));
+  }
+
+  /** Returns the first of some expressions or literals that is not null. */
+  public static Expr coalesce(Object... operands) {
+    return several("coalesce", operands, Cases::coalesce);
+  }
+
+  /** Joins the texts of some expressions or literals, of any types. Any null gives null. */
+  public static Expr concat(Object... operands) {
+    return several("concat", operands, Concatenation::of);
+  }
+
+  /**
+   * Returns a function of each row, which may be called from several threads, and more than once.
+   *
+   * <pre>{@code
+   * sales.with(compute("dozens", DataType.LONG, row -> row.getLong("qty") / 12));
+   * }</pre>
+   */
+  public static Expr compute(
+      String name, DataType type, Function<? super Row, ? extends @Nullable Object> function) {
+    Field field = Field.of(name, type);
+    return new Expr(
+        Term.of("compute", name, type, Term.LAMBDA),
+        name,
+        List.of(),
+        scope -> new Named(field, RowFunction.of(scope.rows("compute"), field, function)));
+  }
+
+  /** Returns the number of each row, from 0, in the frame or in its group of {@link Expr#over}. */
+  public static Expr rowNumber() {
+    return new Expr(
+        Term.of("rowNumber"),
+        "row",
+        List.of(),
+        scope -> Named.of("row", Neighbours.rowNumbers(scope.window("rowNumber"))));
+  }
+
+  /**
+   * Returns each value's place in an order, from 1. Ties share their first place; null has none.
+   */
+  public static Expr rank(SortOrder order) {
+    return ranked("rank", Ranks.FIRST, order);
+  }
+
+  /** As {@link #rank}, with no places left out after a tie. */
+  public static Expr denseRank(SortOrder order) {
+    return ranked("denseRank", Ranks.DENSE, order);
+  }
+
+  /** As {@link #rank}, with ties settled by the order of the rows. */
+  public static Expr ordinalRank(SortOrder order) {
+    return ranked("ordinalRank", Ranks.ORDINAL, order);
   }
 
   /** Returns the ascending order of a column. Nulls come last. */
@@ -300,6 +366,25 @@ public final class Quire {
         rows ->
             Aggregates.custom(
                 Field.of(name, type), rows.table(), group -> function.apply(Frame.of(group))));
+  }
+
+  private static Expr ranked(String function, Ranks ranks, SortOrder order) {
+    return Expr.named(
+        function,
+        Term.of(function, SortOrder.terms(order).toArray()),
+        List.of(order.key),
+        scope ->
+            ranks.of(scope.window(function), scope.bind(order.key).vector(), order.descending));
+  }
+
+  private static Expr several(
+      String function, Object[] operands, Function<List<Named>, Vector> compute) {
+    if (operands.length == 0) {
+      throw new QuireException(function + " needs at least one operand");
+    }
+    List<Expr> all = Stream.of(operands).map(Expr::of).toList();
+    return Expr.derive(
+        Term.of(function, Expr.terms(all).toArray()), all, scope -> compute.apply(scope.bind(all)));
   }
 
   private static Expr simple(String function, Expr values, Function<Named, Aggregate> aggregate) {

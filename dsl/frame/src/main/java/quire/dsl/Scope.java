@@ -112,6 +112,12 @@ final class Scope {
     return aggregation.grouping();
   }
 
+  /** Returns the table, to a function that needs whole rows. */
+  Table rows(String function) {
+    window(function);
+    return table();
+  }
+
   /** Returns the scope of the same rows, divided by other keys. */
   Scope over(List<String> keys) {
     window("over");

@@ -17,7 +17,6 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.Vector;
 import quire.core.internal.op.Clock;
-import quire.core.internal.verb.Steps;
 import quire.dsl.internal.Term;
 
 /**
@@ -148,20 +147,15 @@ public final class TimeFunctions {
   }
 
   /**
-   * Returns the start of the ISO bucket that holds each value, as {@link Frame#resample} has them.
+   * Returns the start of the step that holds each value, on the zone's clock. Weeks start on
+   * Monday, and other steps are counted from 1970.
    */
   public Expr truncate(TemporalAmount step) {
     if (!calendar.equals(IsoChronology.INSTANCE)) {
       throw new QuireException(
           "truncate follows the ISO calendar only; group by year() and month() instead");
     }
-    return derive(
-        "truncate",
-        clock -> {
-          Steps steps = new Steps(clock.column(), step, zone);
-          return steps.starts(steps.buckets(clock.column().vector()));
-        },
-        step);
+    return derive("truncate", clock -> clock.truncate(step), step);
   }
 
   /**

@@ -21,6 +21,7 @@ import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
 import java.time.temporal.TemporalField;
 import java.time.temporal.ValueRange;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -35,6 +36,7 @@ import quire.core.internal.Values;
 import quire.core.internal.Vector;
 import quire.core.internal.Zone;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.verb.Steps;
 
 /**
  * A column of dates or times as a wall clock shows them. An INSTANT is seen in the zone; the other
@@ -162,6 +164,37 @@ public record Clock(Named column, ZoneId zone) {
           }
           return ((LocalDateTime) time).atZone(zone);
         });
+  }
+
+  /** Returns the start of each value's bucket, with a Duration counted on the zone's clock. */
+  public Vector truncate(TemporalAmount step) {
+    Steps steps = new Steps(column, step, is(DataType.Kind.INSTANT) ? zone : ZoneOffset.UTC);
+    if (step instanceof Period || !is(DataType.Kind.INSTANT) || zone.getRules().isFixedOffset()) {
+      return steps.starts(steps.buckets(column.vector()));
+    }
+    Vector walls = new Clock(column.with(toDateTime()), ZoneOffset.UTC).truncate(step);
+    return new Kernel(
+        column.type(),
+        (in, out) -> {
+          for (int i = 0; i < out.size; i++) {
+            if (!out.isNull(i)) {
+              LocalDateTime wall =
+                  LocalDateTime.ofInstant(
+                      Values.instant(walls.type(), in[1].values[i]), ZoneOffset.UTC);
+              Instant moment = Values.instant(column.type(), in[0].values[i]);
+              ZoneOffsetTransition change = zone.getRules().getTransition(wall);
+              out.values[i] =
+                  Values.slot(
+                      column.type(),
+                      change != null && change.isGap()
+                          ? change.getInstant()
+                          : ZonedDateTime.ofLocal(wall, zone, zone.getRules().getOffset(moment))
+                              .toInstant());
+            }
+          }
+        },
+        column.vector(),
+        walls);
   }
 
   /** Adds a Period, which follows the calendar and the zone's clock, or a Duration. */

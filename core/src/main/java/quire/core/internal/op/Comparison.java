@@ -2,6 +2,7 @@ package quire.core.internal.op;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
@@ -65,6 +66,21 @@ public enum Comparison {
   /** Compares two vectors of one type. */
   public Vector of(Vector a, Vector b) {
     return new Compare(a, b);
+  }
+
+  /**
+   * Returns the one value of a column's type that equals a literal, if there is one.
+   *
+   * @throws QuireException if the two cannot be compared
+   */
+  public static Optional<Vector> onlyEqual(Named literal, Named column) {
+    EQ.of(column, literal);
+    Named adapted = adapt(literal, column);
+    // A decimal is compared with a floating column as its nearest double.
+    if (column.type().isFloating() && adapted.type().kind() == DataType.Kind.DECIMAL) {
+      return Optional.of(Casts.toDouble(adapted.vector()));
+    }
+    return Optional.of(adapted.vector()).filter(value -> value.type().equals(column.type()));
   }
 
   /** Gives a literal the type of the other side where it can, so that zones still apply. */

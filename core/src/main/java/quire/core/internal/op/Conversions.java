@@ -131,7 +131,7 @@ public final class Conversions {
                       + to
                       + " exactly; "
                       + (column.type().isNumeric() ? "round it first, or " : "")
-                      + "use tryCast or tryParse for null instead");
+                      + "the forms that start with try give null instead");
             }
             out.setNull(j);
           }

@@ -32,12 +32,8 @@ public final class Membership extends Vector {
     keys = OrderKeys.of(source);
     for (Named literal : literals) {
       Vector equality = Comparison.EQ.of(column, literal);
-      Named adapted = Comparison.adapt(literal, column);
-      // A literal that the column's type cannot hold equals none of its values.
-      if (!adapted.type().equals(source.type())) {
-        adapted = adapted.with(nearest(adapted, source.type()));
-      }
-      if (OrderKeys.of(adapted.vector()) instanceof Constant constant && constant.value() != null) {
+      if (Comparison.onlyEqual(literal, column).map(OrderKeys::of).orElse(null)
+          instanceof Constant constant) {
         if (Slots.isText(source.type())) {
           texts.intern(constant.batch().dictionary, constant.batch().code(0));
         } else {
@@ -53,13 +49,6 @@ public final class Membership extends Vector {
   /** Tests a column against constants, none of them null. */
   public static Vector of(Named column, List<Named> literals) {
     return new Membership(column, literals);
-  }
-
-  /** A decimal is compared with a floating column as its nearest double. */
-  private static Vector nearest(Named literal, DataType type) {
-    return type.isFloating() && literal.type().kind() == DataType.Kind.DECIMAL
-        ? Casts.toDouble(literal.vector())
-        : new Constant(type, null);
   }
 
   @Override

@@ -85,6 +85,11 @@ public final class Steps {
     return time;
   }
 
+  /** Returns the slots in a bucket if all buckets are equally long, and otherwise 0. */
+  public long length() {
+    return length;
+  }
+
   public TemporalAmount step() {
     return step;
   }

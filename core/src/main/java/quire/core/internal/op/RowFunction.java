@@ -1,0 +1,32 @@
+package quire.core.internal.op;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import quire.core.Field;
+import quire.core.Row;
+import quire.core.internal.Batch;
+import quire.core.internal.Page;
+import quire.core.internal.Scan;
+import quire.core.internal.Table;
+import quire.core.internal.Values;
+import quire.core.internal.Vector;
+
+/** A user's function of whole rows. */
+public final class RowFunction {
+  private RowFunction() {}
+
+  /** Returns its results, which must suit the field. Only the columns that it asks for are read. */
+  public static Vector of(
+      Table table, Field field, Function<? super Row, ? extends @Nullable Object> function) {
+    return new Vector(field.type(), table.vectors().toArray(Vector[]::new)) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        Page page = Page.at(table, scan);
+        for (int i = 0; i < out.size; i++) {
+          Values.set(field, out, i, function.apply(page.row(i)));
+        }
+        return out;
+      }
+    };
+  }
+}

@@ -1,0 +1,69 @@
+package quire.core.internal.window;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.Batch;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Parallel;
+import quire.core.internal.Slots;
+import quire.core.internal.Tuning;
+import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+
+/** One thread's results, a value for each position in turn. */
+final class Output {
+  final Batch batch = new Batch();
+
+  private final ColumnBuilder builder;
+  private final Dictionary dictionary;
+  private int used;
+
+  Output(DataType type, Store store, @Nullable Dictionary known) {
+    builder = new ColumnBuilder(type, store, known, Tuning.block());
+    dictionary = Objects.requireNonNullElse(known, Dictionary.NONE);
+    batch.reset(Tuning.batch()).dictionary = dictionary;
+  }
+
+  /** Returns the slot of {@link #batch} for the next value. */
+  int next() {
+    if (used == batch.size) {
+      flush();
+    }
+    return used++;
+  }
+
+  void add(long slot) {
+    int i = next();
+    batch.values[i] = slot;
+  }
+
+  void addReal(double value) {
+    add(Slots.bits(value));
+  }
+
+  void addNulls(int count) {
+    for (int i = 0; i < count; i++) {
+      batch.setNull(next());
+    }
+  }
+
+  void copy(Finger source, int position) {
+    int i = source.seek(position);
+    batch.copy(next(), source.batch, i);
+  }
+
+  List<Run> finish() {
+    flush();
+    return builder.finish();
+  }
+
+  private void flush() {
+    Parallel.checkInterrupt();
+    builder.add(batch, 0, used);
+    batch.reset(batch.size).dictionary = dictionary;
+    used = 0;
+  }
+}
