@@ -64,6 +64,11 @@ public final class Region {
     }
   }
 
+  /** Maps a file that the caller keeps open, as one must that it has locked. */
+  public static Region map(String name, FileChannel channel) throws IOException {
+    return map(name, channel, WINDOW_BITS, false);
+  }
+
   /** Copies a stream into a scratch file, which never outlives the process, and maps that. */
   public static Region copyOf(String name, InputStream in) throws IOException {
     try (FileChannel channel = Store.openScratch()) {

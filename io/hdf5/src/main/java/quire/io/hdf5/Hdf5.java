@@ -88,7 +88,7 @@ public final class Hdf5 implements InPlaceFormat {
    * {@code kind}, {@code dimensions} (rows first) and {@code type}.
    */
   public static Cursor objects(Path file) {
-    return new Catalog(file).objects();
+    return Catalog.ask(file, Catalog::objects);
   }
 
   /**
@@ -96,7 +96,7 @@ public final class Hdf5 implements InPlaceFormat {
    * dimensions} (rows first) and {@code type}.
    */
   public static Cursor tables(Path file) {
-    return new Catalog(file).tables();
+    return Catalog.ask(file, Catalog::tables);
   }
 
   /**
@@ -235,7 +235,7 @@ public final class Hdf5 implements InPlaceFormat {
     if (dataset != null) {
       save(cursor, dataset).into(target);
     } else if (flags.contains(Flag.APPEND)) {
-      save(cursor, Files.exists(target) ? new Catalog(target).only().path() : DEFAULT_NAME)
+      save(cursor, Files.exists(target) ? Catalog.ask(target, Catalog::only).path() : DEFAULT_NAME)
           .into(target);
     } else {
       AtomicFile.write(target, temporary -> writeFile(cursor, temporary));
@@ -257,7 +257,7 @@ public final class Hdf5 implements InPlaceFormat {
   }
 
   private Source open(Path file) {
-    return new Catalog(file).open(dataset, flags.contains(Flag.EXTERNAL_LINKS));
+    return Catalog.ask(file, catalog -> catalog.open(dataset, flags.contains(Flag.EXTERNAL_LINKS)));
   }
 
   private Range range(Source source) {

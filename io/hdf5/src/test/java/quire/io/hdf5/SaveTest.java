@@ -9,6 +9,7 @@ import static quire.io.hdf5.Fixtures.rows;
 import io.jhdf.HdfFile;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -179,6 +180,41 @@ class SaveTest {
         .forEach(i -> Formats.write(numbers(3 * i, 3 * i + 3), file(), DATA.append()));
     assertThat(Formats.read(file()).column("n").toLongArray())
         .containsExactlyInAnyOrder(LongStream.range(0, 24).toArray());
+  }
+
+  /** Appends to a file, as one of several processes. */
+  public static void main(String[] args) {
+    for (int i = 0; i < 40; i++) {
+      Formats.write(numbers(0, 1000), Path.of(args[0]), DATA.append());
+    }
+  }
+
+  @Test
+  void processesTakeTurnsAndReadersSeeWholeSaves() throws Exception {
+    ProcessBuilder appender =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx64m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                SaveTest.class.getName(),
+                file().toString())
+            .redirectErrorStream(true);
+    List<Process> processes = List.of(appender.start(), appender.start());
+    while (processes.stream().anyMatch(Process::isAlive)) {
+      if (Files.exists(file())) {
+        long[] values = Formats.read(file()).column("n").toLongArray();
+        assertThat(values.length % 1000).isZero();
+        assertThat(LongStream.of(values).sum()).isEqualTo(values.length * 999L / 2);
+      }
+      Thread.sleep(2);
+    }
+    for (Process process : processes) {
+      assertThat(process.exitValue())
+          .as(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+          .isZero();
+    }
+    assertThat(Formats.read(file()).size()).isEqualTo(80_000);
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
@@ -50,8 +51,13 @@ public final class Catalog {
 
   private final Hdf5File file;
 
-  public Catalog(Path path) {
-    file = Hdf5File.open(path);
+  private Catalog(Hdf5File file) {
+    this.file = file;
+  }
+
+  /** Asks something of a file as it is now. */
+  public static <T> T ask(Path path, Function<Catalog, T> question) {
+    return Hdf5File.read(path, file -> question.apply(new Catalog(file)));
   }
 
   /** Returns the name, kind, dimensions and type of every object. */

@@ -7,13 +7,14 @@ import io.jhdf.exceptions.HdfException;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import quire.core.QuireException;
 import quire.core.internal.store.Region;
@@ -22,7 +23,9 @@ import quire.io.internal.FileErrors;
 /** A mapped HDF5 file. Addresses count from its superblock, which may follow a user block. */
 public final class Hdf5File {
   /** The bytes that a superblock starts with. */
-  public static final long SIGNATURE = 0x0A1A0A0D46444889L;
+  private static final long SIGNATURE = 0x0A1A0A0D46444889L;
+
+  private static final int MOST_ATTEMPTS = 100;
 
   private final Path path;
   private final Region region;
@@ -40,31 +43,54 @@ public final class Hdf5File {
 
   /** Opens a file, and refuses one that is not HDF5 or is shorter than it says. */
   public static Hdf5File open(Path path) {
-    return tryOpen(path)
-        .orElseThrow(
-            () -> new QuireException(path + " is not an HDF5 file: it has no HDF5 signature"));
+    return read(path, file -> file);
   }
 
-  /** Opens a file if it is HDF5. */
-  public static Optional<Hdf5File> tryOpen(Path path) {
+  /**
+   * Opens a file and reads its headers. If a save ends meanwhile, they may lead past what was
+   * mapped, so this starts again.
+   */
+  public static <T> T read(Path path, Function<Hdf5File, T> headers) {
     FileErrors.requireExists(path);
     try {
-      Region region = Region.map(path);
-      for (long base = 0; base + Long.BYTES <= region.size(); base = Math.max(512, 2 * base)) {
-        if (region.getLong(base) == SIGNATURE) {
-          return Optional.of(open(path, region, base));
+      for (int attempt = 1; ; attempt++) {
+        Region region = Region.map(path);
+        try {
+          Hdf5File file =
+              of(path, region)
+                  .orElseThrow(
+                      () ->
+                          new QuireException(
+                              path + " is not an HDF5 file: it has no HDF5 signature"));
+          T result = headers.apply(file);
+          open(path, region, file.base); // Fails if the end of the file has moved.
+          return result;
+        } catch (QuireException e) {
+          if (attempt == MOST_ATTEMPTS || Files.size(path) == region.size()) {
+            throw e;
+          }
         }
       }
-      return Optional.empty();
     } catch (IOException e) {
       throw FileErrors.of("read", path, e);
     }
   }
 
-  private static Hdf5File open(Path path, Region region, long base) throws IOException {
+  /** Opens the bytes of a file if they are HDF5. */
+  public static Optional<Hdf5File> of(Path path, Region region) {
+    for (long base = 0; base + Long.BYTES <= region.size(); base = Math.max(512, 2 * base)) {
+      if (region.getLong(base) == SIGNATURE) {
+        return Optional.of(open(path, region, base));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Hdf5File open(Path path, Region region, long base) {
+    int length = (int) Math.min(256, region.size() - base);
     Superblock superblock;
-    try (FileChannel channel = FileChannel.open(path)) {
-      superblock = Superblock.readSuperblock(channel, base);
+    try {
+      superblock = Superblock.readSuperblock(region.view(base, length).limit(length));
     } catch (RuntimeException e) {
       throw new QuireException(path + " is damaged or truncated: its superblock is unreadable", e);
     }
@@ -113,9 +139,7 @@ public final class Hdf5File {
         () -> {
           if (superblock instanceof Superblock.SuperblockV0V1 old) {
             return new Node(
-                this,
-                "/",
-                from(old.getRootGroupSymbolTableAddress() - base).skip(lengthSize()).address());
+                this, "/", from(old.getRootGroupSymbolTableAddress()).skip(lengthSize()).address());
           }
           return new Node(
               this,

@@ -98,9 +98,6 @@ final class Edit implements AutoCloseable {
 
   void commit() throws IOException {
     Parallel.checkInterrupt();
-    if (file.base() + end == oldSize) {
-      put(new byte[1]); // A process that waits for the lock learns of this change by the length.
-    }
     out.getFD().sync();
     apply(superblock());
     out.getFD().sync();

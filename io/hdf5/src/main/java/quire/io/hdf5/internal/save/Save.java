@@ -1,25 +1,30 @@
 package quire.io.hdf5.internal.save;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jhdf.Superblock;
 import io.jhdf.object.message.DataLayoutMessage.ChunkedDataLayoutMessage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.Names;
-import quire.core.internal.Parallel;
 import quire.core.internal.Scan;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
+import quire.core.internal.store.Region;
 import quire.io.hdf5.internal.file.Bytes;
 import quire.io.hdf5.internal.file.Dataset;
 import quire.io.hdf5.internal.file.Hdf5File;
@@ -59,8 +64,9 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
   public void into(Path file) {
     synchronized (TURN) {
       try {
-        while (!tryInto(file)) {
-          Parallel.checkInterrupt();
+        if (!(Files.notExists(file, LinkOption.NOFOLLOW_LINKS) && tryCreate(file))
+            && !(Files.isRegularFile(file) && tryEdit(file))) {
+          AtomicFile.write(file, this::create);
         }
       } catch (IOException | UncheckedIOException e) {
         throw FileErrors.of("write", file, e);
@@ -68,26 +74,37 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
     }
   }
 
-  private boolean tryInto(Path file) throws IOException {
-    // Opened before the lock is taken, since closing any handle of a file releases its lock.
-    Optional<Hdf5File> opened =
-        Files.isRegularFile(file) ? Hdf5File.tryOpen(file) : Optional.empty();
-    if (opened.isEmpty()) {
-      if (append && Files.isRegularFile(file) && Files.size(file) > 0) {
-        throw new QuireException("Cannot append to " + file + ": it is not an HDF5 file");
+  /** Creates a file, unless another process does so first. */
+  private boolean tryCreate(Path file) throws IOException {
+    Path ready = file.toAbsolutePath().resolveSibling(".new" + UUID.randomUUID());
+    try {
+      Path folder = requireNonNull(ready.getParent());
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
       }
-      AtomicFile.write(file, this::create);
+      create(ready);
+      Files.move(ready, file);
+      AtomicFile.sync(folder);
       return true;
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    } finally {
+      Files.deleteIfExists(ready);
     }
-    Hdf5File before = opened.get();
+  }
+
+  /** Changes a file, unless it is not HDF5. */
+  private boolean tryEdit(Path file) throws IOException {
     try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
       out.getChannel().lock();
-      // Every save changes the length, so this tells whether another process came in between.
-      boolean current = out.length() == before.region().size();
-      if (current) {
-        edit(before, out);
+      // Mapped through this handle, since closing any other would release the lock.
+      Optional<Hdf5File> opened = Hdf5File.of(file, Region.map(file.toString(), out.getChannel()));
+      if (opened.isPresent()) {
+        edit(opened.get(), out);
+      } else if (append && out.length() > 0) {
+        throw new QuireException("Cannot append to " + file + ": it is not an HDF5 file");
       }
-      return current;
+      return opened.isPresent();
     }
   }
 
