@@ -12,5 +12,6 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
+    <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><scope>compile</scope></dependency>
   </dependencies>
 </project>
