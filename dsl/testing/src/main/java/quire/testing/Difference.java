@@ -1,21 +1,22 @@
 package quire.testing;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import quire.core.Cursor;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import quire.dsl.internal.render.Render;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
 import quire.core.Row;
 import quire.core.Schema;
+import quire.dsl.internal.render.Render;
 import quire.dsl.internal.render.Terminal;
-import static java.util.Objects.requireNonNull;
 
 /** Compares two cursors of the same names and types, row by row, and shows where they differ. */
 final class Difference {

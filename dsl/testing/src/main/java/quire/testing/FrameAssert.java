@@ -1,30 +1,29 @@
 package quire.testing;
-import quire.dsl.Frame;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
-import quire.io.internal.AtomicFile;
-import quire.core.Column;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.assertj.core.api.AbstractAssert;
+import org.jspecify.annotations.Nullable;
+import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.io.internal.FileErrors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import quire.core.internal.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import quire.core.QuireException;
-import quire.dsl.internal.render.Render;
 import quire.core.Schema;
-import java.util.Set;
-import java.util.function.Supplier;
+import quire.core.internal.Names;
 import quire.core.internal.Table;
-
-import org.assertj.core.api.AbstractAssert;
+import quire.dsl.Frame;
+import quire.dsl.internal.render.Render;
+import quire.io.internal.AtomicFile;
+import quire.io.internal.FileErrors;
 
 /**
  * AssertJ assertions about a frame. Frames are equal if they have the same names, types and values,
@@ -80,8 +79,7 @@ public final class FrameAssert extends AbstractAssert<FrameAssert, Cursor> {
     isNotNull();
     return check(
         actual.size() == rows,
-        () ->
-            "Expected " + Render.count(rows, "row") + ", not\n" + Render.text(Table.of(actual)));
+        () -> "Expected " + Render.count(rows, "row") + ", not\n" + Render.text(Table.of(actual)));
   }
 
   /** Verifies that there are no rows. */
@@ -150,7 +148,8 @@ public final class FrameAssert extends AbstractAssert<FrameAssert, Cursor> {
     boolean update = Boolean.getBoolean(UPDATE);
     Optional<String> problem;
     try {
-      problem = difference(actual, Literal.parse(Files.readString(file).replaceFirst("^\uFEFF", "")));
+      problem =
+          difference(actual, Literal.parse(Files.readString(file).replaceFirst("^\uFEFF", "")));
     } catch (IOException e) {
       problem = Optional.of(FileErrors.of("read", file, e).getMessage() + "\n");
     } catch (QuireException e) {
@@ -185,7 +184,8 @@ public final class FrameAssert extends AbstractAssert<FrameAssert, Cursor> {
     if (expected instanceof String literal) {
       return Literal.parse(literal);
     }
-    throw new QuireException("A frame is compared with a cursor or a literal, not with " + expected);
+    throw new QuireException(
+        "A frame is compared with a cursor or a literal, not with " + expected);
   }
 
   private Optional<String> difference(Cursor found, Cursor expected) {

@@ -1,25 +1,24 @@
 package quire.testing;
-import quire.dsl.Frame;
-import it.unimi.dsi.fastutil.HashCommon;
 
+import it.unimi.dsi.fastutil.HashCommon;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
-import quire.core.Column;
-import quire.core.internal.Columns;
-import quire.core.Cursor;
-import quire.core.Field;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.time.LocalDate;
-import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Column;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.Columns;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
-import java.util.function.UnaryOperator;
 import quire.core.internal.Vector;
+import quire.dsl.Frame;
 
 /**
  * Makes frames of any size from a schema. A cell is a function of the seed, its column's name and

@@ -1,32 +1,32 @@
 package quire.testing;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import quire.core.internal.Batch;
 import java.math.BigDecimal;
-import quire.dsl.internal.render.Cells;
-import java.util.stream.Collectors;
-import quire.core.Column;
-import quire.core.Cursor;
-import quire.core.DataType;
 import java.time.DateTimeException;
-import quire.core.Field;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Column;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.Batch;
 import quire.core.internal.Table;
-import quire.dsl.internal.render.Terminal;
 import quire.core.internal.Texts;
 import quire.core.internal.Values;
+import quire.dsl.internal.render.Cells;
+import quire.dsl.internal.render.Terminal;
 
 /** Reads and writes table literals. */
 final class Literal {

@@ -1,8 +1,8 @@
 package quire.testing;
-import quire.dsl.Frame;
 
 import quire.core.Cursor;
 import quire.core.Schema;
+import quire.dsl.Frame;
 
 /**
  * Table literals, assertions and generated data, for static import.

@@ -1,20 +1,20 @@
 package quire.testing;
 
-import java.util.Arrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.time.temporal.ChronoUnit;
-import quire.core.DataType;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.function.LongFunction;
-import java.math.RoundingMode;
-import quire.core.internal.Slots;
-import java.util.stream.Stream;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.internal.Slots;
 
 /** The values of each type that a generator draws, as functions of 64 random bits. */
 final class Samples {
@@ -88,8 +88,20 @@ final class Samples {
       }
       case STRING ->
           List.of(
-              "", " ", "null", "NA", "007", "=1+1", "a,b;c|d", "\"q\"", "one\ntwo", "\\", "é", "東京",
-              "😀", "x".repeat(300));
+              "",
+              " ",
+              "null",
+              "NA",
+              "007",
+              "=1+1",
+              "a,b;c|d",
+              "\"q\"",
+              "one\ntwo",
+              "\\",
+              "é",
+              "東京",
+              "😀",
+              "x".repeat(300));
       case BINARY -> List.of(new byte[0], new byte[] {0}, new byte[] {-1, -2}, new byte[300]);
       case DATE -> List.copyOf(days(1, 9999));
       case TIME -> List.of(LocalTime.MIN, LocalTime.NOON, LocalTime.MAX);
@@ -100,7 +112,13 @@ final class Samples {
 
   private static List<Object> reals(double least, double most) {
     return List.of(
-        Double.NEGATIVE_INFINITY, -most, -0.0, 0.0, least, most, Double.POSITIVE_INFINITY,
+        Double.NEGATIVE_INFINITY,
+        -most,
+        -0.0,
+        0.0,
+        least,
+        most,
+        Double.POSITIVE_INFINITY,
         Double.NaN);
   }
 

@@ -1,18 +1,18 @@
 package quire.testing;
 
-import java.util.function.Consumer;
-import quire.core.Cursor;
-import quire.core.DataType;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static quire.testing.QuireTesting.assertThatFrame;
 import static quire.testing.QuireTesting.generate;
 import static quire.testing.QuireTesting.table;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import quire.core.Cursor;
+import quire.core.DataType;
 
 class FrameAssertTest {
   private final Cursor sales = table("store | qty\nnorth | 3\n100% | null");
@@ -56,7 +56,10 @@ class FrameAssertTest {
   @Test
   void anyOrderStillCountsRepeats() {
     Cursor frame = generate(LiteralTest.EVERY_TYPE).nulls(0.3).edges(0.5).rows(300);
-    assertThatFrame(frame).isNotEqualTo(frame.reverse()).ignoringRowOrder().isEqualTo(frame.reverse());
+    assertThatFrame(frame)
+        .isNotEqualTo(frame.reverse())
+        .ignoringRowOrder()
+        .isEqualTo(frame.reverse());
     assertThatThrownBy(
             () -> assertThatFrame(table("k\nb\na\na")).ignoringRowOrder().isEqualTo("k\nb\nb\na"))
         .hasMessageContainingAll("> unexpected | a", "> missing    | b");

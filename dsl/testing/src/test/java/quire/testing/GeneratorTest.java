@@ -1,15 +1,15 @@
 package quire.testing;
 
-import java.util.Collections;
-import quire.core.Cursor;
-import java.util.List;
-import java.time.LocalDate;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static quire.testing.QuireTesting.assertThatFrame;
 import static quire.testing.QuireTesting.generate;
+
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import quire.core.Cursor;
 
 class GeneratorTest {
   @Test

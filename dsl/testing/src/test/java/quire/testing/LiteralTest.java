@@ -1,15 +1,15 @@
 package quire.testing;
 
-import quire.core.Cursor;
-import java.time.Instant;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static quire.testing.QuireTesting.assertThatFrame;
 import static quire.testing.QuireTesting.generate;
 import static quire.testing.QuireTesting.literal;
 import static quire.testing.QuireTesting.table;
+
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import quire.core.Cursor;
 
 class LiteralTest {
   static final String EVERY_TYPE =
