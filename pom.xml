@@ -118,6 +118,11 @@
   </build>
 
   <profiles>
+    <!-- ./quire builds apart, so that the checks never take its classes for checked ones. -->
+    <profile>
+      <id>launcher</id>
+      <build><directory>${project.basedir}/target/launcher</directory></build>
+    </profile>
     <!-- The formatter, the linter and the type checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

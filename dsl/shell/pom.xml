@@ -10,6 +10,11 @@
   <artifactId>quire-shell</artifactId>
   <description>The command line and JShell.</description>
 
+  <properties>
+    <!-- The version that progressbar is built on. -->
+    <jline.version>3.29.0</jline.version>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdf5</artifactId></dependency>
@@ -21,5 +26,53 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
+    <dependency><groupId>me.tongfei</groupId><artifactId>progressbar</artifactId><version>0.10.2</version></dependency>
+    <dependency><groupId>org.jline</groupId><artifactId>jline-reader</artifactId><version>${jline.version}</version></dependency>
+    <dependency><groupId>org.jline</groupId><artifactId>jline-terminal-jni</artifactId><version>${jline.version}</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>runtime</scope></dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive><manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest></archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Gathers the jars that ./quire runs. -->
+    <profile>
+      <id>launcher</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <configuration><outputDirectory>${project.build.directory}/lib</outputDirectory></configuration>
+            <executions>
+              <execution>
+                <id>dependencies</id>
+                <phase>package</phase>
+                <goals><goal>copy-dependencies</goal></goals>
+                <configuration><includeScope>runtime</includeScope></configuration>
+              </execution>
+              <execution>
+                <id>self</id>
+                <phase>package</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId><version>${project.version}</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -41,7 +41,7 @@ final class Difference {
 
   /** Pairs rows by position. */
   Optional<String> inOrder(Cursor actual, Cursor expected) {
-    return compare(actual, expected, (a, b) -> 0, true);
+    return compare(actual, expected, Comparator.comparingInt(row -> 0), true);
   }
 
   /** Pairs the rows of two cursors that are sorted by {@code keys}, ascending. */

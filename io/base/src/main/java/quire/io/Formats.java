@@ -62,6 +62,14 @@ public final class Formats {
     return read(FileSets.expand(file, true), format);
   }
 
+  /** Reads several files, folders or globs with the same columns as one table. */
+  public static Cursor readAll(List<Path> paths, Format format) {
+    if (paths.isEmpty()) {
+      throw new QuireException("There are no files to read");
+    }
+    return read(expand(paths, true), format);
+  }
+
   /** Reads a stream to its end, and leaves it open. */
   public static Cursor read(InputStream in, Format format) {
     return read("the stream", in, format);

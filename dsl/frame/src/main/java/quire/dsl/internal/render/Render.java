@@ -28,12 +28,16 @@ public final class Render {
 
   /** The first and last rows of a table. */
   private record Ends(Table first, Table last, int size) {
-    static Ends of(Table table, int rows) {
+    static int check(int rows) {
       if (rows < 0) {
         throw new QuireException("The number of rows to show cannot be negative, but is " + rows);
       }
+      return rows;
+    }
+
+    static Ends of(Table table, int rows) {
       int size = table.size();
-      int last = size <= rows ? 0 : rows / 2;
+      int last = size <= check(rows) ? 0 : rows / 2;
       return new Ends(table.head(rows - last), table.tail(last), size);
     }
 
@@ -76,12 +80,19 @@ public final class Render {
    * Returns at most {@code rows} rows, half from each end, and the columns that fit the terminal.
    */
   public static String text(Table table, int rows) {
-    Ends ends = Ends.of(table, rows);
+    return text(table, Ends.of(table, rows), Terminal.width());
+  }
+
+  /** Returns the first rows, above the shape of the whole table. */
+  public static String head(Table table, int rows, int room) {
+    return text(table, new Ends(table.head(Ends.check(rows)), table.head(0), table.size()), room);
+  }
+
+  private static String text(Table table, Ends ends, int room) {
     int columns = table.schema().size();
     if (columns == 0) {
       return shape(table);
     }
-    int room = Terminal.width();
     List<Grid.Strip> left = new ArrayList<>();
     Deque<Grid.Strip> right = new ArrayDeque<>();
     int used = -Grid.GAP;

@@ -25,8 +25,13 @@ public final class Terminal {
 
   /** Returns the columns there are: {@link #WIDTH}, or else {@code $COLUMNS}, or else 120. */
   public static int width() {
+    return widthOr(USUAL_WIDTH);
+  }
+
+  /** As {@link #width()}, with another width for where none is given. */
+  public static int widthOr(int otherwise) {
     String given = System.getProperty(WIDTH, System.getenv("COLUMNS"));
-    return given != null && given.matches("[1-9]\\d{0,8}") ? Integer.parseInt(given) : USUAL_WIDTH;
+    return given != null && given.matches("[1-9]\\d{0,8}") ? Integer.parseInt(given) : otherwise;
   }
 
   /** Returns the columns that escaped text takes. */

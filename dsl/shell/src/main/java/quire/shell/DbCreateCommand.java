@@ -1,0 +1,135 @@
+package quire.shell;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.Names;
+import quire.io.db.Database;
+import quire.io.db.Partitioning;
+
+@Command(
+    name = "create",
+    description = "Adds an empty table, and makes the database if there is none.",
+    footer = {
+      "  quire db create history trade --like monday.csv --by-value date --sort sym",
+      "  quire db create history quote --schema at:INSTANT,sym:STRING,bid:DOUBLE --by-day at"
+    })
+final class DbCreateCommand implements Runnable {
+  @Parameters(index = "0", paramLabel = "DIR", description = "the database's folder")
+  private String folder = "";
+
+  @Parameters(index = "1", paramLabel = "TABLE", description = "the table's name")
+  private String table = "";
+
+  @ArgGroup(multiplicity = "1")
+  private Fields fields = new Fields();
+
+  @ArgGroup(multiplicity = "1")
+  private Division division = new Division();
+
+  @Option(
+      names = "--sort",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "the columns that each partition is sorted by")
+  private List<String> sort = new ArrayList<>();
+
+  @Mixin private FormatFlags flags = new FormatFlags();
+
+  /** Where the columns come from. */
+  static final class Fields {
+    @Option(
+        names = "--like",
+        paramLabel = "FILE",
+        description = "take the columns from a file, but none of its rows")
+    private @Nullable String file;
+
+    @Option(names = "--schema", paramLabel = "NAME:TYPE,...", description = "the columns")
+    private String text = "";
+  }
+
+  /** How the rows are divided. */
+  static final class Division {
+    private Partitioning partitioning = Partitioning.byRowCount(1);
+
+    @Option(names = "--by-value", paramLabel = "COLUMN", description = "a partition for each value")
+    void byValue(String column) {
+      partitioning = Partitioning.byValue(column);
+    }
+
+    @Option(
+        names = "--by-day",
+        paramLabel = "COLUMN",
+        description = "a partition for each day of a timestamp")
+    void byDay(String column) {
+      partitioning = Partitioning.byDay(column);
+    }
+
+    @Option(
+        names = "--by-month",
+        paramLabel = "COLUMN",
+        description = "a partition for each month of a date or timestamp")
+    void byMonth(String column) {
+      partitioning = Partitioning.byMonth(column);
+    }
+
+    @Option(
+        names = "--by-range",
+        paramLabel = "COLUMN:WIDTH|COLUMN=START,...",
+        description = "a partition for each stretch of an integer, or from each start to the next")
+    void byRange(String text) {
+      Matcher range = Pattern.compile("(.+):(\\d{1,18})|([^=]+)=(.+)").matcher(text);
+      if (!range.matches()) {
+        throw new QuireException(
+            "--by-range takes COLUMN:WIDTH or COLUMN=START,..., not '" + text + "'");
+      }
+      partitioning =
+          text.contains("=")
+              ? Partitioning.byRange(
+                  text.split("=", 2)[0], List.of(text.split("=", 2)[1].split(",", -1)))
+              : Partitioning.byRange(range.group(1), Long.parseLong(range.group(2)));
+    }
+
+    @Option(
+        names = "--by-rows",
+        paramLabel = "N",
+        description = "a partition for each N rows, as they arrive")
+    void byRows(int rows) {
+      partitioning = Partitioning.byRowCount(rows);
+    }
+  }
+
+  @Override
+  public void run() {
+    Schema schema =
+        fields.file == null ? parse(fields.text) : flags.only(fields.file).read().schema();
+    Database.open(folder)
+        .createTable(table, schema, division.partitioning.sortedBy(sort.toArray(String[]::new)));
+    System.out.println(Failures.printable("created " + table + " " + Names.list(schema.fields())));
+  }
+
+  private static Schema parse(String text) {
+    List<Field> fields = new ArrayList<>();
+    for (String item : text.strip().split("\\s*,(?![^(,]*\\))\\s*", -1)) {
+      int colon = item.lastIndexOf(':');
+      if (colon < 0) {
+        throw new QuireException("--schema takes NAME:TYPE for each column, not '" + item + "'");
+      }
+      fields.add(
+          Field.of(
+              item.substring(0, colon).strip(), DataType.parse(item.substring(colon + 1).strip())));
+    }
+    return Schema.of(fields);
+  }
+}

@@ -1,0 +1,34 @@
+package quire.shell;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import quire.core.QuireException;
+import quire.dsl.internal.render.Terminal;
+
+/** Turns what was thrown into one message. */
+final class Failures {
+  private Failures() {}
+
+  /** Returns the message, or with {@code -Dquire.trace=true} the stack trace. */
+  static String message(Throwable thrown) {
+    if (Boolean.getBoolean("quire.trace")) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      return trace.toString();
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return "Out of memory (" + thrown.getMessage() + "); allow more with JAVA_OPTS=-Xmx4g, say";
+    }
+    return printable(
+        thrown instanceof QuireException ? String.valueOf(thrown.getMessage()) : thrown.toString());
+  }
+
+  /** Spells out the control characters that a file's text may bring, but for line ends and tabs. */
+  static String printable(String text) {
+    return Pattern.compile("[^\t\n]+")
+        .matcher(text)
+        .replaceAll(run -> Matcher.quoteReplacement(Terminal.escape(run.group())));
+  }
+}

@@ -1,0 +1,116 @@
+package quire.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+import quire.core.Settings;
+
+/** The {@code quire} command. It exits with 1 after a failure, and with 2 after a wrong call. */
+@Command(
+    name = "quire",
+    description = "Looks at, converts and queries tables of any size.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    footerHeading = "%nExample:%n",
+    footer = "  quire head sales.csv")
+public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          ShellCommand.class,
+          RunCommand.class,
+          HeadCommand.class,
+          DescribeCommand.class,
+          CatCommand.class,
+          SchemaCommand.class,
+          MetaCommand.class,
+          VerifyCommand.class,
+          ConvertCommand.class,
+          LsCommand.class,
+          DbCommand.class,
+          ClasspathCommand.class,
+          CompletionCommand.class);
+
+  private Main() {}
+
+  /** Runs a command, and ends the process. */
+  public static void main(String[] args) {
+    Stdout stdout = new Stdout();
+    System.setOut(new PrintStream(new BufferedOutputStream(stdout), true, UTF_8));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    if (Boolean.getBoolean("quire.progress")) {
+      Settings.progress(new Progress(System.err, Duration.ofMillis(700)));
+    }
+    int status = run(args);
+    System.out.flush();
+    Optional<String> failure = stdout.failure();
+    failure.ifPresent(reason -> System.err.println("quire: Cannot write the output: " + reason));
+    System.exit(failure.isPresent() ? 1 : status);
+  }
+
+  static int run(String... args) {
+    // Preparing a command takes time, so only the one that is called is prepared.
+    List<Class<?>> called =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    try {
+      return commandLine(called.isEmpty() ? COMMANDS : called).execute(args);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      return failed(e);
+    }
+  }
+
+  static CommandLine commandLine() {
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine line = new CommandLine(new Main());
+    line.getCommandSpec().version("quire " + Main.class.getPackage().getImplementationVersion());
+    commands.forEach(line::addSubcommand);
+    Optional.ofNullable(line.getSubcommands().get("run"))
+        .ifPresent(run -> run.setStopAtPositional(true));
+    return line.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((e, args) -> misused(e, args.length == 0))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e));
+  }
+
+  private static int misused(ParameterException e, boolean bare) {
+    if (bare) {
+      e.getCommandLine().usage(System.err);
+      return 2;
+    }
+    List<String> near =
+        e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
+    System.err.printf(
+        "quire: %s.%s See '%s --help'.%n",
+        Failures.printable(String.valueOf(e.getMessage()).replaceFirst("^Error: ", "")),
+        near.isEmpty() ? "" : " The nearest is '" + near.get(0) + "'.",
+        e.getCommandLine().getCommandSpec().qualifiedName());
+    return 2;
+  }
+
+  private static int failed(Throwable failure) {
+    if (failure instanceof Stdout.Closed) {
+      return 0;
+    }
+    System.err.println("quire: " + Failures.message(failure));
+    return 1;
+  }
+}

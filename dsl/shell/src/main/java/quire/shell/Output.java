@@ -1,0 +1,79 @@
+package quire.shell;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.io.Format;
+import quire.io.Formats;
+import quire.io.internal.FileErrors;
+import quire.io.internal.FormatProvider;
+import quire.io.internal.Location;
+import quire.io.internal.Storage;
+import quire.io.internal.Streams;
+
+/** Where a command writes a table: a file, a URL or standard output. */
+record Output(String location, Format format) {
+  /** Returns an output with options from the command line, and refuses those that it lacks. */
+  static Output of(String location, @Nullable String extension, Map<String, String> options) {
+    String name = extension == null && location.equals(Input.STANDARD) ? "csv" : extension;
+    FormatProvider provider = name == null ? provider(location) : FormatFlags.provider(name);
+    for (String option : options.keySet()) {
+      if (FormatFlags.FOR_READING.contains(option) || !provider.options().containsKey(option)) {
+        throw new QuireException(
+            "The option " + option + " applies neither to the input nor to the output");
+      }
+    }
+    Map<String, String> all = new LinkedHashMap<>(options);
+    if ("tsv".equalsIgnoreCase(name)) {
+      all.putIfAbsent("delimiter", "tab");
+    }
+    return new Output(location, provider.format(all));
+  }
+
+  // By the name alone, whatever is there now.
+  private static FormatProvider provider(String location) {
+    String name = Streams.plainName(location).replaceFirst("/+$", "");
+    if (!name.matches("(?s).*\\.[^./]+")) {
+      throw new QuireException(
+          "Cannot tell the format of " + location + " from its name; give one, as in --to csv");
+    }
+    return FormatFlags.provider(name.substring(name.lastIndexOf('.')));
+  }
+
+  /** Throws if there is something at a location. */
+  static void requireFree(String location) {
+    if (!location.equals(Input.STANDARD) && exists(location)) {
+      throw new QuireException(location + " exists; add --force to replace it");
+    }
+  }
+
+  private static boolean exists(String location) {
+    if (!Location.isUrl(location)) {
+      return Files.exists(Path.of(location));
+    }
+    Location url = Location.parse(location);
+    Storage storage = url.storage();
+    try {
+      return storage == null ? Files.exists(url.path("")) : !storage.list(url.base()).isEmpty();
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      return false;
+    } catch (IOException e) {
+      throw FileErrors.of("write", location, e);
+    }
+  }
+
+  void write(Cursor cursor) {
+    if (location.equals(Input.STANDARD)) {
+      Formats.write(cursor, Stdout.checked(), format);
+    } else {
+      Formats.write(cursor, location, format);
+    }
+  }
+}

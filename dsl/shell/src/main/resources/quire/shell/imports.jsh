@@ -1,0 +1,18 @@
+import java.io.*;
+import java.math.*;
+import java.nio.charset.*;
+import java.nio.file.*;
+import java.time.*;
+import java.util.*;
+import java.util.function.*;
+import java.util.stream.*;
+import quire.core.*;
+import quire.dsl.*;
+import quire.io.*;
+import quire.io.arrow.*;
+import quire.io.db.*;
+import quire.io.hdf5.*;
+import quire.io.json.*;
+import quire.io.orc.*;
+import quire.io.parquet.*;
+import static quire.dsl.Quire.*;
