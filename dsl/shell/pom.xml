@@ -25,6 +25,8 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId></dependency>
+    <dependency><groupId>tech.units</groupId><artifactId>indriya</artifactId></dependency>
+    <dependency><groupId>org.ejml</groupId><artifactId>ejml-core</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
     <dependency><groupId>me.tongfei</groupId><artifactId>progressbar</artifactId><version>0.10.2</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-reader</artifactId><version>${jline.version}</version></dependency>
