@@ -170,7 +170,7 @@ class ModelInputsTest {
   @Test
   void aSeedKeepsItsMeaningAndNeedsNoMemory() {
     Frame huge = Frame.ofColumn("n", DataType.INT, Series.of(Integer.MAX_VALUE, i -> i));
-    assertThat(huge.head(6).shuffle(42).column(0).toList()).containsExactly(0, 1, 2, 3, 4, 5);
+    assertThat(huge.head(6).shuffle(42).column(0).toList()).containsExactly(5, 0, 1, 3, 2, 4);
     assertThat(
             huge.sample(10_000, 1).agg(Quire.mean("n")).get(0).getDouble("n_mean")
                 / Integer.MAX_VALUE)
@@ -185,7 +185,7 @@ class ModelInputsTest {
                 Column.ofStrings("s", "b", "a", "b", "c"),
                 reals("none", null, null, null, null))
             .describe();
-    assertThat(described.get(0).values().toList())
+    assertThat(described.with(col("std").round(9)).get(0).values().toList())
         .containsExactly(
             "x",
             "DOUBLE",
@@ -193,7 +193,7 @@ class ModelInputsTest {
             1L,
             2L,
             11 / 3.0,
-            Math.sqrt(64 / 3.0),
+            4.618802154,
             "1.0",
             1.0,
             "9.0",

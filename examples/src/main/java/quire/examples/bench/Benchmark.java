@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,7 @@ public final class Benchmark implements Callable<Integer> {
     LOAD,
     QUERIES,
     FORECAST,
+    FUNCTIONS,
     SUM,
     THREADS
   }
@@ -71,7 +73,7 @@ public final class Benchmark implements Callable<Integer> {
     Frame groups = volume(folder, "groups");
     Frame sales = volume(folder, "sales");
     List<Query> core = Query.core(groups, volume(folder, "lookup"), sales);
-    if (parts.contains(Part.QUERIES) || parts.contains(Part.FORECAST)) {
+    if (!Collections.disjoint(parts, Set.of(Part.QUERIES, Part.FORECAST, Part.FUNCTIONS))) {
       besideDuckDb(folder, core, Query.forecast(sales));
     }
     if (parts.contains(Part.SUM)) {
@@ -102,6 +104,10 @@ public final class Benchmark implements Callable<Integer> {
       if (parts.contains(Part.QUERIES)) {
         Stopwatch.heading("query", "Quire", "DuckDB");
         race(duck, core, Frame::materialize);
+      }
+      if (parts.contains(Part.FUNCTIONS)) {
+        Stopwatch.heading("function", "Quire", "DuckDB");
+        race(duck, FunctionQueries.of(volume(folder, "sales")), Frame::materialize);
       }
       if (parts.contains(Part.FORECAST)) {
         Stopwatch.heading("to a volume", "Quire", "DuckDB");

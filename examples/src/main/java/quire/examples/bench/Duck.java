@@ -79,7 +79,7 @@ final class Duck implements AutoCloseable {
             + number(
                 differing.formatted(
                     ours + " order by all", theirs + " order by all", String.join(" and ", equal)));
-    if (query.sql().contains("order by")) {
+    if (query.sql().matches("(?s).*order by \\w+")) {
       wrong += number(differing.formatted(ours, theirs, equal.get(equal.size() - 1)));
     }
     Files.delete(file);
