@@ -217,6 +217,15 @@ class ParquetTest {
   }
 
   @Test
+  void floatsHaveStatisticsThatOthersRead() throws SQLException, IOException {
+    write("double c", "0.5", "-2");
+    assertThat(duck("select stats_min_value from parquet_metadata('$/test.parquet')"))
+        .containsExactly("-2.0");
+    assertThat(new ParquetProvider().nativeSchema(file(), false))
+        .contains("message m {\n  optional double c;\n}\n");
+  }
+
+  @Test
   void describesAFile() throws IOException {
     write("int32 c", "7", null, "-3");
     assertThat(new ParquetProvider().nativeSchema(file(), true))

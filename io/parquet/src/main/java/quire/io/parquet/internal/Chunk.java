@@ -1,102 +1,180 @@
 package quire.io.parquet.internal;
 
-import java.io.IOException;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.BitSet;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import quire.core.internal.Batch;
 import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
+import quire.core.internal.Interner;
 
-/** One column of one row group, encoded in memory so that many can be at once. */
+/**
+ * The values that one column has in one row group, with the nulls set apart. A number is held as
+ * its stored bits. While a dictionary pays, every value is a code into it.
+ */
 final class Chunk {
-  private final PrimitiveTypeName physical;
-  private final int present;
-  private final ColumnChunkPageWriteStore pages;
-  private final ColumnWriteStore store;
-  private final ColumnWriter writer;
+  // Among so many values, a column that suits a dictionary repeats a good few.
+  private static final int SAMPLE = 1 << 13;
+  private static final int SMALL = 1 << 17;
+  private static final int MOST_DICTIONARY_BYTES = 1 << 23;
 
-  Chunk(PrimitiveType type, ParquetProperties properties, Codecs codec) {
-    MessageType alone = new MessageType("part", type);
-    ColumnDescriptor column = alone.getColumns().get(0);
-    physical = type.getPrimitiveTypeName();
-    present = column.getMaxDefinitionLevel();
-    pages =
-        ColumnChunkPageWriteStore.builder()
-            .withCompressorProvider(any -> codec)
-            .withSchema(alone)
-            .withAllocator(properties.getAllocator())
-            .withColumnIndexTruncateLength(properties.getColumnIndexTruncateLength())
-            .withPageWriteChecksumEnabled(true)
-            .build();
-    store = properties.newColumnWriteStore(alone, pages);
-    writer = store.getColumnWriter(column);
+  final PrimitiveTypeName physical;
+  final BitSet nulls = new BitSet();
+  final long[] values;
+  int size;
+  int rows;
+
+  /** Whether the values are codes of distinct entries: of {@link #numbers}, or of {@link #text}. */
+  boolean coded;
+
+  final LongArrayList numbers = new LongArrayList();
+  private final Long2IntOpenHashMap numberCodes = new Long2IntOpenHashMap(64, 0.4f);
+
+  /** For each small number, which is quicker than hashing it, its code plus one. */
+  private final int[] smallCodes;
+
+  private final Interner interner = new Interner();
+  final Dictionary text = interner.entries();
+  private Dictionary remapped = Dictionary.NONE;
+  private int[] remap = new int[0];
+
+  Chunk(PrimitiveTypeName physical, int capacity, boolean dictionary) {
+    this.physical = physical;
+    values = new long[capacity];
+    coded = dictionary && physical != PrimitiveTypeName.BOOLEAN;
+    smallCodes = new int[coded && !isText() ? Math.min(capacity, SMALL) : 0];
+    numberCodes.defaultReturnValue(-1);
+  }
+
+  boolean isText() {
+    return physical == PrimitiveTypeName.BINARY
+        || physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+        || physical == PrimitiveTypeName.INT96;
+  }
+
+  /** Returns the number of entries in the dictionary. */
+  int entries() {
+    return isText() ? text.size() : numbers.size();
   }
 
   /** Appends values of the type that {@link Message#of} chose this column's for. */
   void add(Batch batch) {
-    Dictionary text = batch.dictionary;
-    for (int i = 0; i < batch.size; i++) {
-      long slot = batch.values[i];
-      if (batch.isNull(i)) {
-        addNull();
-      } else if (physical == PrimitiveTypeName.BINARY) {
-        int start = text.start((int) slot);
-        int length = text.length((int) slot);
-        add(
-            text.isShared()
-                ? Binary.fromConstantByteArray(text.bytes(), start, length)
-                : Binary.fromReusedByteArray(text.bytes(), start, length));
-      } else if (physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY) {
-        byte[] decimal = text.copy((int) slot);
-        decimal[0] ^= Byte.MIN_VALUE;
-        add(Binary.fromConstantByteArray(decimal));
-      } else {
-        addBits(
-            physical == PrimitiveTypeName.FLOAT
-                ? Float.floatToRawIntBits((float) Slots.real(slot))
-                : slot);
-      }
+    switch (physical) {
+      case BINARY -> addText(batch);
+      case FIXED_LEN_BYTE_ARRAY -> addDecimals(batch);
+      default -> addNumbers(batch);
     }
   }
 
   void addNull() {
-    writer.writeNull(0, 0);
-    store.endRecord();
+    nulls.set(rows++);
   }
 
-  /** Appends the number that has these bits, or as many of the lowest as it takes. */
+  /** Appends the number that has these bits. A 32-bit one has them in the lower half. */
   void addBits(long bits) {
-    switch (physical) {
-      case BOOLEAN -> writer.write(bits != 0, 0, present);
-      case INT32 -> writer.write((int) bits, 0, present);
-      case FLOAT -> writer.write(Float.intBitsToFloat((int) bits), 0, present);
-      case DOUBLE -> writer.write(Slots.real(bits), 0, present);
-      default -> writer.write(bits, 0, present);
+    long value = bits;
+    if (coded) {
+      value = isSmall(bits) ? smallCodes[(int) bits] - 1 : numberCodes.get(bits);
+      if (value < 0) {
+        value = addEntry(bits);
+      }
     }
-    store.endRecord();
+    append(value);
   }
 
-  void add(Binary bytes) {
-    writer.write(bytes, 0, present);
-    store.endRecord();
+  void add(byte[] bytes) {
+    append(textCode(bytes, 0, bytes.length));
   }
 
-  /** Compresses the last page. */
-  Chunk finish() {
-    store.close();
-    return this;
+  private void addNumbers(Batch batch) {
+    boolean single = physical == PrimitiveTypeName.FLOAT;
+    for (int i = 0; i < batch.size; i++) {
+      if (batch.isNull(i)) {
+        addNull();
+      } else {
+        addBits(single ? Float.floatToRawIntBits((float) batch.real(i)) : batch.values[i]);
+      }
+    }
   }
 
-  void appendTo(ParquetFileWriter file) throws IOException {
-    pages.flushToFileWriter(file);
-    pages.close();
+  private void addDecimals(Batch batch) {
+    for (int i = 0; i < batch.size; i++) {
+      if (batch.isNull(i)) {
+        addNull();
+      } else {
+        byte[] decimal = batch.dictionary.copy(batch.code(i));
+        decimal[0] ^= Byte.MIN_VALUE;
+        add(decimal);
+      }
+    }
+  }
+
+  /** Each entry of a shared dictionary is looked up once. */
+  private void addText(Batch batch) {
+    Dictionary source = batch.dictionary;
+    boolean cached =
+        coded
+            && source.isShared()
+            && source.size() <= 4L * values.length
+            && (source == remapped || source.size() <= 64L * batch.size);
+    if (cached && source != remapped) {
+      remapped = source;
+      remap = new int[source.size()];
+    }
+    for (int i = 0; i < batch.size; i++) {
+      int code = batch.code(i);
+      if (batch.isNull(i)) {
+        addNull();
+      } else if (cached && remap[code] > 0) {
+        append(remap[code] - 1);
+      } else {
+        int own = textCode(source.bytes(), source.start(code), source.end(code));
+        if (cached) {
+          remap[code] = own + 1;
+        }
+        append(own);
+      }
+    }
+  }
+
+  private int textCode(byte[] bytes, int from, int to) {
+    if (!coded) {
+      return text.add(bytes, from, to - from);
+    }
+    coded = pays() && text.byteCount() <= MOST_DICTIONARY_BYTES;
+    return interner.intern(bytes, from, to);
+  }
+
+  /** Returns the code of a new number, or the number itself if the dictionary is given up. */
+  private long addEntry(long bits) {
+    coded = pays();
+    if (!coded) {
+      for (int i = 0; i < size; i++) {
+        values[i] = numbers.getLong((int) values[i]);
+      }
+      return bits;
+    }
+    if (isSmall(bits)) {
+      smallCodes[(int) bits] = numbers.size() + 1;
+    } else {
+      numberCodes.put(bits, numbers.size());
+    }
+    numbers.add(bits);
+    return numbers.size() - 1L;
+  }
+
+  private boolean isSmall(long bits) {
+    return bits >= 0 && bits < smallCodes.length;
+  }
+
+  private boolean pays() {
+    int entries = entries();
+    return entries <= Math.min(MOST_DICTIONARY_BYTES / Long.BYTES, 16 + values.length / 2)
+        && (size < SAMPLE || entries < size - size / 128);
+  }
+
+  private void append(long value) {
+    values[size++] = value;
+    rows++;
   }
 }

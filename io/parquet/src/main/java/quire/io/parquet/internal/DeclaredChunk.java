@@ -8,7 +8,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HexFormat;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -52,12 +51,12 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
   public void bytes(int i, byte[] bytes) {
     switch (type.getPrimitiveTypeName()) {
       case BOOLEAN -> chunk.addBits(CellText.bool(bytes) ? 1 : 0);
-      case INT96 -> add(CellText.last(bytes, INT96_BYTES));
-      case BINARY -> add(bytes);
+      case INT96 -> chunk.add(CellText.last(bytes, INT96_BYTES));
+      case BINARY -> chunk.add(bytes);
       case FIXED_LEN_BYTE_ARRAY -> {
         boolean number = type.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation;
         CellText.require(number || bytes.length == type.getTypeLength(), "it has another length");
-        add(CellText.last(bytes, type.getTypeLength()));
+        chunk.add(CellText.last(bytes, type.getTypeLength()));
       }
       default -> chunk.addBits(CellText.bits(bytes));
     }
@@ -75,7 +74,7 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
       case FLOAT -> chunk.addBits(Float.floatToRawIntBits((float) CellText.real(text, true)));
       case DOUBLE -> chunk.addBits(Slots.bits(CellText.real(text, false)));
       case INT32, INT64 -> chunk.addBits(integer(text, logical));
-      case INT96 -> add(int96(CellText.moment(text, 1_000_000_000, true)));
+      case INT96 -> chunk.add(int96(CellText.moment(text, 1_000_000_000, true)));
       default -> {
         CellText.require(
             LogicalTypeAnnotation.uuidType().equals(logical),
@@ -105,11 +104,11 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
   private void addDecimal(BigInteger unscaled) {
     byte[] least = unscaled.toByteArray();
     switch (type.getPrimitiveTypeName()) {
-      case BINARY -> add(least);
+      case BINARY -> chunk.add(least);
       case FIXED_LEN_BYTE_ARRAY -> {
         byte[] padded = CellText.last(least, type.getTypeLength());
         Arrays.fill(padded, 0, padded.length - least.length, (byte) (least[0] >> 7));
-        add(padded);
+        chunk.add(padded);
       }
       default -> chunk.addBits(unscaled.longValueExact());
     }
@@ -122,9 +121,5 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
         .putLong(utc.toLocalTime().toNanoOfDay())
         .putInt(Math.toIntExact(utc.toLocalDate().toEpochDay() + Leaf.JULIAN_1970))
         .array();
-  }
-
-  private void add(byte[] bytes) {
-    chunk.add(Binary.fromConstantByteArray(bytes));
   }
 }

@@ -1,126 +1,211 @@
 package quire.io.parquet.internal;
 
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.PrimitiveConverter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
+import org.apache.parquet.bytes.ByteBufferInputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ValuesType;
+import org.apache.parquet.column.page.DataPage;
+import org.apache.parquet.column.page.DataPageV1;
+import org.apache.parquet.column.page.DataPageV2;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.values.RequiresPreviousReader;
+import org.apache.parquet.column.values.ValuesReader;
+import org.jspecify.annotations.Nullable;
 import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
 import quire.core.internal.Parallel;
 import quire.core.internal.Slots;
 import quire.core.internal.Tuning;
-import quire.core.internal.store.ColumnBuilder;
 import quire.io.internal.columnar.Damage;
 
-/** Decodes a column chunk that has one value in each row. Text keeps the chunk's dictionary. */
-final class FlatDecoder extends PrimitiveConverter {
+/**
+ * Decodes a column chunk that has one value in each row. Levels, codes and plain numbers are read a
+ * batch at a time, and the rest by parquet-java. Text keeps the chunk's dictionary.
+ */
+final class FlatDecoder {
+  /** Fills a batch with the next values of a page. */
+  @FunctionalInterface
+  private interface Source {
+    void read(Batch out) throws IOException;
+  }
+
+  private final ColumnDescriptor column;
   private final Leaf leaf;
-  private final ColumnBuilder into;
-  private final Batch batch = new Batch();
+  private final Pages pages;
+  private final int present;
   private final Batch entries = new Batch();
-  private final org.apache.parquet.schema.PrimitiveType stored;
-  private Batch out = batch;
-  private int at;
+  private final Batch batch = new Batch();
+  private final long[] levels = new long[Tuning.batch()];
+  private @Nullable ValuesReader previous;
 
-  FlatDecoder(org.apache.parquet.schema.PrimitiveType stored, Leaf leaf, ColumnBuilder into) {
-    this.stored = stored;
+  FlatDecoder(ColumnDescriptor column, Leaf leaf, Pages pages) {
+    this.column = column;
     this.leaf = leaf;
-    this.into = into;
+    this.pages = pages;
+    present = column.getMaxDefinitionLevel();
   }
 
-  /** Appends all rows of a reader that was made with this converter. */
-  void decode(ColumnReader reader, int rows) {
-    int present = reader.getDescriptor().getMaxDefinitionLevel();
-    int step = Tuning.batch();
-    at = 0;
-    out = batch.reset(step);
-    for (int row = 0; row < rows; row++) {
-      if (reader.getCurrentDefinitionLevel() == present) {
-        reader.writeCurrentValueToConverter();
+  /** Hands the first rows to a consumer, a batch at a time. */
+  void decode(int rows, Consumer<Batch> into) throws IOException {
+    DictionaryPage dictionary = pages.readDictionaryPage();
+    if (dictionary != null) {
+      int size = dictionary.getDictionarySize();
+      values(Encoding.PLAIN, buffer(dictionary.getBytes()), size).read(entries.reset(size));
+      entries.dictionary.share();
+    }
+    for (int done = 0; done < rows; ) {
+      DataPage page = pages.readPage();
+      int count = Math.min(rows - done, page.getValueCount());
+      decode(page, count, into);
+      done += count;
+    }
+  }
+
+  @SuppressWarnings("deprecation") // Old files have levels in the old encoding.
+  private void decode(DataPage page, int rows, Consumer<Batch> into) throws IOException {
+    int width = BytesUtils.getWidthFromMaxInt(present);
+    ByteBuffer body;
+    Encoding encoding;
+    Hybrid runs = null;
+    ValuesReader oldLevels = null;
+    if (page instanceof DataPageV1 first) {
+      body = buffer(first.getBytes());
+      encoding = first.getValueEncoding();
+      if (present > 0 && first.getDlEncoding() == Encoding.BIT_PACKED) {
+        oldLevels = Encoding.BIT_PACKED.getValuesReader(column, ValuesType.DEFINITION_LEVEL);
+        oldLevels.initFromPage(
+            page.getValueCount(),
+            ByteBufferInputStream.wrap(
+                take(body, (int) ((page.getValueCount() * (long) width + 7) / 8))));
+      } else if (present > 0) {
+        runs = new Hybrid(take(body, body.getInt()), width);
+      }
+    } else {
+      DataPageV2 second = (DataPageV2) page;
+      body = buffer(second.getData());
+      encoding = second.getDataEncoding();
+      runs = present > 0 ? new Hybrid(buffer(second.getDefinitionLevels()), width) : null;
+    }
+    // A page of nulls alone may have no bytes at all for its values.
+    Source source = null;
+    for (int done = 0; done < rows; done += batch.size) {
+      Parallel.checkInterrupt();
+      int count = Math.min(levels.length, rows - done);
+      for (int i = 0; oldLevels != null && i < count; i++) {
+        levels[i] = oldLevels.readInteger();
+      }
+      boolean full =
+          present == 0 || (runs != null && runs.read(levels, count) && levels[0] == present);
+      batch.reset(full ? count : countPresent(count));
+      if (batch.size > 0) {
+        source = source != null ? source : values(encoding, body, page.getValueCount());
+        source.read(batch);
+      }
+      spread(count);
+      into.accept(batch);
+    }
+  }
+
+  private int countPresent(int count) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      found += levels[i] == present ? 1 : 0;
+    }
+    return found;
+  }
+
+  /** Moves the values apart, to make room for the nulls between them. */
+  private void spread(int count) {
+    int next = batch.size;
+    batch.resize(count);
+    for (int i = count - 1; i >= next; i--) {
+      if (levels[i] == present) {
+        batch.values[i] = batch.values[--next];
       } else {
-        batch.setNull(at);
-      }
-      reader.consume();
-      if (++at == step) {
-        flush();
+        batch.setNull(i);
       }
     }
-    flush();
   }
 
-  @Override
-  public boolean hasDictionarySupport() {
-    return true;
-  }
-
-  @Override
-  public void setDictionary(org.apache.parquet.column.Dictionary dictionary) {
-    out = entries.reset(dictionary.getMaxId() + 1);
-    for (at = 0; at < entries.size; at++) {
-      switch (stored.getPrimitiveTypeName()) {
-        case BOOLEAN -> addBoolean(dictionary.decodeToBoolean(at));
-        case INT32 -> addInt(dictionary.decodeToInt(at));
-        case INT64 -> addLong(dictionary.decodeToLong(at));
-        case FLOAT -> addFloat(dictionary.decodeToFloat(at));
-        case DOUBLE -> addDouble(dictionary.decodeToDouble(at));
-        default -> addBinary(dictionary.decodeToBinary(at));
+  private Source values(Encoding encoding, ByteBuffer body, int most) throws IOException {
+    if (encoding.usesDictionary()) {
+      Hybrid codes = new Hybrid(body, body.get());
+      return out -> {
+        codes.read(out.values, out.size);
+        lookUp(out);
+      };
+    }
+    Source plain = encoding == Encoding.PLAIN ? plain(body) : null;
+    if (plain != null) {
+      return plain;
+    }
+    ValuesReader reader = encoding.getValuesReader(column, ValuesType.VALUES);
+    reader.initFromPage(most, ByteBufferInputStream.wrap(body.slice()));
+    // Old writers let the prefixes of a page refer to the last value of the one before.
+    if (reader instanceof RequiresPreviousReader dependent
+        && reader.getClass().isInstance(previous)) {
+      dependent.setPreviousReader(previous);
+    }
+    previous = reader;
+    return out -> {
+      for (int i = 0; i < out.size; i++) {
+        switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+          case BOOLEAN -> leaf.set(out, i, reader.readBoolean() ? 1 : 0);
+          case INT32 -> leaf.set(out, i, reader.readInteger());
+          case INT64 -> leaf.set(out, i, reader.readLong());
+          case FLOAT -> leaf.set(out, i, Slots.bits(reader.readFloat()));
+          case DOUBLE -> leaf.set(out, i, Slots.bits(reader.readDouble()));
+          default -> leaf.bytes().set(out, i, reader.readBytes());
+        }
       }
+    };
+  }
+
+  private @Nullable Source plain(ByteBuffer body) {
+    return switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+      case INT32 ->
+          out -> {
+            for (int i = 0; i < out.size; i++) {
+              leaf.set(out, i, body.getInt());
+            }
+          };
+      case INT64, DOUBLE ->
+          out -> {
+            take(body, Long.BYTES * out.size).asLongBuffer().get(out.values, 0, out.size);
+            for (int i = 0; i < out.size; i++) {
+              leaf.set(out, i, out.values[i]);
+            }
+          };
+      default -> null;
+    };
+  }
+
+  private void lookUp(Batch out) {
+    long[] codes = out.values;
+    long[] known = entries.values;
+    for (int i = 0; i < out.size; i++) {
+      Damage.check(codes[i] < entries.size, "a code lies outside the dictionary");
+      codes[i] = known[(int) codes[i]];
     }
-    entries.dictionary.share();
+    out.dictionary = entries.dictionary;
   }
 
-  @Override
-  public void addValueFromDictionary(int id) {
-    Damage.check(id < entries.size, "a code lies outside the dictionary");
-    if (batch.dictionary != entries.dictionary) {
-      flush();
-      batch.dictionary = entries.dictionary;
-    }
-    batch.values[at] = entries.values[id];
+  private static ByteBuffer take(ByteBuffer body, int length) {
+    ByteBuffer part = body.slice(body.position(), length).order(ByteOrder.LITTLE_ENDIAN);
+    body.position(body.position() + length);
+    return part;
   }
 
-  @Override
-  public void addBinary(Binary value) {
-    leaveDictionary();
-    leaf.bytes().set(out, at, value);
-  }
-
-  @Override
-  public void addLong(long value) {
-    leaveDictionary();
-    leaf.set(out, at, value);
-  }
-
-  @Override
-  public void addInt(int value) {
-    addLong(value);
-  }
-
-  @Override
-  public void addBoolean(boolean value) {
-    addLong(value ? 1 : 0);
-  }
-
-  @Override
-  public void addFloat(float value) {
-    addLong(Slots.bits(value));
-  }
-
-  @Override
-  public void addDouble(double value) {
-    addLong(Slots.bits(value));
-  }
-
-  /** A writer turns to plain pages when its dictionary is full. */
-  private void leaveDictionary() {
-    if (batch.dictionary == entries.dictionary && batch.dictionary != Dictionary.NONE) {
-      flush();
-    }
-  }
-
-  private void flush() {
-    Parallel.checkInterrupt();
-    into.add(batch, 0, at);
-    batch.reset(batch.size);
-    at = 0;
+  private static ByteBuffer buffer(BytesInput bytes) throws IOException {
+    return bytes
+        .toInputStream()
+        .slice(Math.toIntExact(bytes.size()))
+        .slice()
+        .order(ByteOrder.LITTLE_ENDIAN);
   }
 }

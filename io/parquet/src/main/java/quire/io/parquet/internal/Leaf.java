@@ -179,7 +179,7 @@ record Leaf(
     return new Leaf(type, Leaf::never, slot, Leaf::never);
   }
 
-  private static Leaf ofBytes(DataType type, Setter<Binary> bytes) {
+  static Leaf ofBytes(DataType type, Setter<Binary> bytes) {
     return new Leaf(type, Leaf::never, null, bytes);
   }
 

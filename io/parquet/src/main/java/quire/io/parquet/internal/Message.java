@@ -2,10 +2,12 @@ package quire.io.parquet.internal;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
@@ -53,6 +55,26 @@ public final class Message {
 
   static MessageType of(Schema schema) {
     return new MessageType("schema", schema.fields().stream().map(Message::field).toList());
+  }
+
+  /** Gives floats the order that every reader knows. Older ones ignore statistics in any other. */
+  static MessageType ordered(MessageType message) {
+    return new MessageType(
+        message.getName(),
+        message.getFields().stream().map(field -> ordered(field.asPrimitiveType())).toList());
+  }
+
+  private static Type ordered(PrimitiveType type) {
+    if (!type.columnOrder().equals(ColumnOrder.ieee754TotalOrder())) {
+      return type;
+    }
+    PrimitiveType usual =
+        Types.primitive(type.getPrimitiveTypeName(), type.getRepetition())
+            .length(type.getTypeLength())
+            .as(type.getLogicalTypeAnnotation())
+            .columnOrder(ColumnOrder.typeDefined())
+            .named(type.getName());
+    return type.getId() == null ? usual : usual.withId(type.getId().intValue());
   }
 
   private static Type field(Field field) {

@@ -4,16 +4,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
@@ -104,29 +102,28 @@ public final class ParquetReader {
                 name,
                 leaf.type(),
                 group -> int96 ? Zone.UNKNOWN : zone(leaf, footer.chunk(group, position)))),
-        (group, into) -> {
-          FlatDecoder decoder = new FlatDecoder(stored, leaf, into.get(0));
-          decoder.decode(values(column, group, position, decoder), table.layout().size(group));
-        });
+        (group, into) ->
+            decoder(column, leaf, group, position)
+                .decode(table.layout().size(group), into.get(0)::add));
   }
 
-  private ColumnReader values(
-      ColumnDescriptor column, int group, int position, PrimitiveConverter converter) {
+  private FlatDecoder decoder(ColumnDescriptor column, Leaf leaf, int group, int position) {
     ColumnChunkMetaData chunk = footer.chunk(group, position);
     Damage.check(
         chunk.getValueCount() == table.layout().size(group), "it has the wrong number of rows");
-    return new ColumnReaderImpl(column, new Pages(footer.region(), chunk), converter, null);
+    return new FlatDecoder(column, leaf, new Pages(footer.region(), chunk));
   }
 
-  private boolean hasNanos(ColumnDescriptor column, int group, int position) {
-    ColumnReader reader = values(column, group, position, new PrimitiveConverter() {});
-    for (int row = table.sampled(group); row > 0; row--, reader.consume()) {
-      if (reader.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()
-          && Leaf.int96(reader.getBinary()).getNano() % 1000 != 0) {
-        return true;
-      }
-    }
-    return false;
+  private boolean hasNanos(ColumnDescriptor column, int group, int position) throws IOException {
+    Leaf finer =
+        Leaf.ofBytes(
+            DataType.BOOL, (out, i, value) -> out.values[i] = Leaf.int96(value).getNano() % 1000);
+    boolean[] found = {false};
+    decoder(column, finer, group, position)
+        .decode(
+            table.sampled(group),
+            batch -> found[0] |= IntStream.range(0, batch.size).anyMatch(batch::isTrue));
+    return found[0];
   }
 
   private void addNested(String name, MessageType part, int firstLeaf) {

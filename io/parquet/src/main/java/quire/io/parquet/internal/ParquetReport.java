@@ -19,7 +19,9 @@ final class ParquetReport {
 
   /** Returns the {@code message}, and if extended, a line of SQL for each column. */
   static String schema(Footer footer, boolean extended) {
-    StringBuilder text = new StringBuilder(footer.schema().toString());
+    // The order of statistics is no part of a type, and older parsers reject it.
+    StringBuilder text =
+        new StringBuilder(footer.schema().toString().replaceAll(" columnorder\\(\\w+\\)", ""));
     if (extended) {
       text.append('\n');
       for (ColumnDescriptor column : footer.schema().getColumns()) {

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
@@ -39,13 +40,16 @@ public record ParquetWriter(
 
   public void write(Table source, Path file) throws IOException {
     Table table = schema == null ? source : Declared.match(source, Message.names(schema));
-    MessageType message = schema == null ? Message.of(table.schema()) : Message.parse(schema);
+    MessageType message =
+        Message.ordered(schema == null ? Message.of(table.schema()) : Message.parse(schema));
     int width = message.getFieldCount();
     if (width == 0) {
       throw new QuireException("A Parquet file needs at least one column");
     }
     long bytes = RowGroups.bytes(table, groupBytes);
     Layout groups = RowGroups.of(table, bytes);
+    ParquetProperties properties =
+        ParquetProperties.builder().withStatisticsTruncateLength(STATISTICS_BYTES).build();
     try (ParquetFileWriter out =
         new ParquetFileWriter(
             new LocalOutputFile(file),
@@ -54,70 +58,63 @@ public record ParquetWriter(
             bytes,
             0,
             null,
-            properties())) {
+            properties)) {
       out.start();
       int[] appended = {0};
-      Parallel.<Chunk>ordered(
+      Parallel.<ColumnChunkPageWriteStore>ordered(
           "writing",
           Math.multiplyExact(groups.parts(), width),
-          width * RowGroups.window(2 * bytes),
+          width * RowGroups.window(3 * bytes),
           () -> {
             Codecs codec = new Codecs(compression);
-            ParquetProperties properties = properties();
-            return task -> {
-              PrimitiveType type = message.getType(task % width).asPrimitiveType();
-              Scan scan = new Scan().over(groups.start(task / width), groups.end(task / width));
-              return encode(
-                  scan, table.vector(task % width), type, new Chunk(type, properties, codec));
-            };
+            return task ->
+                encode(
+                    table.vector(task % width),
+                    groups.start(task / width),
+                    groups.end(task / width),
+                    message.getType(task % width).asPrimitiveType(),
+                    codec);
           },
-          chunk -> {
+          pages -> {
             int task = appended[0]++;
-            append(chunk, out, task % width, width, groups.size(task / width));
+            append(pages, out, task % width, width, groups.size(task / width));
           });
       out.end(Map.of());
     }
   }
 
-  private Chunk encode(Scan scan, Vector vector, PrimitiveType type, Chunk chunk) {
+  private ColumnChunkPageWriteStore encode(
+      Vector vector, int from, int to, PrimitiveType type, Codecs codec) {
+    Chunk chunk = new Chunk(type.getPrimitiveTypeName(), to - from, dictionary);
     DeclaredChunk target = new DeclaredChunk(type, chunk);
     Declared declared = target.declared(notation);
     boolean converted = schema != null || (notation && vector.type().equals(DataType.STRING));
-    while (scan.next()) {
+    for (Scan scan = new Scan().over(from, to); scan.next(); ) {
       if (converted) {
         declared.convert(scan, vector, target);
       } else {
         chunk.add(scan.read(vector));
       }
     }
-    return chunk.finish();
+    try {
+      return new ChunkEncoder(type, chunk, pageBytes).encode(codec);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private static void append(Chunk chunk, ParquetFileWriter out, int column, int width, int rows) {
-    try {
+  private static void append(
+      ColumnChunkPageWriteStore pages, ParquetFileWriter out, int column, int width, int rows) {
+    try (pages) {
       if (column == 0) {
         out.startBlock(rows);
       }
-      chunk.appendTo(out);
+      pages.flushToFileWriter(out);
       if (column == width - 1) {
         out.endBlock();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /**
-   * Each thread needs its own, since properties and their factory of encoders refer to each other.
-   */
-  private ParquetProperties properties() {
-    return ParquetProperties.builder()
-        .withValuesWriterFactory(
-            new org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory())
-        .withPageSize(pageBytes)
-        .withDictionaryEncoding(dictionary)
-        .withSizeStatisticsEnabled(false)
-        .withStatisticsTruncateLength(STATISTICS_BYTES)
-        .build();
   }
 }

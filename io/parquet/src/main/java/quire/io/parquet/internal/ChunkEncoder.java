@@ -1,0 +1,208 @@
+package quire.io.parquet.internal;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.stream.LongStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import quire.core.internal.Dictionary;
+import quire.core.internal.Slots;
+
+/** Turns a chunk into compressed pages in memory, so that many can be encoded at once. */
+final class ChunkEncoder {
+  private static final int MOST_PAGE_ROWS = 1 << 16;
+
+  private final PrimitiveType type;
+  private final Chunk chunk;
+  private final int pageBytes;
+  private final boolean coded;
+  private final int codeBits;
+
+  ChunkEncoder(PrimitiveType type, Chunk chunk, int pageBytes) {
+    this.type = type;
+    this.chunk = chunk;
+    this.pageBytes = pageBytes;
+    coded = chunk.coded && chunk.size > 0;
+    codeBits = Math.max(1, BytesUtils.getWidthFromMaxInt(chunk.entries() - 1));
+  }
+
+  @SuppressWarnings("deprecation") // The other way to write a page wants statistics for each.
+  ColumnChunkPageWriteStore encode(Codecs codec) throws IOException {
+    MessageType alone = new MessageType("part", type);
+    ColumnDescriptor column = alone.getColumns().get(0);
+    ColumnChunkPageWriteStore store =
+        ColumnChunkPageWriteStore.builder()
+            .withCompressorProvider(any -> codec)
+            .withSchema(alone)
+            .withAllocator(HeapByteBufferAllocator.getInstance())
+            .withPageWriteChecksumEnabled(true)
+            .build();
+    PageWriter pages = store.getPageWriter(column);
+    long[] stored =
+        !coded
+            ? chunk.values
+            : chunk.isText()
+                ? LongStream.range(0, chunk.entries()).toArray()
+                : chunk.numbers.elements();
+    int distinct = coded ? chunk.entries() : chunk.size;
+    if (coded) {
+      pages.writeDictionaryPage(
+          new DictionaryPage(plain(stored, 0, distinct), distinct, Encoding.PLAIN));
+    }
+    for (int row = 0, value = 0; row < chunk.rows; ) {
+      int rows = pageRows(row, value);
+      BitSet nulls = chunk.nulls.get(row, row + rows);
+      int end = value + rows - nulls.cardinality();
+      BytesInput levels =
+          column.getMaxDefinitionLevel() == 0 ? BytesInput.empty() : levels(nulls, rows);
+      pages.writePage(
+          BytesInput.concat(levels, coded ? codes(value, end) : plain(chunk.values, value, end)),
+          rows,
+          row == 0 ? statistics(stored, distinct) : Statistics.createStats(type),
+          Encoding.RLE,
+          Encoding.RLE,
+          coded ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
+      row += rows;
+      value = end;
+    }
+    return store;
+  }
+
+  /** Returns the rows of the page that starts at a row and value, were none of them null. */
+  private int pageRows(int row, int value) {
+    int most = Math.min(MOST_PAGE_ROWS, chunk.rows - row);
+    if (coded || !chunk.isText()) {
+      return (int) Math.max(1, Math.min(most, 8L * pageBytes / (coded ? codeBits : numberBits())));
+    }
+    int rows = 0;
+    for (long bytes = 0; rows < most && bytes < pageBytes; rows++) {
+      bytes +=
+          Integer.BYTES
+              + (value + rows < chunk.size
+                  ? chunk.text.length((int) chunk.values[value + rows])
+                  : 0);
+    }
+    return rows;
+  }
+
+  private int numberBits() {
+    return switch (chunk.physical) {
+      case BOOLEAN -> 1;
+      case INT32, FLOAT -> Integer.SIZE;
+      default -> Long.SIZE;
+    };
+  }
+
+  private static BytesInput levels(BitSet nulls, int rows) throws IOException {
+    BytesInput runs =
+        BytesInput.concat(
+            BytesInput.fromUnsignedVarInt(rows << 1), BytesInput.from(new byte[] {1}));
+    if (!nulls.isEmpty()) {
+      RunLengthBitPackingHybridEncoder encoder = hybrid(1, rows);
+      for (int i = 0; i < rows; i++) {
+        encoder.writeInt(nulls.get(i) ? 0 : 1);
+      }
+      runs = encoder.toBytes();
+    }
+    return BytesInput.concat(BytesInput.fromInt((int) runs.size()), runs);
+  }
+
+  private BytesInput codes(int from, int to) throws IOException {
+    RunLengthBitPackingHybridEncoder encoder = hybrid(codeBits, to - from);
+    for (int i = from; i < to; i++) {
+      encoder.writeInt((int) chunk.values[i]);
+    }
+    return BytesInput.concat(BytesInput.from(new byte[] {(byte) codeBits}), encoder.toBytes());
+  }
+
+  private static RunLengthBitPackingHybridEncoder hybrid(int bits, int count) {
+    int bytes = 64 + count * (bits + 1) / 8;
+    return new RunLengthBitPackingHybridEncoder(
+        bits, bytes, bytes, HeapByteBufferAllocator.getInstance());
+  }
+
+  private BytesInput plain(long[] values, int from, int to) {
+    if (chunk.isText()) {
+      return plainText(values, from, to);
+    }
+    int bits = numberBits();
+    byte[] bytes = new byte[(int) (((long) (to - from) * bits + 7) / 8)];
+    ByteBuffer out = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    if (bits == Long.SIZE) {
+      out.asLongBuffer().put(values, from, to - from);
+    }
+    for (int i = 0; bits < Long.SIZE && i < to - from; i++) {
+      if (bits == 1) {
+        bytes[i >> 3] |= (byte) (values[from + i] << (i & 7));
+      } else {
+        out.putInt((int) values[from + i]);
+      }
+    }
+    return BytesInput.from(bytes);
+  }
+
+  private BytesInput plainText(long[] codes, int from, int to) {
+    Dictionary text = chunk.text;
+    boolean counted = chunk.physical == PrimitiveTypeName.BINARY;
+    long size = counted ? (long) Integer.BYTES * (to - from) : 0;
+    for (int i = from; i < to; i++) {
+      size += text.length((int) codes[i]);
+    }
+    ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(size)).order(ByteOrder.LITTLE_ENDIAN);
+    for (int i = from; i < to; i++) {
+      int length = text.length((int) codes[i]);
+      if (counted) {
+        out.putInt(length);
+      }
+      out.put(text.bytes(), text.start((int) codes[i]), length);
+    }
+    return BytesInput.from(out.array());
+  }
+
+  private Statistics<?> statistics(long[] values, int count) {
+    Statistics<?> known = Statistics.createStats(type);
+    known.incrementNumNulls(chunk.rows - chunk.size);
+    for (int i = 0; i < count; i++) {
+      update(known, values[i]);
+    }
+    if (coded && known.getNanCount() > 0) {
+      // Each NaN must be counted as often as it occurs, not once for its entry.
+      known = Statistics.createStats(type);
+      known.incrementNumNulls(chunk.rows - chunk.size);
+      for (int i = 0; i < chunk.size; i++) {
+        update(known, values[(int) chunk.values[i]]);
+      }
+    }
+    return known;
+  }
+
+  private void update(Statistics<?> known, long value) {
+    switch (chunk.physical) {
+      case BOOLEAN -> known.updateStats(value != 0);
+      case INT32 -> known.updateStats((int) value);
+      case INT64 -> known.updateStats(value);
+      case FLOAT -> known.updateStats(Float.intBitsToFloat((int) value));
+      case DOUBLE -> known.updateStats(Slots.real(value));
+      default ->
+          known.updateStats(
+              Binary.fromReusedByteArray(
+                  chunk.text.bytes(),
+                  chunk.text.start((int) value),
+                  chunk.text.length((int) value)));
+    }
+  }
+}
