@@ -18,4 +18,14 @@
     <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.3.232</version><scope>test</scope></dependency>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><scope>test</scope></dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The script named fuzz, beside this file, uses it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency><groupId>com.code-intelligence</groupId><artifactId>jazzer</artifactId><version>0.30.0</version><scope>test</scope></dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -24,6 +24,9 @@ public final class Batch {
 
   private @Nullable Dictionary own;
 
+  /** Whether a scan owns this batch. */
+  boolean scanned;
+
   /**
    * Makes this a batch of {@code count} slots, with no nulls and no text. The slots keep their
    * values.
@@ -105,6 +108,7 @@ public final class Batch {
     if (dictionary != own) {
       if (own == null) {
         own = new Dictionary();
+        own.scanned = scanned;
       }
       own.clear();
       dictionary = own;

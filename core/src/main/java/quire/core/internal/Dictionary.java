@@ -21,6 +21,9 @@ public final class Dictionary {
   private int size;
   private boolean shared;
 
+  /** Whether this belongs to a scan, which may take fewer rows if their text is too much. */
+  boolean scanned;
+
   /**
    * Returns a shared dictionary in which entry i runs from {@code offsets[i]} to {@code offsets[i +
    * 1]}.
@@ -103,19 +106,33 @@ public final class Dictionary {
   /** Appends an entry for the caller to fill in through {@link #bytes}, and returns its code. */
   public int allocate(int length) {
     int start = offsets[size];
+    if (length > Overfull.BYTES - start && scanned && size > 0) {
+      Overfull.signal();
+    }
     if (length > bytes.length - start) {
-      if (length > MAX_BYTES - start) {
-        throw new QuireException("One batch of text values takes more than 2 GB");
-      }
-      bytes =
-          Arrays.copyOf(
-              bytes, (int) Math.min(MAX_BYTES, Math.max(start + length + 64L, 2L * bytes.length)));
+      grow((long) start + length);
     }
     if (size + 2 > offsets.length) {
       offsets = Arrays.copyOf(offsets, 2 * offsets.length);
     }
     offsets[size + 1] = start + length;
     return size++;
+  }
+
+  private void grow(long needed) {
+    if (needed > MAX_BYTES) {
+      throw new QuireException("One batch of text values takes more than 2 GB");
+    }
+    try {
+      bytes =
+          Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed + 64, 2L * bytes.length)));
+    } catch (OutOfMemoryError e) {
+      throw new QuireException(
+          "The heap has no room for "
+              + (1 + (needed >> 20))
+              + " MB of text that this step needs at once; give Java more with -Xmx",
+          e);
+    }
   }
 
   void clear() {

@@ -5,15 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A value computed on first use, once, whichever thread asks. A failure is not remembered.
- *
- * <p>It waits on a monitor because that keeps a waiting thread's interrupt flag visible to the
- * workers that compute for it; a {@code ReentrantLock}, as in vavr's {@code Lazy}, hides the flag.
- */
+/** A value computed on first use, once, whichever thread asks. A failure is not remembered. */
 public final class Once<T> implements Supplier<T> {
   private @Nullable Supplier<? extends T> compute;
   private volatile @Nullable T value;
+  private final Gate gate = new Gate();
 
   public Once(Supplier<? extends T> compute) {
     this.compute = compute;
@@ -27,10 +23,10 @@ public final class Once<T> implements Supplier<T> {
   @Override
   public T get() {
     T result = value;
-    return result != null ? result : force();
+    return result != null ? result : gate.pass(this::force);
   }
 
-  private synchronized T force() {
+  private T force() {
     T result = value;
     if (result == null) {
       result = requireNonNull(compute).get();

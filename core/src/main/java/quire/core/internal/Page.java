@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.Row;
 import quire.core.Schema;
 
@@ -46,15 +47,33 @@ public final class Page {
     return new PageRow(this, i);
   }
 
+  /** Returns the values of a column. If their text is too much for a batch, it has size 0. */
   Batch batch(int column) {
     Batch batch = batches.get(column);
     if (batch == null) {
       synchronized (this) {
-        batch = scan.read(vectors.get(column));
+        Vector vector = vectors.get(column);
+        batch = scan.fits(List.of(vector)) ? scan.read(vector) : new Batch();
         batches.set(column, batch);
       }
     }
     return batch;
+  }
+
+  /** Returns a batch of just one value, for a column that is too long to read as a whole. */
+  Batch single(int column, int i) {
+    boolean before = Overfull.expect(false);
+    try {
+      return new Scan().seek(scan.row(i), 1).read(vectors.get(column));
+    } finally {
+      Overfull.expect(before);
+    }
+  }
+
+  @Nullable Object value(int column, int i) {
+    DataType type = vectors.get(column).type();
+    Batch batch = batch(column);
+    return batch.size > 0 ? Values.get(type, batch, i) : Values.get(type, single(column, i), 0);
   }
 
   /** Iterates over a table page by page, asking for no more of its size than has been reached. */

@@ -51,12 +51,14 @@ final class PageRow implements Row {
 
   @Override
   public boolean isNull(String name) {
-    return page.batch(schema().indexOf(name)).isNull(slot);
+    int column = schema().indexOf(name);
+    Batch batch = page.batch(column);
+    return batch.size > 0 ? batch.isNull(slot) : page.single(column, slot).isNull(0);
   }
 
   @Override
   public long getLong(String name) {
-    return present(name, DataType::isInteger, "an integer type").values[slot];
+    return bits(name, DataType::isInteger, "an integer type");
   }
 
   @Override
@@ -71,25 +73,40 @@ final class PageRow implements Row {
 
   @Override
   public double getDouble(String name) {
-    return Values.real(
-        schema().field(name).type(), present(name, DataType::isNumeric, "a numeric type"), slot);
+    DataType type = schema().field(name).type();
+    int column = column(name, DataType::isNumeric, "a numeric type");
+    Batch batch = page.batch(column);
+    return batch.size > 0
+        ? Values.real(type, present(name, batch, slot), slot)
+        : Values.real(type, present(name, page.single(column, slot), 0), 0);
   }
 
   @Override
   public boolean getBoolean(String name) {
-    return present(name, DataType.BOOL::equals, "BOOL").values[slot] != 0;
+    return bits(name, DataType.BOOL::equals, "BOOL") != 0;
   }
 
   private @Nullable Object value(int column) {
-    return Values.get(schema().get(column).type(), page.batch(column), slot);
+    return page.value(column, slot);
   }
 
-  private Batch present(String name, Predicate<DataType> accepted, String needed) {
+  private long bits(String name, Predicate<DataType> accepted, String needed) {
+    int column = column(name, accepted, needed);
+    Batch batch = page.batch(column);
+    return batch.size > 0
+        ? present(name, batch, slot).values[slot]
+        : present(name, page.single(column, slot), 0).values[0];
+  }
+
+  private int column(String name, Predicate<DataType> accepted, String needed) {
     int column = schema().indexOf(name);
     Field field = schema().get(column);
     Types.require(field, accepted.test(field.type()), needed);
-    Batch batch = page.batch(column);
-    if (batch.isNull(slot)) {
+    return column;
+  }
+
+  private static Batch present(String name, Batch batch, int i) {
+    if (batch.isNull(i)) {
       throw new QuireException(
           "Column '" + name + "' is null in this row; test it with isNull first");
     }

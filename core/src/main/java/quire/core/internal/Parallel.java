@@ -1,11 +1,14 @@
 package quire.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -24,11 +27,17 @@ import quire.core.Settings;
  */
 public final class Parallel {
   private static final ThreadLocal<@Nullable Parallel> CURRENT = new ThreadLocal<>();
+  private static final ThreadLocal<Nesting> NESTING = ThreadLocal.withInitial(Nesting::new);
   private static final ExecutorService HELPERS =
       Executors.newCachedThreadPool(
           work -> {
             // A pool thread's stack holds chains as deep as Vector.MAX_DEPTH with room to spare.
-            Thread thread = new Thread(null, work, "quire-worker", 8 << 20);
+            Runnable roomy =
+                () -> {
+                  NESTING.get().most = 256;
+                  work.run();
+                };
+            Thread thread = new Thread(null, roomy, "quire-worker", 8 << 20);
             thread.setDaemon(true);
             return thread;
           });
@@ -45,6 +54,12 @@ public final class Parallel {
   private int released;
   private int failedTask = Integer.MAX_VALUE;
   private @Nullable Throwable failure;
+
+  /** How deep a thread is in nested work, and how much of that its stack is trusted to hold. */
+  private static final class Nesting {
+    int depth;
+    int most = 32;
+  }
 
   private Parallel(String label, int tasks, int window) {
     this.label = label;
@@ -97,6 +112,34 @@ public final class Parallel {
         });
   }
 
+  /**
+   * Does work that other work has turned out to need. Lazy steps nest as deep as their chain is
+   * long, so past some depth the work goes on in another thread, with a stack of its own.
+   */
+  static <T> T nested(Supplier<T> work) {
+    Nesting nesting = NESTING.get();
+    if (nesting.depth == nesting.most) {
+      AtomicReference<T> result = new AtomicReference<>();
+      Parallel job = new Parallel("", 1, Integer.MAX_VALUE);
+      HELPERS.execute(() -> job.work(() -> task -> result.set(work.get())));
+      job.join();
+      return requireNonNull(result.get());
+    }
+    nesting.depth++;
+    boolean expected = Overfull.expect(false);
+    try {
+      return work.get();
+    } finally {
+      Overfull.expect(expected);
+      nesting.depth--;
+    }
+  }
+
+  /** Returns whether this thread is doing a task or lazy work. */
+  static boolean isNested() {
+    return NESTING.get().depth > 0 || CURRENT.get() != null;
+  }
+
   /** Throws if the thread that asked for the current work was interrupted. */
   public static void checkInterrupt() {
     boolean stop = Thread.currentThread().isInterrupted();
@@ -112,7 +155,13 @@ public final class Parallel {
     for (int i = 1; i < Math.min(Math.min(tasks, window), Settings.threads()); i++) {
       HELPERS.execute(() -> work(worker));
     }
+    boolean expected = Overfull.expect(false);
     work(worker);
+    Overfull.expect(expected);
+    join();
+  }
+
+  private void join() {
     Throwable thrown = await();
     if (thrown instanceof Error error) {
       throw error;
@@ -177,7 +226,7 @@ public final class Parallel {
   }
 
   private synchronized @Nullable Throwable await() {
-    waitWhile(() -> running > 0);
+    waitWhile(() -> running > 0 || (failure == null && next < tasks));
     report(tasks - done);
     return failure;
   }

@@ -1,6 +1,7 @@
 package quire.core.internal;
 
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +22,10 @@ public final class Scan {
     final Batch own = new Batch();
     Batch result = own;
     long stamp = -1;
+
+    Slot() {
+      own.scanned = true;
+    }
   }
 
   private final IdentityHashMap<Vector, Slot> slots = new IdentityHashMap<>(4);
@@ -29,6 +34,7 @@ public final class Scan {
   private int from;
   private int count;
   private int end;
+  private int step;
   private int[] rows = new int[0];
   private int[] shifted = rows;
   private boolean run = true;
@@ -74,6 +80,7 @@ public final class Scan {
    */
   public Scan over(int first, int last) {
     end = last;
+    step = Tuning.batch();
     return seek(first, 0);
   }
 
@@ -84,8 +91,41 @@ public final class Scan {
       return false;
     }
     Parallel.checkInterrupt();
-    seek(first, Math.min(Tuning.batch(), end - first));
+    seek(first, Math.min(step, end - first));
     return true;
+  }
+
+  /**
+   * Does {@link #next()} and reads some vectors, taking fewer rows where their text is long, so
+   * that no batch holds more than a few megabytes or one value.
+   */
+  public boolean next(List<? extends Vector> wanted) {
+    if (!next()) {
+      return false;
+    }
+    step = Math.min(Tuning.batch(), 2 * step);
+    while (!fits(wanted)) {
+      step = Math.max(1, count / 4);
+      seek(from, step);
+    }
+    return true;
+  }
+
+  /** Reads some vectors, unless their text at these rows is too much for a batch. */
+  boolean fits(List<? extends Vector> wanted) {
+    boolean before = Overfull.expect(count > 1);
+    try {
+      for (Vector vector : wanted) {
+        read(vector);
+      }
+      return true;
+    } catch (Overfull e) {
+      // What was being updated may be half done.
+      states.clear();
+      return false;
+    } finally {
+      Overfull.expect(before);
+    }
   }
 
   /**

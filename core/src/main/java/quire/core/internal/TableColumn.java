@@ -1,6 +1,7 @@
 package quire.core.internal;
 
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
@@ -42,8 +43,7 @@ final class TableColumn implements Column {
   @Override
   @SuppressWarnings("NullAway") // It does not read nullable type arguments on JDK 17.
   public Iterator<@Nullable Object> iterator() {
-    return Page.iterate(
-        table.selectAt(position), (page, i) -> Values.get(type(), page.batch(0), i));
+    return Page.iterate(table.selectAt(position), (page, i) -> page.value(0, i));
   }
 
   @Override
@@ -87,7 +87,7 @@ final class TableColumn implements Column {
   }
 
   private void forEachBatch(BiConsumer<Scan, Batch> action) {
-    for (Scan scan = new Scan().over(0, size()); scan.next(); ) {
+    for (Scan scan = new Scan().over(0, size()); scan.next(List.of(vector())); ) {
       Batch batch = scan.read(vector());
       for (int i = 0; batch.hasNulls && i < batch.size; i++) {
         if (batch.nulls[i]) {

@@ -22,7 +22,8 @@ public abstract class Vector {
     for (Vector input : inputs) {
       deepest = Math.max(deepest, input.depth);
     }
-    if (deepest >= MAX_DEPTH) {
+    // A verb that was accepted may need a few more steps of its own when it is computed.
+    if (deepest >= MAX_DEPTH && (deepest >= MAX_DEPTH + 64 || !Parallel.isNested())) {
       throw new QuireException(
           "A column may be at most "
               + MAX_DEPTH

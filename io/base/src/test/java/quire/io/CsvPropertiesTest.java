@@ -1,12 +1,10 @@
 package quire.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -16,20 +14,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.lifecycle.AfterTry;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -76,10 +67,6 @@ class CsvPropertiesTest {
         .collect(Collectors.joining());
   }
 
-  private static List<List<Object>> rows(Cursor table) {
-    return table.stream().map(row -> row.values().toList()).toList();
-  }
-
   @Property(tries = 800, seed = "4")
   void theScannerAgreesWithCommonsCsv(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
@@ -97,42 +84,7 @@ class CsvPropertiesTest {
       }
       file.append(pick(random, row == 0 ? List.of("", "\n") : List.of("\n", "\r\n", "\r", "\n\n")));
     }
-    String[] names = IntStream.range(0, width).mapToObj(i -> "c" + i).toArray(String[]::new);
-    String text = String.join(",", names) + "\n" + file;
-    Csv format = Csv.format().delimiter(',').otherTypes(DataType.STRING);
-
-    List<List<String>> records;
-    try {
-      CSVFormat oracle = CSVFormat.DEFAULT.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
-      records =
-          CSVParser.parse(file.toString(), oracle).stream()
-              .map(CSVRecord::toList)
-              .filter(fields -> fields.stream().anyMatch(Objects::nonNull))
-              .toList();
-    } catch (UncheckedIOException brokenQuotes) {
-      assertThatThrownBy(() -> TextFiles.read(text, format)).hasMessageFindingMatch("quote|fields");
-      return;
-    }
-    if (records.stream()
-        .anyMatch(
-            fields ->
-                fields.size() > width
-                    && fields.get(fields.size() - 1) != null
-                    && !fields.get(fields.size() - 1).isEmpty())) {
-      assertThatThrownBy(() -> TextFiles.read(text, format)).hasMessageContaining("fields");
-      return;
-    }
-    // Trailing delimiters and lines of spaces are matters of policy, which has its own cases.
-    net.jqwik.api.Assume.that(
-        records.stream()
-            .noneMatch(
-                fields ->
-                    fields.size() > width || (fields.size() == 1 && fields.get(0).isBlank())));
-    assertThat(rows(TextFiles.read(text, format)))
-        .isEqualTo(
-            records.stream()
-                .map(fields -> Arrays.asList(Arrays.copyOf(fields.toArray(), width)))
-                .toList());
+    CsvFuzzer.compare(file.toString(), width);
   }
 
   private static Object value(DataType type, Random random) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import quire.core.internal.Batch;
 import quire.core.internal.Scan;
 import quire.core.internal.Tuning;
@@ -37,7 +38,11 @@ final class Tally {
    */
   Tally add(Scan scan, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
     Present present = scan.state(Present.class, Present.class, Present::new);
-    while (scan.next()) {
+    List<Vector> wanted =
+        Stream.concat(
+                Stream.of(ids), statistics.stream().flatMap(s -> s.inputs().stream()).map(source))
+            .toList();
+    while (scan.next(wanted)) {
       long[] own = present.rebase(scan.read(ids), firstGroup);
       for (int s = 0; s < statistics.size(); s++) {
         List<Vector> inputs = statistics.get(s).inputs();

@@ -126,7 +126,7 @@ public final class Digests {
 
   private static List<byte[]> leaves(List<Vector> vectors, int from, int to) {
     List<Leaves> leaves = vectors.stream().map(vector -> new Leaves(vector.type())).toList();
-    for (Scan scan = new Scan().over(from, to); scan.next(); ) {
+    for (Scan scan = new Scan().over(from, to); scan.next(vectors); ) {
       for (int i = 0; i < vectors.size(); i++) {
         leaves.get(i).add(scan.read(vectors.get(i)));
       }

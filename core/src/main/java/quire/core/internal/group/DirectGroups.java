@@ -49,7 +49,7 @@ final class DirectGroups {
       return;
     }
     int fresh = 0;
-    for (scan.over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+    for (scan.over(blocks.start(block), blocks.end(block)); scan.next(List.of(key)); ) {
       fresh += lower(scan.read(key).values, scan.count(), scan.from());
     }
     record(block, fresh);

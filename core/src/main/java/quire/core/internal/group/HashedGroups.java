@@ -1,6 +1,7 @@
 package quire.core.internal.group;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import quire.core.DataType;
@@ -59,7 +60,7 @@ final class HashedGroups {
   private Fresh collect(Scan scan, KeyTable seen) {
     Fresh fresh = new Fresh(new Batch(), new IntArrayList());
     Batch ids = new Batch();
-    while (!tooMany && scan.next()) {
+    while (!tooMany && scan.next(List.of(key))) {
       Batch keys = scan.read(key);
       int next = seen.size();
       number(seen, keys, scan, ids.reset(keys.size).values, i -> seen.add(keys, i));

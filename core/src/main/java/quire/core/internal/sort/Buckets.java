@@ -98,7 +98,7 @@ final class Buckets {
     List<Piece> deal(int from, int to) {
       List<Piece> result = new ArrayList<>();
       Batch keys = pending.get(0);
-      for (scan.over(from, to); scan.next(); ) {
+      for (scan.over(from, to); scan.next(columns); ) {
         int at = keys.size;
         splitters.assign(scan.read(columns.get(0)), buckets, at);
         for (int column = 0; column < columns.size(); column++) {

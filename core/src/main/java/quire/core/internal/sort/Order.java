@@ -27,11 +27,11 @@ public final class Order {
   private final Splitters splitters;
   private final Buckets buckets;
 
-  private Order(SortKey key, int rows, List<Vector> columns, int firstWanted) {
+  private Order(SortKey key, int rows, long width, List<Vector> columns, int firstWanted) {
     this.key = key;
     this.columns = columns;
     this.firstWanted = firstWanted;
-    splitters = new Splitters(key, rows);
+    splitters = new Splitters(key, rows, width);
     buckets = new Buckets(columns, rows, splitters);
   }
 
@@ -56,6 +56,11 @@ public final class Order {
   }
 
   private static List<Vector> arrange(SortKey key, int rows, List<Vector> carried) {
+    long width = Slots.isText(key.vector().type()) ? LongTexts.width(key.vector(), rows) : 1;
+    if (LongTexts.suits(width, rows)) {
+      Vector order = LongTexts.order(key, rows);
+      return carried.stream().map(vector -> Gather.of(vector, order)).toList();
+    }
     // Text without a dictionary has no bound on its size, so its row number travels for it.
     Predicate<Vector> travels =
         vector ->
@@ -67,7 +72,7 @@ public final class Order {
             .distinct()
             .toList();
     boolean keyWanted = carried.contains(key.vector()) || key.vector() == Sequence.ROWS;
-    List<Vector> sorted = new Order(key, rows, columns, keyWanted ? 0 : 1).sort();
+    List<Vector> sorted = new Order(key, rows, width, columns, keyWanted ? 0 : 1).sort();
     return carried.stream()
         .map(
             vector ->

@@ -30,17 +30,10 @@ final class Splitters {
   private final int shift;
   private final int firstStep;
 
-  Splitters(SortKey key, int rows) {
+  Splitters(SortKey key, int rows, long width) {
     this.key = key;
     text = Slots.isText(key.vector().type());
-    long bucketRows = Math.max(1, Tuning.block() / 2);
-    if (text) {
-      Batch probe = sample(rows, Math.min(rows, 64));
-      long width = 1L + probe.dictionary.byteCount() / Math.max(1, probe.size);
-      bucketRows = Math.max(1, Math.min(bucketRows, BUCKET_BYTES / width));
-    }
-    int wanted = (int) Math.min(MOST, rows / bucketRows);
-    Batch sample = sample(rows, Math.min(rows, wanted * SAMPLES_EACH));
+    Batch sample = sample(rows, samples(width, rows));
     dictionary = sample.dictionary;
     int[] order = text ? new Radix().sortText(sample, key.descending()) : new Radix().sort(sample);
     LongArrayList chosen = new LongArrayList();
@@ -64,6 +57,12 @@ final class Splitters {
       cells[cell] += cells[cell - 1];
     }
     firstStep = Integer.highestOneBit(crowd);
+  }
+
+  /** Returns how many keys to sample, given their mean length if they are text, or else 1. */
+  static int samples(long width, int rows) {
+    long bucketRows = Math.max(1, Math.min(Tuning.block() / 2, BUCKET_BYTES / width));
+    return (int) Math.min(rows, Math.min(MOST, rows / bucketRows) * SAMPLES_EACH);
   }
 
   int buckets() {

@@ -84,9 +84,11 @@ public final class ColumnBuilder {
     if (source != Dictionary.NONE) {
       switchTo(coded ? source : Dictionary.NONE);
     }
+    // Plain text is copied a few values at a time, so that a run can end when it is long enough.
+    int few = source.byteCount() / Math.max(1, source.size()) > MOST_TEXT / 64 ? 1 : 16;
     for (int next = from; next < to; ) {
       int room = pending.size < blockRows ? blockRows - pending.size : blockRows;
-      int count = Math.min(to - next, text && !coded ? Math.min(room, 16) : room);
+      int count = Math.min(to - next, text && !coded ? Math.min(room, few) : room);
       int at = grow(count);
       if (coded) {
         pending.dictionary = source;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.locks.LockSupport;
 import quire.core.QuireException;
 
 /**
@@ -57,6 +58,14 @@ public final class Mappings {
   /** Returns the most disk that the scratch files not yet released can take. */
   public static long scratchBytes() {
     return SCRATCH.bytes();
+  }
+
+  /** Releases the dead mappings, and gives the thread that unmaps them a moment to do so. */
+  static void reclaim() {
+    synchronized (Mappings.class) {
+      collect();
+    }
+    LockSupport.parkNanos(200_000_000);
   }
 
   private static void collect() {

@@ -92,7 +92,7 @@ public final class Materializer {
     }
 
     List<List<Run>> run(int from, int to) {
-      for (scan.over(from, to); scan.next(); ) {
+      for (scan.over(from, to); scan.next(vectors); ) {
         for (int i = 0; i < vectors.size(); i++) {
           builders.get(i).add(scan.read(vectors.get(i)));
         }

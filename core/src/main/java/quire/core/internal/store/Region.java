@@ -2,8 +2,10 @@ package quire.core.internal.store;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -72,7 +74,15 @@ public final class Region {
   /** Copies a stream into a scratch file, which never outlives the process, and maps that. */
   public static Region copyOf(String name, InputStream in) throws IOException {
     try (FileChannel channel = Store.openScratch()) {
-      in.transferTo(java.nio.channels.Channels.newOutputStream(channel));
+      byte[] buffer = new byte[SMALL_FILE];
+      OutputStream out = Channels.newOutputStream(channel);
+      for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+        try {
+          out.write(buffer, 0, read);
+        } catch (IOException e) {
+          throw Store.failure(e);
+        }
+      }
       return map(name, channel, WINDOW_BITS, true);
     }
   }

@@ -3,6 +3,8 @@ package quire.core.internal.store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Queue;
@@ -48,25 +50,33 @@ public final class Store implements AutoCloseable {
       return Region.wrap("memory", ByteBuffer.wrap(copy));
     }
     try {
-      ScratchFile file = fileWithRoom(padded);
-      for (int done = 0; done < length; ) {
-        done +=
-            file.channel.write(
-                ByteBuffer.wrap(bytes, done, Math.min(WRITE_STEP, length - done)),
-                (long) file.used + done);
-      }
-      idle.add(new ScratchFile(file.channel, file.mapping, file.used + padded));
-      return Region.wrap("A scratch file", file.mapping.slice(file.used, padded));
-    } catch (IOException e) {
+      return write(bytes, length, padded);
+    } catch (IOException first) {
+      // The disk may be full only of scratch that nothing refers to any more.
       Parallel.checkInterrupt();
-      throw new QuireException(
-          "Cannot write a scratch file in "
-              + Settings.scratchFolder()
-              + " ("
-              + e
-              + "); the property quire.scratch chooses another folder",
-          e);
+      Mappings.reclaim();
+      try {
+        return write(bytes, length, padded);
+      } catch (IOException e) {
+        throw failure(e);
+      }
     }
+  }
+
+  /**
+   * Returns the error for a failure in the scratch folder. Throws if the cause was an interrupt.
+   */
+  public static QuireException failure(IOException cause) {
+    Parallel.checkInterrupt();
+    return new QuireException(
+        "Cannot write a scratch file in "
+            + Settings.scratchFolder()
+            + " ("
+            + (cause instanceof NoSuchFileException
+                ? "there is no such folder"
+                : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage())
+            + "); the property quire.scratch chooses another folder",
+        cause);
   }
 
   /** Returns whether the heap budget lets this result hold on to a shared dictionary. */
@@ -90,13 +100,35 @@ public final class Store implements AutoCloseable {
   }
 
   /** Opens a new file that is deleted when it is closed, and on Unix has no name even before. */
-  public static FileChannel openScratch() throws IOException {
-    return FileChannel.open(
-        Settings.scratchFolder().resolve("quire-" + UUID.randomUUID()),
-        StandardOpenOption.CREATE_NEW,
-        StandardOpenOption.READ,
-        StandardOpenOption.WRITE,
-        StandardOpenOption.DELETE_ON_CLOSE);
+  public static FileChannel openScratch() {
+    try {
+      return FileChannel.open(
+          Settings.scratchFolder().resolve("quire-" + UUID.randomUUID()),
+          StandardOpenOption.CREATE_NEW,
+          StandardOpenOption.READ,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Region write(byte[] bytes, int length, int padded) throws IOException {
+    ScratchFile file = fileWithRoom(padded);
+    // Queued even after a failure, so that it is closed with the others.
+    int used = file.mapping.limit();
+    try {
+      for (int done = 0; done < length; ) {
+        done +=
+            file.channel.write(
+                ByteBuffer.wrap(bytes, done, Math.min(WRITE_STEP, length - done)),
+                (long) file.used + done);
+      }
+      used = file.used + padded;
+    } finally {
+      idle.add(new ScratchFile(file.channel, file.mapping, used));
+    }
+    return Region.wrap("A scratch file", file.mapping.slice(file.used, padded));
   }
 
   private boolean reserve(long bytes) {
@@ -128,6 +160,11 @@ public final class Store implements AutoCloseable {
     long size = Math.max(bytes, Math.min(MOST_FILE, Math.max(LEAST_FILE, fileBytes.get() / 2)));
     fileBytes.addAndGet(size);
     FileChannel channel = openScratch();
-    return new ScratchFile(channel, Mappings.map(channel, 0, size, true), 0);
+    try {
+      return new ScratchFile(channel, Mappings.map(channel, 0, size, true), 0);
+    } catch (IOException | QuireException e) {
+      channel.close();
+      throw e;
+    }
   }
 }

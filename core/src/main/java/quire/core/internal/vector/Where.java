@@ -5,6 +5,7 @@ import java.util.List;
 import quire.core.DataType;
 import quire.core.internal.Batch;
 import quire.core.internal.Extent;
+import quire.core.internal.Gate;
 import quire.core.internal.Layout;
 import quire.core.internal.Parallel;
 import quire.core.internal.Scan;
@@ -25,6 +26,7 @@ public final class Where extends Vector implements Extent {
 
   private final Vector condition;
   private final Extent source;
+  private final Gate gate = new Gate();
   private volatile Progress progress =
       new Progress(List.of(), new Stored(DataType.LONG, List.of()), 0, false);
 
@@ -83,12 +85,13 @@ public final class Where extends Vector implements Extent {
   private Stored reach(int size) {
     Progress now = progress;
     while (!now.complete && now.found.size() < size) {
-      now = grow(now, size);
+      Progress known = now;
+      now = gate.pass(() -> grow(known, size));
     }
     return now.found;
   }
 
-  private synchronized Progress grow(Progress known, int size) {
+  private Progress grow(Progress known, int size) {
     if (progress.scanned == known.scanned && !progress.complete) {
       int from = known.scanned;
       long least = Math.max((long) from + size - known.found.size(), Tuning.batch());
@@ -135,7 +138,7 @@ public final class Where extends Vector implements Extent {
         }
         int end = Math.min(to, zone.end());
         if (zone.mayBeTrue()) {
-          for (scan.over(row, end); scan.next(); ) {
+          for (scan.over(row, end); scan.next(List.of(condition)); ) {
             count = append(scan.read(condition), scan.from(), rows, count);
           }
         }

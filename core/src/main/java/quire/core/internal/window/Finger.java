@@ -1,7 +1,7 @@
 package quire.core.internal.window;
 
+import java.util.List;
 import quire.core.internal.Batch;
-import quire.core.internal.Parallel;
 import quire.core.internal.Scan;
 import quire.core.internal.Slots;
 import quire.core.internal.Tuning;
@@ -26,12 +26,20 @@ final class Finger {
   /** Moves to a position, and returns its slot in {@link #batch}. */
   int seek(int position) {
     if (position < first || position - first >= count) {
-      Parallel.checkInterrupt();
-      first = position - position % Tuning.batch();
-      count = Math.min(Tuning.batch(), rows - first);
-      batch = scan.seek(first, count).read(vector);
+      read(position - position % Tuning.batch());
+      if (position - first >= count) {
+        read(position);
+      }
     }
     return position - first;
+  }
+
+  /** Reads a batch, which is short if its text is long. */
+  private void read(int from) {
+    scan.over(from, rows).next(List.of(vector));
+    first = from;
+    count = scan.count();
+    batch = scan.read(vector);
   }
 
   boolean isNull(int position) {

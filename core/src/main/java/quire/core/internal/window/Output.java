@@ -15,6 +15,8 @@ import quire.core.internal.store.Store;
 
 /** One thread's results, a value for each position in turn. */
 final class Output {
+  private static final int MOST_TEXT = 1 << 22;
+
   final Batch batch = new Batch();
 
   private final ColumnBuilder builder;
@@ -29,7 +31,8 @@ final class Output {
 
   /** Returns the slot of {@link #batch} for the next value. */
   int next() {
-    if (used == batch.size) {
+    if (used == batch.size
+        || (batch.dictionary != dictionary && batch.dictionary.byteCount() > MOST_TEXT)) {
       flush();
     }
     return used++;

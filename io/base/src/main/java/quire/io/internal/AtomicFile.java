@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 import quire.core.QuireException;
 
 /** Replaces a file in one step: written under a temporary name, synced, then renamed. */
@@ -24,7 +23,7 @@ public final class AtomicFile {
 
   /**
    * Replaces the target, or leaves it as it was. Missing folders are made, and a link is followed.
-   * The temporary name is hidden, and ends in the target's name so that its extension still tells.
+   * The new file is written under the target's name in a {@link Workspace} beside it.
    */
   public static void write(Path target, Content content) {
     try {
@@ -36,10 +35,8 @@ public final class AtomicFile {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
-      Path temporary =
-          folder.resolve(
-              ".tmp" + UUID.randomUUID().toString().substring(0, 8) + "." + target.getFileName());
-      try {
+      try (Workspace workspace = new Workspace(folder)) {
+        Path temporary = workspace.files().resolve(String.valueOf(target.getFileName()));
         content.writeTo(temporary);
         sync(temporary);
         if (Files.exists(real)
@@ -47,8 +44,6 @@ public final class AtomicFile {
           Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(real));
         }
         Files.move(temporary, real, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(temporary);
       }
       sync(folder);
     } catch (IOException | UncheckedIOException e) {

@@ -26,6 +26,10 @@ import quire.core.internal.text.TextBuffer;
 /** Prints the rows of a table on all cores, and writes them in order. */
 public final class TextWriter {
   private static final int PAGES_IN_TASK = 4;
+  private static final int MOST_IN_TASK = 1 << 22;
+
+  /** The text of some rows, and the rows after them that its task had no room for. */
+  private record Printed(TextBuffer text, int next, int end) {}
 
   /** Appends the rows that a scan is on. Each thread has its own. */
   @FunctionalInterface
@@ -69,11 +73,10 @@ public final class TextWriter {
 
   /** Writes all rows, and flushes the stream. */
   public void write(Table table, Supplier<Rows> printers) throws IOException {
-    int page = table.pageRows();
-    Layout tasks = Layout.uniform(table.size(), PAGES_IN_TASK * page);
+    Layout tasks = Layout.uniform(table.size(), PAGES_IN_TASK * table.pageRows());
     Queue<TextBuffer> spare = new ConcurrentLinkedQueue<>();
     try {
-      Parallel.<TextBuffer>ordered(
+      Parallel.<Printed>ordered(
           "writing",
           tasks.parts(),
           2 * Settings.threads(),
@@ -82,24 +85,42 @@ public final class TextWriter {
             Rows rows = printers.get();
             return task -> {
               TextBuffer text = Objects.requireNonNullElseGet(spare.poll(), TextBuffer::new);
-              for (int row = tasks.start(task); row < tasks.end(task); row += scan.count()) {
-                rows.print(scan.seek(row, Math.min(page, tasks.end(task) - row)), text);
-              }
-              return text;
+              int next = print(table, rows, scan, tasks.start(task), tasks.end(task), text);
+              return new Printed(text, next, tasks.end(task));
             };
           },
-          text -> {
-            try {
-              write(text);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
+          printed -> {
+            drain(printed.text);
+            for (int row = printed.next; row < printed.end; drain(printed.text)) {
+              row = print(table, printers.get(), new Scan(), row, printed.end, printed.text);
             }
-            text.size = 0;
-            spare.add(text);
+            spare.add(printed.text);
           });
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
     out.flush();
+  }
+
+  /** Prints rows until the buffer is full enough, and returns the first that is left. */
+  private static int print(Table table, Rows rows, Scan scan, int from, int to, TextBuffer text) {
+    int row = from;
+    while (row < to && text.size < MOST_IN_TASK) {
+      scan.over(row, row + Math.min(table.pageRows(), to - row));
+      while (text.size < MOST_IN_TASK && scan.next(table.vectors())) {
+        rows.print(scan, text);
+        row += scan.count();
+      }
+    }
+    return row;
+  }
+
+  private void drain(TextBuffer text) {
+    try {
+      write(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    text.size = 0;
   }
 }

@@ -31,6 +31,7 @@ import quire.core.internal.vector.Concat;
 import quire.io.Formats;
 import quire.io.Volume;
 import quire.io.internal.AtomicFile;
+import quire.io.internal.Workspace;
 
 /**
  * A table as a folder of volumes, and a manifest that lists them. The manifest is itself a volume,
@@ -103,12 +104,10 @@ public final class ShardFolder {
     }
     Path folder = Files.exists(target) ? target.toRealPath() : target.toAbsolutePath();
     String id = UUID.randomUUID().toString().substring(0, 8);
-    Path staging =
-        replacing
-            ? folder.resolve(".tmp" + id)
-            : folder.resolveSibling(".tmp" + id + "." + folder.getFileName());
-    Files.createDirectories(staging);
-    try {
+    Path parent = replacing ? folder : requireNonNull(folder.getParent());
+    try (Workspace workspace =
+        new Workspace(Files.isDirectory(parent) ? parent : Files.createDirectories(parent))) {
+      Path staging = workspace.files();
       List<Shard> shards = new ArrayList<>();
       for (int part = 0; part < parts; part++) {
         Table slice = table.slice(part * rows, (int) Math.min(table.size(), (part + 1L) * rows));
@@ -127,8 +126,6 @@ public final class ShardFolder {
         Files.move(staging, folder, StandardCopyOption.ATOMIC_MOVE);
         AtomicFile.sync(requireNonNull(folder.getParent()));
       }
-    } finally {
-      FileUtils.deleteQuietly(staging.toFile());
     }
   }
 

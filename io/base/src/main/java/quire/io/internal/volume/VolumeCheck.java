@@ -61,7 +61,8 @@ public final class VolumeCheck {
     Zone actual = Zone.EMPTY;
     int nulls = 0;
     boolean filtered = true;
-    for (Scan scan = new Scan().over(layout.start(block), layout.end(block)); scan.next(); ) {
+    for (Scan scan = new Scan().over(layout.start(block), layout.end(block));
+        scan.next(List.of(column)); ) {
       Batch batch = scan.read(column);
       actual = actual.union(Zone.of(type, batch));
       for (int i = 0; i < batch.size; i++) {

@@ -189,7 +189,8 @@ public final class VolumeWriter {
       if (targets.size() > MOST_IN_ONE_SCAN) {
         scan = new Scan();
       }
-      for (scan.over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+      List<Vector> wanted = group.stream().map(Target::vector).toList();
+      for (scan.over(blocks.start(block), blocks.end(block)); scan.next(wanted); ) {
         for (int i = 0; i < group.size(); i++) {
           pieces.get(i).add(scan.read(group.get(i).vector));
         }
