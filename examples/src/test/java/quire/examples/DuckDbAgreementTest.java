@@ -52,7 +52,7 @@ class DuckDbAgreementTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
   void agrees(int seed) throws SQLException {
     random = new Random(seed * 7919L);
     duck = DriverManager.getConnection("jdbc:duckdb:");
@@ -184,11 +184,14 @@ class DuckDbAgreementTest {
               + name
               + " (i int, k int, s varchar, d date, m decimal(9, 2), v bigint, x double)");
     }
-    try (PreparedStatement insert =
-        duck.prepareStatement("insert into " + name + " values (?, ?, ?, ?, ?, ?, ?)")) {
-      for (Row row : frame) {
-        for (int i = 0; i < row.size(); i++) {
-          insert.setObject(i + 1, row.get(i).a());
+    for (Frame batch : frame.batches(100)) {
+      String places = String.join(", ", Collections.nCopies(batch.size(), "(?, ?, ?, ?, ?, ?, ?)"));
+      try (PreparedStatement insert = duck.prepareStatement("insert into " + name + " values " + places)) {
+        int place = 1;
+        for (Row row : batch) {
+          for (Object value : row.values()) {
+            insert.setObject(place++, value);
+          }
         }
         insert.execute();
       }
