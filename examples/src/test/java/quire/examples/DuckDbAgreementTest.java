@@ -186,7 +186,8 @@ class DuckDbAgreementTest {
     }
     for (Frame batch : frame.batches(100)) {
       String places = String.join(", ", Collections.nCopies(batch.size(), "(?, ?, ?, ?, ?, ?, ?)"));
-      try (PreparedStatement insert = duck.prepareStatement("insert into " + name + " values " + places)) {
+      try (PreparedStatement insert =
+          duck.prepareStatement("insert into " + name + " values " + places)) {
         int place = 1;
         for (Row row : batch) {
           for (Object value : row.values()) {
