@@ -315,7 +315,7 @@ public record Clock(Named column, ZoneId zone) {
 
   private long wallSecond(long slot, long unit) {
     long second = Math.floorDiv(slot, unit);
-    return is(DataType.Kind.INSTANT) && zone != ZoneOffset.UTC
+    return is(DataType.Kind.INSTANT) && !zone.equals(ZoneOffset.UTC)
         ? second + zone.getRules().getOffset(Instant.ofEpochSecond(second)).getTotalSeconds()
         : second;
   }
