@@ -86,6 +86,15 @@ public final class TextBuffer {
   }
 
   private void addLong(long value) {
+    if (value >= 0 && value < 100_000_000) {
+      // The digits are values from 0 to 9, so the leading zeros are the low bytes that are zero.
+      long digits = eightDigits((int) value);
+      int zeros = Long.numberOfTrailingZeros(digits | (1L << 56)) >>> 3;
+      reserve(Long.BYTES);
+      Spans.putWord(bytes, size, (digits | Spans.spread('0')) >>> (8 * zeros));
+      size += Long.BYTES - zeros;
+      return;
+    }
     if (value == Long.MIN_VALUE) {
       add(Long.toString(value));
       return;
@@ -101,14 +110,32 @@ public final class TextBuffer {
     addDigits(magnitude, count);
   }
 
+  /** Returns a digit in each byte, the first lowest. Each step divides all parts of a word. */
+  private static long eightDigits(int value) {
+    long fours = (value / 10_000) | ((long) (value % 10_000) << 32);
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long pairs = hundreds | ((fours - 100 * hundreds) << 16);
+    long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
+    return tens | ((pairs - 10 * tens) << 8);
+  }
+
   private void addDigits(long value, int count) {
-    reserve(count);
-    long rest = value;
-    for (int at = size + count - 1; at >= size; at--) {
-      bytes[at] = (byte) ('0' + rest % 10);
-      rest /= 10;
+    reserve(count + Long.BYTES);
+    if (count <= Long.BYTES) {
+      long digits = eightDigits((int) value) | Spans.spread('0');
+      Spans.putWord(bytes, size, digits >>> (Long.SIZE - 8 * count));
+      size += count;
+      return;
     }
-    size += count;
+    byte[] target = bytes;
+    int start = size;
+    long rest = value;
+    for (int at = start + count - 1; at >= start; at--) {
+      long tens = rest / 10;
+      target[at] = (byte) ('0' + rest - 10 * tens);
+      rest = tens;
+    }
+    size = start + count;
   }
 
   /** A decimal of at most 15 digits that reads back as the double is its only such form. */

@@ -104,7 +104,7 @@ public final class Streams {
   /** Returns the error for bytes that are not text in a charset. */
   public static QuireException notText(String where, Charset charset, @Nullable Exception cause) {
     return new QuireException(
-        "Cannot read %s: it is not %s text. Set the charset, such as windows-1252 or UTF-16LE"
+        "Cannot read %s: it is not %s text, or holds a NUL. Set the charset, such as windows-1252 or UTF-16LE"
             .formatted(where, charset),
         cause);
   }
