@@ -1,18 +1,17 @@
 package quire.examples.bench;
 
-import quire.io.Csv;
-import quire.core.Cursor;
-import java.nio.file.Files;
-import quire.io.Formats;
 import java.io.IOException;
-import java.util.Locale;
+import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Locale;
+import quire.core.Cursor;
+import quire.io.Csv;
+import quire.io.Formats;
 
 /**
  * Reads and writes the CSV file that its argument names, beside DuckDB, and checks that both see
@@ -51,9 +50,11 @@ public final class CsvBench {
 
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement sql = duck.createStatement()) {
-      report(round, "read", read, time(sql, "CREATE TABLE t AS FROM read_csv(" + quoted(file) + ")"));
+      report(
+          round, "read", read, time(sql, "CREATE TABLE t AS FROM read_csv(" + quoted(file) + ")"));
       report(round, "write", written, time(sql, "COPY t TO " + quoted(theirs)));
-      if (round == 1 && !checksum(sql, "t").equals(checksum(sql, "read_csv(" + quoted(ours) + ")"))) {
+      if (round == 1
+          && !checksum(sql, "t").equals(checksum(sql, "read_csv(" + quoted(ours) + ")"))) {
         throw new IllegalStateException("Quire and DuckDB read different rows");
       }
     }
