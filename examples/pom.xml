@@ -13,5 +13,6 @@
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId></dependency>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
+    <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

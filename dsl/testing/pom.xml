@@ -13,5 +13,6 @@
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><scope>compile</scope></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-api</artifactId><scope>provided</scope></dependency>
   </dependencies>
 </project>

@@ -40,6 +40,7 @@ public final class Main {
           VerifyCommand.class,
           ConvertCommand.class,
           LsCommand.class,
+          PlotCommand.class,
           DbCommand.class,
           ClasspathCommand.class,
           CompletionCommand.class);

@@ -15,4 +15,5 @@ import quire.io.hdf5.*;
 import quire.io.json.*;
 import quire.io.orc.*;
 import quire.io.parquet.*;
+import quire.plot.*;
 import static quire.dsl.Quire.*;

@@ -1,0 +1,33 @@
+package quire.testing;
+
+import org.junit.jupiter.api.AfterAll;
+import java.util.ArrayList;
+import quire.io.db.Database;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import quire.io.db.Partitioning;
+import java.nio.file.Path;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class TempDatabaseTest {
+  private static final List<Path> FOLDERS = new ArrayList<>();
+
+  @TempDatabase Database field;
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void eachDatabaseIsEmptyAndItsOwn(int rows, @TempDatabase Database parameter) {
+    for (Database db : List.of(field, parameter)) {
+      assertThat(db.tables()).isEmpty();
+      db.createTable("t", QuireTesting.schema("n:LONG"), Partitioning.byRowCount(rows));
+      FOLDERS.add(db.folder("t").getParent());
+    }
+  }
+
+  @AfterAll
+  static void allAreDeleted() {
+    assertThat(FOLDERS).hasSize(4).doesNotHaveDuplicates().noneMatch(Files::exists);
+  }
+}
