@@ -9,6 +9,7 @@
   <description>An immutable, lazy dataframe for Java over memory-mapped files.</description>
 
   <modules>
+    <module>bom</module>
     <module>core</module>
     <module>io/base</module>
     <module>io/hdf5</module>
@@ -122,6 +123,30 @@
     <profile>
       <id>launcher</id>
       <build><directory>${project.basedir}/target/launcher</directory></build>
+    </profile>
+    <!-- Source and Javadoc jars, and the archive with bin/quire: mvn install -Prelease -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions><execution><goals><goal>jar-no-fork</goal></goals></execution></executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*:quire.examples.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions><execution><goals><goal>jar</goal></goals></execution></executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The formatter, the linter and the type checker. -Dquick leaves them out. -->
     <profile>

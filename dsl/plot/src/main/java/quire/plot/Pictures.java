@@ -104,7 +104,7 @@ final class Pictures {
     // Left to itself, XChart ends the scale of negative values at 0.
     chart.getStyler().setRangeColors(HEAT).setMin(range.getMin()).setMax(range.getMax()).setDrawBorder(true);
     chart.getStyler().setHeatMapDecimalValueFormatter(value -> Axis.number(new BigDecimal(value).round(new MathContext(6)).doubleValue()));
-    chart.getStyler().setPlotContentSize(1).setPlotGridLinesVisible(false).setLegendVisible(true);
+    chart.getStyler().setPlotGridLinesVisible(false).setPlotContentSize(1).setLegendVisible(true);
     chart.addSeries("mean", across(chart.getStyler(), spec, grid.across()), thinned(grid.up(), spec.height()), grid.cells());
     return chart;
   }
