@@ -1,15 +1,11 @@
 package quire.examples;
 
-import java.nio.channels.FileChannel;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -17,32 +13,67 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Holds the modules to the structure in docs/architecture.md. */
 class ArchitectureTest {
-  private static final JavaClasses ALL = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("quire");
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("quire");
   private static final String[] FORMATS = {
-    "quire.io.hdf5..", "quire.io.parquet..", "quire.io.orc..", "quire.io.arrow..", "quire.io.json..", "quire.io.hdfs..", "quire.io.spark.."
+    "quire.io.hdf5..",
+    "quire.io.parquet..",
+    "quire.io.orc..",
+    "quire.io.arrow..",
+    "quire.io.json..",
+    "quire.io.hdfs..",
+    "quire.io.spark.."
   };
 
   @Test
   void dependenciesPointOneWay() {
     List<String> layers = List.of("core", "io", "dsl", "testing", "plot", "shell", "examples");
     for (int i = 0; i < layers.size() - 1; i++) {
-      String[] above = layers.stream().skip(i + 1).map(layer -> "quire." + layer + "..").toArray(String[]::new);
-      noClasses().that().resideInAPackage("quire." + layers.get(i) + "..").should().dependOnClassesThat().resideInAnyPackage(above).check(ALL);
+      String[] above =
+          layers.stream().skip(i + 1).map(layer -> "quire." + layer + "..").toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage("quire." + layers.get(i) + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(above)
+          .check(ALL);
     }
   }
 
   @Test
   void whatUsersAddNeedsOnlyLightLibraries() {
     classes()
-        .that(resideInAnyPackage("quire.core..", "quire.io..", "quire.dsl..").and(not(resideInAnyPackage(FORMATS))))
+        .that(
+            resideInAnyPackage("quire.core..", "quire.io..", "quire.dsl..")
+                .and(not(resideInAnyPackage(FORMATS))))
         .should()
         .onlyDependOnClassesThat(
             resideInAnyPackage(
-                    "", "java..", "javax.sql..", "quire..", "org.jspecify..", "io.vavr..", "it.unimi.dsi.fastutil..", "org.eclipse.collections..",
-                    "org.apache.commons.csv..", "org.apache.commons.io..", "ch.randelshofer..", "io.airlift.compress..")
+                    "",
+                    "java..",
+                    "javax.sql..",
+                    "quire..",
+                    "org.jspecify..",
+                    "io.vavr..",
+                    "it.unimi.dsi.fastutil..",
+                    "org.eclipse.collections..",
+                    "org.apache.commons.csv..",
+                    "org.apache.commons.io..",
+                    "ch.randelshofer..",
+                    "io.airlift.compress..",
+                    // These are optional dependencies.
+                    "org.ejml..",
+                    "javax.measure..",
+                    "tech.units..")
                 .and(not(resideInAnyPackage(FORMATS))))
         .check(ALL);
   }
@@ -50,22 +81,33 @@ class ArchitectureTest {
   @Test
   void framesKnowNoBytes() {
     noClasses()
-        .that().resideInAPackage("quire.dsl..")
-        .should().dependOnClassesThat().resideInAnyPackage("java.nio", "java.nio.channels", "quire.io.internal.*..")
+        .that()
+        .resideInAPackage("quire.dsl..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.nio", "java.nio.channels", "quire.io.internal.*..")
         .check(ALL);
   }
 
   @Test
   void oneClassMakesEveryMapping() {
     noClasses()
-        .that().doNotHaveSimpleName("Mappings").and().resideOutsideOfPackage("quire.examples..")
-        .should().callMethod(FileChannel.class, "map", FileChannel.MapMode.class, long.class, long.class)
+        .that()
+        .doNotHaveSimpleName("Mappings")
+        .and()
+        .resideOutsideOfPackage("quire.examples..")
+        .should()
+        .callMethod(FileChannel.class, "map", FileChannel.MapMode.class, long.class, long.class)
         .check(ALL);
   }
 
   @Test
   void nothingNeedsFlagsOrTheInternalsOfTheJdk() {
-    noClasses().should().dependOnClassesThat().resideInAnyPackage("sun..", "jdk.internal..", "jdk.incubator..").check(ALL);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("sun..", "jdk.internal..", "jdk.incubator..")
+        .check(ALL);
   }
 
   @Test
@@ -75,13 +117,19 @@ class ArchitectureTest {
         ALL.stream()
             .filter(type -> isPromised(type) && !hidden.test(type))
             .flatMap(type -> type.getMembers().stream())
-            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC) && !member.getModifiers().contains(JavaModifier.SYNTHETIC))
+            .filter(
+                member ->
+                    member.getModifiers().contains(JavaModifier.PUBLIC)
+                        && !member.getModifiers().contains(JavaModifier.SYNTHETIC))
             .toList();
     assertThat(promised).isNotEmpty();
-    assertThat(promised).filteredOn(member -> member.getAllInvolvedRawTypes().stream().anyMatch(hidden)).isEmpty();
+    assertThat(promised)
+        .filteredOn(member -> member.getAllInvolvedRawTypes().stream().anyMatch(hidden))
+        .isEmpty();
   }
 
   private static boolean isPromised(JavaClass type) {
-    return type.getModifiers().contains(JavaModifier.PUBLIC) && type.getEnclosingClass().map(ArchitectureTest::isPromised).orElse(true);
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && type.getEnclosingClass().map(ArchitectureTest::isPromised).orElse(true);
   }
 }

@@ -1,19 +1,19 @@
 package quire.examples;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs the Java blocks of each page, in order, as one script in a folder that holds {@code
@@ -44,7 +44,10 @@ class DocsTest {
       if (fence) {
         block = block.isEmpty() ? line.strip() : "";
       } else if (block.isEmpty()) {
-        Pattern.compile("]\\(([\\w./-]+)[)#]").matcher(line.replaceAll("`[^`]*`", "")).results().forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+        Pattern.compile("]\\(([\\w./-]+)[)#]")
+            .matcher(line.replaceAll("`[^`]*`", ""))
+            .results()
+            .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
       }
     }
     if (!String.join("", script).isBlank()) {
@@ -60,7 +63,15 @@ class DocsTest {
     for (int i = 0; i < 28 * 12; i++) {
       int qty = 1 + i * i % 11;
       if (i % 7 != 5) {
-        csv.append(String.format(Locale.ROOT, "%s,s%03d,%s,%d,%.2f\n", LocalDate.of(2024, 1, 1 + i / 12), 1 + i / 4 % 3, items.get(i % 4), qty, qty * (1.25 + i % 4)));
+        csv.append(
+            String.format(
+                Locale.ROOT,
+                "%s,s%03d,%s,%d,%.2f\n",
+                LocalDate.of(2024, 1, 1 + i / 12),
+                1 + i / 4 % 3,
+                items.get(i % 4),
+                qty,
+                qty * (1.25 + i % 4)));
       }
     }
     return csv.toString();

@@ -1,17 +1,17 @@
 package quire.examples;
 
-import quire.io.db.Database;
-import quire.io.db.DatabaseWriter;
-import quire.dsl.Frame;
-import quire.io.db.Partitioning;
-import quire.testing.TempDatabase;
-import org.junit.jupiter.api.Test;
-
 import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.sum;
 import static quire.testing.QuireTesting.assertThatFrame;
 import static quire.testing.QuireTesting.generate;
 import static quire.testing.QuireTesting.table;
+
+import org.junit.jupiter.api.Test;
+import quire.dsl.Frame;
+import quire.io.db.Database;
+import quire.io.db.DatabaseWriter;
+import quire.io.db.Partitioning;
+import quire.testing.TempDatabase;
 
 /** How to test code that works on frames, with quire-testing. */
 class FixturesTourTest {
@@ -27,7 +27,10 @@ class FixturesTourTest {
 
   /** The code under test: each store's share of all that was sold. */
   private static Frame shares(Frame sales) {
-    return sales.groupBy("store").agg(sum("qty").as("qty")).select(col("store"), col("qty").div(sum("qty")).as("share"));
+    return sales
+        .groupBy("store")
+        .agg(sum("qty").as("qty"))
+        .select(col("store"), col("qty").div(sum("qty")).as("share"));
   }
 
   @Test
@@ -47,8 +50,16 @@ class FixturesTourTest {
 
   @Test
   void aGeneratorMakesInputOfAnySize() {
-    Frame sales = generate("store:STRING | qty:LONG").seed(7).nulls(0.1).edges(0.05, "store").between("qty", 1, 100).rows(100_000);
-    assertThatFrame(shares(sales).agg(sum("share"))).withTolerance(1e-9).hasValues("share_sum", 1.0);
+    Frame sales =
+        generate("store:STRING | qty:LONG")
+            .seed(7)
+            .nulls(0.1)
+            .edges(0.05, "store")
+            .between("qty", 1, 100)
+            .rows(100_000);
+    assertThatFrame(shares(sales).agg(sum("share")))
+        .withTolerance(1e-9)
+        .hasValues("share_sum", 1.0);
   }
 
   @Test

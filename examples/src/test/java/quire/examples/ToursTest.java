@@ -1,29 +1,36 @@
 package quire.examples;
 
-import org.junit.jupiter.api.Assumptions;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class ToursTest {
   @TempDir Path dir;
 
   /** Returns what a tour prints, with one space between cells. */
   private String tour(String name, String... args) throws Exception {
-    return Scripts.run(dir, Scripts.ROOT.resolve("examples/" + name + ".jsh"), args).replaceAll("(?m)^ +", "").replaceAll(" +", " ");
+    return Scripts.run(dir, Scripts.ROOT.resolve("examples/" + name + ".jsh"), args)
+        .replaceAll("(?m)^ +", "")
+        .replaceAll(" +", " ");
   }
 
   @Test
   void forecastPreparationKeepsTheTotalOfGeneratedData() throws Exception {
-    assertThat(tour("forecast-prep")).containsPattern("(?s)\n1000 3 ([0-9.]+)\n.*\n91 3 \\1\n").contains("date north south west weekday_1", "91 rows, 11 columns");
+    assertThat(tour("forecast-prep"))
+        .containsPattern("(?s)\n1000 3 ([0-9.]+)\n.*\n91 3 \\1\n")
+        .contains("date north south west weekday_1", "91 rows, 11 columns");
     assertThat(dir).isEmptyDirectory();
   }
 
   @Test
   void forecastPreparationFillsGapsAndScales() throws Exception {
-    Files.writeString(dir.resolve("in.csv"), "day,shop,n\n2024-01-04,b,8\n2024-01-01,a,1\n2024-01-01,a,3\n2024-01-02,a,1\n,a,9\n");
+    Files.writeString(
+        dir.resolve("in.csv"),
+        "day,shop,n\n2024-01-04,b,8\n2024-01-01,a,1\n2024-01-01,a,3\n2024-01-02,a,1\n,a,9\n");
     assertThat(tour("forecast-prep", "in.csv", "day", "shop", "n"))
         .contains("left out: 1")
         .endsWith(
@@ -47,16 +54,20 @@ class ToursTest {
 
   @Test
   void theTickDatabaseEndsAsItWasBeforeTheBadLoad() throws Exception {
-    assertThat(tour("tick-database")).contains("inserted before", "2 publish trade 1 60000", "50000 trades");
+    assertThat(tour("tick-database"))
+        .contains("inserted before", "2 publish trade 1 60000", "50000 trades");
   }
 
   @Test
   void theHdf5FileIsLoadedByDate() throws Exception {
-    assertThat(tour("hdf5-import")).contains("/site/readings", "Loaded 50000 rows", "2024-01-07", "7 rows, 3 columns");
+    assertThat(tour("hdf5-import"))
+        .contains("/site/readings", "Loaded 50000 rows", "2024-01-07", "7 rows, 3 columns");
   }
 
   @Test
   void everyFormatHoldsTheSameTable() throws Exception {
-    assertThat(tour("convert-formats")).contains("2024-02-01 01067 Dresden 1068.25", "6 rows").doesNotContain("false");
+    assertThat(tour("convert-formats"))
+        .contains("2024-02-01 01067 Dresden 1068.25", "6 rows")
+        .doesNotContain("false");
   }
 }

@@ -1,30 +1,30 @@
 package quire.plot;
 
+import static quire.dsl.Quire.col;
+import static quire.dsl.Quire.max;
+import static quire.dsl.Quire.min;
+
 import java.math.BigDecimal;
-import quire.core.internal.op.Casts;
-import quire.core.Column;
-import quire.core.DataType;
-import java.time.format.DateTimeFormatter;
-import quire.dsl.Expr;
-import quire.core.Field;
-import quire.dsl.Frame;
+import java.math.MathContext;
 import java.time.Instant;
-import quire.core.internal.vector.Kernel;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.math.MathContext;
-import quire.dsl.Quire;
+import quire.core.Column;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.Slots;
 import quire.core.internal.Table;
 import quire.core.internal.Texts;
 import quire.core.internal.Vector;
-import java.time.ZoneOffset;
-
-import static quire.dsl.Quire.col;
-import static quire.dsl.Quire.max;
-import static quire.dsl.Quire.min;
+import quire.core.internal.op.Casts;
+import quire.core.internal.vector.Kernel;
+import quire.dsl.Expr;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 
 /** The range of a column of positions: numbers as they are, and times as milliseconds. */
 record Axis(DataType type, double low, double high) {
@@ -53,13 +53,21 @@ record Axis(DataType type, double low, double high) {
     Table table = Table.of(frame.select(column));
     Vector values = table.vector(0);
     DataType type = values.type();
-    double unit = type.isNumeric() ? 1 : type.equals(DataType.DATE) ? DAY : 1000.0 / Slots.perSecond(type);
-    Vector positions = type.isNumeric() ? Casts.toDouble(values) : Kernel.ofLongs(DataType.DOUBLE, values, slot -> Slots.bits(slot * unit));
-    return table.withColumns(List.of(Field.of(name, DataType.DOUBLE)), List.of(positions)).column(0);
+    double unit =
+        type.isNumeric() ? 1 : type.equals(DataType.DATE) ? DAY : 1000.0 / Slots.perSecond(type);
+    Vector positions =
+        type.isNumeric()
+            ? Casts.toDouble(values)
+            : Kernel.ofLongs(DataType.DOUBLE, values, slot -> Slots.bits(slot * unit));
+    return table
+        .withColumns(List.of(Field.of(name, DataType.DOUBLE)), List.of(positions))
+        .column(0);
   }
 
   static Expr isFinite(String positions) {
-    return col(positions).gt(Double.NEGATIVE_INFINITY).and(col(positions).lt(Double.POSITIVE_INFINITY));
+    return col(positions)
+        .gt(Double.NEGATIVE_INFINITY)
+        .and(col(positions).lt(Double.POSITIVE_INFINITY));
   }
 
   /** Returns the range of some finite positions, of which there is at least one. */
@@ -91,7 +99,8 @@ record Axis(DataType type, double low, double high) {
     for (double power = unit * Math.pow(10, Math.floor(Math.log10(least))); ; power *= 10) {
       for (double width : new double[] {power, 2 * power, 5 * power}) {
         double start = Math.min(low, Math.floor(low / width) * width);
-        double count = whole > 0 ? Math.floor((high - start) / width) + 1 : Math.ceil((high - start) / width);
+        double count =
+            whole > 0 ? Math.floor((high - start) / width) + 1 : Math.ceil((high - start) / width);
         if (count <= most) {
           return new Bins(start, width, (int) Math.max(1, count));
         }
@@ -111,11 +120,13 @@ record Axis(DataType type, double low, double high) {
 
   String label(double position) {
     return type.isTemporal()
-        ? DateTimeFormatter.ofPattern(pattern(), Locale.ROOT).format(Instant.ofEpochMilli(Math.round(position)).atZone(ZoneOffset.UTC))
+        ? DateTimeFormatter.ofPattern(pattern(), Locale.ROOT)
+            .format(Instant.ofEpochMilli(Math.round(position)).atZone(ZoneOffset.UTC))
         : number(position);
   }
 
   static String number(double value) {
-    return Texts.ofDouble(new BigDecimal(value).round(new MathContext(12)).doubleValue()).replaceFirst("\\.0$", "");
+    return Texts.ofDouble(new BigDecimal(value).round(new MathContext(12)).doubleValue())
+        .replaceFirst("\\.0$", "");
   }
 }

@@ -1,22 +1,22 @@
 package quire.plot;
 
-import quire.io.internal.AtomicFile;
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedOutputStream;
-import quire.core.Cursor;
-import quire.core.Field;
+import java.io.OutputStream;
 import java.nio.file.Files;
-import quire.dsl.Frame;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import quire.core.QuireException;
-import quire.core.internal.Types;
-import static java.util.Objects.requireNonNull;
-
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.VectorGraphicsEncoder;
+import quire.core.Cursor;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.internal.Types;
+import quire.dsl.Frame;
+import quire.io.internal.AtomicFile;
 
 /**
  * A chart of some columns. Charts are immutable, and need no display.
@@ -49,9 +49,12 @@ public final class Chart {
       Types.require(field, field.type().isNumeric(), "a number");
     }
     if (values.isEmpty() && kind != Spec.Kind.HISTOGRAM) {
-      throw new QuireException("A chart needs at least one column of values to draw against '" + x + "'");
+      throw new QuireException(
+          "A chart needs at least one column of values to draw against '" + x + "'");
     }
-    return new Chart(new Spec(kind, Frame.of(data), x, values.stream().distinct().toList(), null, "", 900, 500, 40));
+    return new Chart(
+        new Spec(
+            kind, Frame.of(data), x, values.stream().distinct().toList(), null, "", 900, 500, 40));
   }
 
   /**
@@ -89,7 +92,8 @@ public final class Chart {
   /** Draws a series for each value of a column, of which there may be 20. Not for a heat map. */
   public Chart by(String key) {
     if (spec.kind() == Spec.Kind.HEAT_MAP) {
-      throw new QuireException("A heat map has one series; filter the frame by '" + key + "' instead");
+      throw new QuireException(
+          "A heat map has one series; filter the frame by '" + key + "' instead");
     }
     spec.data().schema().indexOf(key);
     return with(key);
@@ -103,12 +107,22 @@ public final class Chart {
   /** Sets the size, from 200 to 4,000 pixels each way. It is 900 by 500 at first. */
   public Chart size(int width, int height) {
     if (Math.min(width, height) < LEAST_PIXELS || Math.max(width, height) > MOST_PIXELS) {
-      throw new QuireException("A chart has " + LEAST_PIXELS + " to " + MOST_PIXELS + " pixels each way, not " + width + " by " + height);
+      throw new QuireException(
+          "A chart has "
+              + LEAST_PIXELS
+              + " to "
+              + MOST_PIXELS
+              + " pixels each way, not "
+              + width
+              + " by "
+              + height);
     }
     return with(spec.key(), spec.title(), width, height, spec.bins());
   }
 
-  /** Sets the most bins of a histogram, or of a heat map's binned axis: 1 to 1,000, and 40 at first. */
+  /**
+   * Sets the most bins of a histogram, or of a heat map's binned axis: 1 to 1,000, and 40 at first.
+   */
   public Chart bins(int count) {
     if (count < 1 || count > MOST_BINS) {
       throw new QuireException("A chart has 1 to " + MOST_BINS + " bins, not " + count);
@@ -135,7 +149,8 @@ public final class Chart {
             if (name.endsWith(".png")) {
               BitmapEncoder.saveBitmap(picture, out, BitmapEncoder.BitmapFormat.PNG);
             } else {
-              VectorGraphicsEncoder.saveVectorGraphic(picture, out, VectorGraphicsEncoder.VectorGraphicsFormat.SVG);
+              VectorGraphicsEncoder.saveVectorGraphic(
+                  picture, out, VectorGraphicsEncoder.VectorGraphicsFormat.SVG);
             }
           }
         });
@@ -155,6 +170,8 @@ public final class Chart {
   }
 
   private Chart with(@Nullable String key, String title, int width, int height, int bins) {
-    return new Chart(new Spec(spec.kind(), spec.data(), spec.x(), spec.values(), key, title, width, height, bins));
+    return new Chart(
+        new Spec(
+            spec.kind(), spec.data(), spec.x(), spec.values(), key, title, width, height, bins));
   }
 }

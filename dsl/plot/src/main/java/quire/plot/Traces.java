@@ -1,21 +1,6 @@
 package quire.plot;
 
-import java.util.ArrayList;
-import quire.core.Cursor;
-import quire.core.DataType;
-import quire.dsl.Frame;
-import quire.dsl.Grouped;
-import java.util.stream.IntStream;
-import quire.core.Join;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import quire.dsl.Quire;
-import quire.core.QuireException;
-import quire.core.Row;
-import quire.core.Series;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
-
 import static quire.dsl.Quire.asc;
 import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.count;
@@ -24,6 +9,20 @@ import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.mean;
 import static quire.dsl.Quire.sum;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.DataType;
+import quire.core.Join;
+import quire.core.QuireException;
+import quire.core.Row;
+import quire.core.Series;
+import quire.dsl.Frame;
+import quire.dsl.Grouped;
+import quire.dsl.Quire;
 import quire.dsl.internal.render.Cells;
 
 /** Reduces any number of rows to the few that a picture can show. */
@@ -57,7 +56,8 @@ final class Traces {
   static List<Trace> of(Spec spec) {
     Traces result = new Traces(spec);
     if (spec.key() != null) {
-      requireFew(spec.data(), spec.key(), MOST_SERIES / Math.max(1, spec.values().size()), "series");
+      requireFew(
+          spec.data(), spec.key(), MOST_SERIES / Math.max(1, spec.values().size()), "series");
     }
     if (spec.kind() == Spec.Kind.HISTOGRAM) {
       result.histogram();
@@ -74,13 +74,16 @@ final class Traces {
   private static void requireFew(Frame data, String column, int most, String what) {
     int found = data.select(column).distinct().size();
     if (found > most) {
-      throw new QuireException("'%s' has %s different values, and a chart has room for %s %s of it; filter or group them first".formatted(column, found, most, what));
+      throw new QuireException(
+          "'%s' has %s different values, and a chart has room for %s %s of it; filter or group them first"
+              .formatted(column, found, most, what));
     }
   }
 
   private static void requireSome(boolean present) {
     if (!present) {
-      throw new QuireException("There is nothing to draw: no row has a value in all of the chart's columns");
+      throw new QuireException(
+          "There is nothing to draw: no row has a value in all of the chart's columns");
     }
   }
 
@@ -109,12 +112,17 @@ final class Traces {
     if (rows.size() > FEW_POINTS) {
       Axis across = Axis.of(rows, X, DataType.DOUBLE);
       if (spec.kind() == Spec.Kind.LINE) {
-        rows = extremes(rows.with(across.split(spec.width()).of(X).as("column")).groupBy(KEY, "column"));
+        rows =
+            extremes(
+                rows.with(across.split(spec.width()).of(X).as("column")).groupBy(KEY, "column"));
       } else {
         Frame dots =
             rows.with(
                     across.split(spec.width() / DOT_PIXELS).of(X).as("column"),
-                    Axis.of(rows, Y, DataType.DOUBLE).split(spec.height() / DOT_PIXELS).of(Y).as("row"))
+                    Axis.of(rows, Y, DataType.DOUBLE)
+                        .split(spec.height() / DOT_PIXELS)
+                        .of(Y)
+                        .as("row"))
                 .distinct(KEY, "column", "row");
         rows = dots.select(KEY, X, Y).combine(extremes(rows.groupBy(KEY)));
       }
@@ -123,7 +131,11 @@ final class Traces {
   }
 
   private static Frame extremes(Grouped groups) {
-    return groups.top(1, asc(X)).combine(groups.top(1, asc(Y)), groups.top(1, desc(Y)), groups.top(1, desc(X))).select(KEY, X, Y).distinct();
+    return groups
+        .top(1, asc(X))
+        .combine(groups.top(1, asc(Y)), groups.top(1, desc(Y)), groups.top(1, desc(X)))
+        .select(KEY, X, Y)
+        .distinct();
   }
 
   private void bars(String value) {
@@ -143,8 +155,11 @@ final class Traces {
     Frame edges = Frame.ofColumn(X, DataType.INT, Series.of(bins.count() + 1, i -> i));
     add(
         "rows",
-        rows.groupBy(col(KEY), bins.of(X).cast(DataType.INT).as(X)).agg(count().cast(DataType.DOUBLE).as(Y)),
-        counts -> everyOf(edges, counts).with(col(X).times(bins.width()).plus(bins.start()), col(Y).fillNull(0.0)));
+        rows.groupBy(col(KEY), bins.of(X).cast(DataType.INT).as(X))
+            .agg(count().cast(DataType.DOUBLE).as(Y)),
+        counts ->
+            everyOf(edges, counts)
+                .with(col(X).times(bins.width()).plus(bins.start()), col(Y).fillNull(0.0)));
   }
 
   static Grid grid(Spec spec) {
@@ -156,17 +171,23 @@ final class Traces {
     return new Grid(
         across,
         up,
-        rows.groupBy(X, KEY).agg(mean(Y).as(Y)).stream().map(cell -> new Number[] {cell.getLong(X), cell.getLong(KEY), cell.getDouble(Y)}).toList());
+        rows.groupBy(X, KEY).agg(mean(Y).as(Y)).stream()
+            .map(cell -> new Number[] {cell.getLong(X), cell.getLong(KEY), cell.getDouble(Y)})
+            .toList());
   }
 
   /** Replaces a column with its places along an axis, and adds the labels of those. */
-  private static Frame place(Spec spec, String source, Frame all, String column, List<String> labels) {
+  private static Frame place(
+      Spec spec, String source, Frame all, String column, List<String> labels) {
     DataType type = spec.type(source);
-    Frame rows = all.dropNulls(column);
+    Frame rows = all;
     Frame values = rows.select(column).distinct();
     requireSome(!values.isEmpty());
     if (values.size() > MOST_CATEGORIES && Axis.fits(type)) {
-      rows = rows.drop(column).beside(Cursor.of(Axis.positions(rows, column, column))).filter(Axis.isFinite(column));
+      rows =
+          rows.drop(column)
+              .beside(Cursor.of(Axis.positions(rows, column, column)))
+              .filter(Axis.isFinite(column));
       Axis axis = Axis.of(rows, column, type);
       Axis.Bins bins = axis.rounded(spec.bins());
       IntStream.range(0, bins.count()).forEach(bin -> labels.add(axis.label(bins.edge(bin))));
@@ -175,7 +196,11 @@ final class Traces {
     requireFew(values.rename(column, source), source, MOST_CATEGORIES, "cells");
     Frame sorted = values.sort(column);
     sorted.column(0).forEach(value -> labels.add(Cells.exact(value)));
-    Frame places = sorted.beside(Frame.ofColumn("place", DataType.INT, Series.of(sorted.size(), i -> i)));
-    return rows.join(places, column).drop(column).rename("place", column);
+    Frame places =
+        sorted.beside(Frame.ofColumn("place", DataType.INT, Series.of(sorted.size(), i -> i)));
+    // Null matches nothing, and is sorted last.
+    return rows.leftJoin(places, column)
+        .with(col("place").fillNull(sorted.size() - 1).as(column))
+        .drop("place");
   }
 }

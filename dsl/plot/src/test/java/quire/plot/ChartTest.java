@@ -1,29 +1,28 @@
 package quire.plot;
 
-import quire.core.Column;
-import quire.core.DataType;
-import quire.dsl.Frame;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import quire.dsl.Quire;
-import quire.core.Series;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static quire.testing.QuireTesting.assertThatFrame;
 import static quire.testing.QuireTesting.generate;
 import static quire.testing.QuireTesting.table;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import quire.core.Column;
+import quire.core.DataType;
+import quire.core.Series;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 import quire.plot.Traces.Trace;
 
 class ChartTest {
@@ -57,7 +56,12 @@ class ChartTest {
     chart.write(dir.resolve("a.png"));
     var image = ImageIO.read(dir.resolve("a.png").toFile());
     assertThat(List.of(image.getWidth(), image.getHeight())).containsExactly(400, 300);
-    assertThat(IntStream.of(image.getRGB(0, 0, 400, 300, null, 0, 400)).filter(rgb -> (rgb & 0xFF) != (rgb >> 16 & 0xFF)).count()).as("coloured pixels").isGreaterThan(50);
+    assertThat(
+            IntStream.of(image.getRGB(0, 0, 400, 300, null, 0, 400))
+                .filter(rgb -> (rgb & 0xFF) != (rgb >> 16 & 0xFF))
+                .count())
+        .as("coloured pixels")
+        .isGreaterThan(50);
     chart.write(dir.resolve("a.svg"));
     DocumentBuilderFactory xml = DocumentBuilderFactory.newInstance();
     xml.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
@@ -70,7 +74,8 @@ class ChartTest {
   void barsAreSumsInOrderOfAppearance() {
     List<Trace> traces = Traces.of(Chart.bar(SALES, "day", "qty").by("store").spec());
     assertThat(traces).extracting(Trace::name).containsExactly("<a&b>", "south", "null");
-    assertThatFrame(traces.get(1).points()).isEqualTo("x | y\n2024-01-03 | 4.0\n2024-01-01 | 5.0\n2024-01-02 | null");
+    assertThatFrame(traces.get(1).points())
+        .isEqualTo("x | y\n2024-01-03 | 4.0\n2024-01-01 | 5.0\n2024-01-02 | null");
   }
 
   @Test
@@ -79,15 +84,19 @@ class ChartTest {
     assertThatFrame(Traces.of(Chart.histogram(values, "v").bins(5).spec()).get(0).points())
         .withTolerance(1e-12)
         .isEqualTo("x | y\n0.0 | 1.0\n0.1 | 1.0\n0.2 | 0.0\n0.3 | 3.0\n0.4 | 0.0");
-    assertThatFrame(Traces.of(Chart.histogram(table("v\n1\n3\n3"), "v").spec()).get(0).points()).hasValues("y", 1, 0, 2, 0);
+    assertThatFrame(Traces.of(Chart.histogram(table("v\n1\n3\n3"), "v").spec()).get(0).points())
+        .hasValues("y", 1, 0, 2, 0);
   }
 
   @Test
   void aHeatMapHasMeans() {
     Traces.Grid grid = Traces.grid(Chart.heatMap(SALES, "day", "store", "qty").spec());
-    assertThat(grid.across()).containsExactly("2024-01-01", "2024-01-03");
-    assertThat(grid.up()).containsExactly("<a&b>", "south");
-    assertThat(grid.cells()).map(List::of).containsExactlyInAnyOrder(List.of(1L, 1L, 4.0), List.of(0L, 0L, 1.0), List.of(0L, 1L, 2.5));
+    assertThat(grid.across()).containsExactly("2024-01-01", "2024-01-02", "2024-01-03");
+    assertThat(grid.up()).containsExactly("<a&b>", "south", "null");
+    assertThat(grid.cells())
+        .map(List::of)
+        .containsExactlyInAnyOrder(
+            List.of(2L, 1L, 4.0), List.of(1L, 2L, 7.0), List.of(0L, 0L, 1.0), List.of(0L, 1L, 2.5));
   }
 
   @Test
@@ -96,12 +105,17 @@ class ChartTest {
     Frame wave =
         Frame.of(
             Column.of("t", DataType.INT, Series.of(size, i -> size - i)),
-            Column.of("v", DataType.DOUBLE, Series.of(size, i -> i == 1234 ? 9.0 : i == 200_001 ? -7.0 : Math.sin(i))));
+            Column.of(
+                "v",
+                DataType.DOUBLE,
+                Series.of(size, i -> i == 1234 ? 9.0 : i == 200_001 ? -7.0 : Math.sin(i))));
     for (Chart chart : List.of(Chart.line(wave, "t", "v"), Chart.scatter(wave, "t", "v"))) {
       Frame points = Traces.of(chart.spec()).get(0).points();
       assertThat(points.size()).isLessThan(size / 20);
-      assertThatFrame(points.filter(Quire.col("y").abs().gt(1)).distinct()).isEqualTo("x | y\n99999.0 | -7.0\n298766.0 | 9.0");
-      assertThatFrame(points.agg(Quire.min("x"), Quire.max("x"))).isEqualTo("x_min | x_max\n1.0 | 300000.0");
+      assertThatFrame(points.filter(Quire.col("y").abs().gt(1)).distinct())
+          .isEqualTo("x | y\n99999.0 | -7.0\n298766.0 | 9.0");
+      assertThatFrame(points.agg(Quire.min("x"), Quire.max("x")))
+          .isEqualTo("x_min | x_max\n1.0 | 300000.0");
     }
   }
 
@@ -109,13 +123,28 @@ class ChartTest {
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   @ValueSource(
       strings = {
-        "5", "0.0~0.0", "1e-14~3e-14", "1e-300~2e-300", "1.0~1.0000000000000002", "9007199254740000~9007199254740900", "-1e299~1e299", "10:00:00~10:00:00.001",
-        "2024-01-01T00:00:00Z~2024-01-01T00:00:00.000001Z", "0001-01-01~9999-12-31", "2024-01-01"
+        "5",
+        "0.0~0.0",
+        "1e-14~3e-14",
+        "1e-300~2e-300",
+        "1.0~1.0000000000000002",
+        "9007199254740000~9007199254740900",
+        "-1e299~1e299",
+        "10:00:00~10:00:00.001",
+        "2024-01-01T00:00:00Z~2024-01-01T00:00:00.000001Z",
+        "0001-01-01~9999-12-31",
+        "2024-01-01"
       })
   void anyRangeCanBeDrawn(String values) {
     Frame x = table("x\n" + values.replace('~', '\n'));
-    Frame data = x.with((x.schema().get(0).type().isNumeric() ? Quire.col("x") : Quire.lit(1)).as("y"));
-    for (Chart chart : List.of(Chart.line(data, "x", "y"), Chart.histogram(data, "x"), Chart.bar(data, "x", "y"), Chart.heatMap(data, "x", "x", "y"))) {
+    Frame data =
+        x.with((x.schema().get(0).type().isNumeric() ? Quire.col("x") : Quire.lit(1)).as("y"));
+    for (Chart chart :
+        List.of(
+            Chart.line(data, "x", "y"),
+            Chart.histogram(data, "x"),
+            Chart.bar(data, "x", "y"),
+            Chart.heatMap(data, "x", "x", "y"))) {
       chart.size(400, 300).write(dir.resolve("a.png"));
       assertThat(dir.resolve("a.png")).isNotEmptyFile();
     }
@@ -125,12 +154,18 @@ class ChartTest {
   void whatCannotBeDrawnIsRefusedByName() {
     Path file = dir.resolve("a.png");
     Frame many = generate("id:LONG | v:DOUBLE").rows(1000);
-    assertThatThrownBy(() -> Chart.line(SALES, "day", "store")).hasMessageContaining("'store' is STRING");
-    assertThatThrownBy(() -> Chart.line(SALES, "day", "qty").by("stor")).hasMessageContaining("nearest is 'store'");
-    assertThatThrownBy(() -> Chart.line(SALES, "day", "qty").write("a.jpg")).hasMessageContaining(".png or .svg");
-    assertThatThrownBy(() -> Chart.line(SALES.head(0), "day", "qty").write(file)).hasMessageContaining("nothing to draw");
-    assertThatThrownBy(() -> Chart.line(many, "v", "v").by("id").write(file)).hasMessageContaining("20 series");
-    assertThatThrownBy(() -> Chart.bar(many, "id", "v").write(file)).hasMessageContaining("200 bars");
+    assertThatThrownBy(() -> Chart.line(SALES, "day", "store"))
+        .hasMessageContaining("'store' is STRING");
+    assertThatThrownBy(() -> Chart.line(SALES, "day", "qty").by("stor"))
+        .hasMessageContaining("nearest is 'store'");
+    assertThatThrownBy(() -> Chart.line(SALES, "day", "qty").write("a.jpg"))
+        .hasMessageContaining(".png or .svg");
+    assertThatThrownBy(() -> Chart.line(SALES.head(0), "day", "qty").write(file))
+        .hasMessageContaining("nothing to draw");
+    assertThatThrownBy(() -> Chart.line(many, "v", "v").by("id").write(file))
+        .hasMessageContaining("20 series");
+    assertThatThrownBy(() -> Chart.bar(many, "id", "v").write(file))
+        .hasMessageContaining("200 bars");
     assertThat(dir).isEmptyDirectory();
   }
 }

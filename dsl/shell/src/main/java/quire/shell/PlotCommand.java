@@ -1,18 +1,18 @@
 package quire.shell;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
+import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import quire.plot.Chart;
-import quire.dsl.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import quire.core.QuireException;
-import static java.util.Objects.requireNonNull;
+import quire.dsl.Frame;
+import quire.plot.Chart;
 
 @Command(
     name = "plot",
@@ -34,19 +34,31 @@ final class PlotCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "KIND", description = "${COMPLETION-CANDIDATES}")
   private Kind kind = Kind.line;
 
-  @Parameters(index = "1", paramLabel = "FILE", description = "a file, folder, glob or URL, or - for standard input")
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "a file, folder, glob or URL, or - for standard input")
   private String file = "";
 
   @Option(names = "-x", required = true, paramLabel = "COLUMN", description = "the column across")
   private String x = "";
 
-  @Option(names = "-y", paramLabel = "COLUMN", description = "a column to draw, or a heat map's rows; may be repeated")
+  @Option(
+      names = "-y",
+      paramLabel = "COLUMN",
+      description = "a column to draw, or a heat map's rows; may be repeated")
   private List<String> y = new ArrayList<>();
 
-  @Option(names = "--value", paramLabel = "COLUMN", description = "the column whose mean colours a heat map")
+  @Option(
+      names = "--value",
+      paramLabel = "COLUMN",
+      description = "the column whose mean colours a heat map")
   private @Nullable String value;
 
-  @Option(names = "--by", paramLabel = "COLUMN", description = "draw a series for each value of this column")
+  @Option(
+      names = "--by",
+      paramLabel = "COLUMN",
+      description = "draw a series for each value of this column")
   private @Nullable String key;
 
   @Option(names = "--title", paramLabel = "TEXT", description = "the title")
@@ -58,7 +70,11 @@ final class PlotCommand implements Runnable {
   @Option(names = "--bins", paramLabel = "N", description = "the most bins; by default 40")
   private @Nullable Integer bins;
 
-  @Option(names = {"-o", "--output"}, required = true, paramLabel = "OUT", description = "a .png or .svg file")
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT",
+      description = "a .png or .svg file")
   private Path output = Path.of("");
 
   @Option(names = "--force", description = "replace OUT if it exists")
@@ -70,8 +86,11 @@ final class PlotCommand implements Runnable {
   public void run() {
     require(kind != Kind.histogram || y.isEmpty(), "A histogram takes only -x");
     require(kind == Kind.histogram || !y.isEmpty(), "This chart needs a column as -y");
-    require(kind == Kind.heatmap ? y.size() == 1 && value != null : value == null, "A heat map, and no other chart, takes one -y and a --value");
-    require(size == null || size.matches("\\d{1,9}x\\d{1,9}"), "--size is like 900x500, not " + size);
+    require(
+        kind == Kind.heatmap ? y.size() == 1 && value != null : value == null,
+        "A heat map, and no other chart, takes one -y and a --value");
+    require(
+        size == null || size.matches("\\d{1,9}x\\d{1,9}"), "--size is like 900x500, not " + size);
     if (!force) {
       Output.requireFree(output.toString());
     }

@@ -51,7 +51,12 @@ final class Progress implements ProgressListener {
     if (bar != null && task.equals(shown)) {
       bar.stepTo(done);
       if (done == total) {
+        // On an interrupted thread the bar would not wait for its last line, but draw it later.
+        boolean interrupted = Thread.interrupted();
         bar.close();
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
         bar = null;
         draw("");
       }

@@ -23,9 +23,9 @@ import org.jline.terminal.TerminalBuilder;
 final class Prompt {
   private static final String HINT =
       """
-      Type Java, such as read("sales.csv").groupBy("store").agg(sum("qty")). A frame shows as a table.
-      To type a chain over several lines, end each line with the dot. Pasted lines may start with it.
-      Tab completes, Ctrl-C stops a query, /help says more, and /exit or Ctrl-D leaves.""";
+      Type Java, such as read("sales.csv").head(3). A frame shows as a table.
+      Paste a chain of several lines as it is, or type it with a dot at each line end.
+      Tab completes, Ctrl-C stops a query, /help says more, and Ctrl-D leaves.""";
 
   private Prompt() {}
 

@@ -137,6 +137,18 @@ class FileCommandsTest {
   }
 
   @Test
+  void describeAndPlotTakeAnyFile() {
+    assertThat(quire("describe", sales).result()).containsPattern("qty +LONG +2 +1 +2 +4.0");
+    Path png = dir.resolve("qty.png");
+    assertThat(quire("plot", "heatmap", sales, "-x", "date", "-y", "store", "-o", png).failure())
+        .contains("--value");
+    quire("plot", "line", sales, "-x", "date", "-y", "qty", "--by", "store", "-o", png).result();
+    assertThat(png).isNotEmptyFile();
+    assertThat(quire("plot", "histogram", sales, "-x", "qty", "-o", png).failure())
+        .contains("--force");
+  }
+
+  @Test
   void verifyFindsAFlippedBit() throws IOException {
     Path volume = dir.resolve("big.isam");
     Frame.ofColumn("n", DataType.LONG, Series.of(10_000, i -> (long) i * i)).write(volume);

@@ -1,15 +1,16 @@
 package quire.testing;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import quire.io.db.Database;
-import java.nio.file.Files;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import quire.io.db.Partitioning;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import quire.io.db.Database;
+import quire.io.db.Partitioning;
 
 class TempDatabaseTest {
   private static final List<Path> FOLDERS = new ArrayList<>();
