@@ -10,6 +10,11 @@ abstract class Accumulator {
   /** Adds the state of another accumulator of the same statistic, whose rows came later. */
   abstract void merge(Accumulator later);
 
+  /** Returns whether a result may differ, by rounding, with where the rows were cut for merging. */
+  boolean rounds() {
+    return false;
+  }
+
   /** Sets slot i of a batch to one result. */
   abstract void emit(int result, Batch out, int i);
 }

@@ -59,6 +59,11 @@ final class Moments extends Accumulator {
   }
 
   @Override
+  boolean rounds() {
+    return true;
+  }
+
+  @Override
   void merge(Accumulator later) {
     double[] s = state;
     double[] t = ((Moments) later).state;

@@ -25,9 +25,9 @@ import quire.core.internal.vector.Deferred;
 /**
  * Computes all the statistics that were asked of it together, when the first is read.
  *
- * <p>Few groups are tallied in stretches of rows, which are merged in order. The stretches do not
- * depend on the thread count, so neither do the results. Many groups are sorted together first, and
- * tallied a range at a time.
+ * <p>Few groups are tallied in stretches of rows, which are merged in order. Where that rounds, the
+ * stretches do not depend on the thread count, so no result does. Many groups are sorted together
+ * first, and tallied a range at a time.
  */
 public final class Pass {
   private static final int MOST_TOGETHER = 32;
@@ -96,10 +96,19 @@ public final class Pass {
     return all;
   }
 
+  private int tasks(List<Statistic> some) {
+    long least = Math.max(Tuning.block(), (long) ROWS_PER_GROUP * grouping.count());
+    int tasks =
+        (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, grouping.rows() / least)));
+    if (least == Tuning.block() || some.stream().anyMatch(s -> s.create().apply(0).rounds())) {
+      return tasks;
+    }
+    return Math.min(Settings.threads(), ROWS_PER_GROUP / 2 * tasks);
+  }
+
   private Tally byRows(List<Statistic> some, long bytes) {
     int rows = grouping.rows();
-    long least = Math.max(Tuning.block(), (long) ROWS_PER_GROUP * grouping.count());
-    int tasks = (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, rows / least)));
+    int tasks = tasks(some);
     IntUnaryOperator edge =
         task ->
             task == tasks

@@ -59,6 +59,11 @@ final class RealSum extends Accumulator {
   }
 
   @Override
+  boolean rounds() {
+    return true;
+  }
+
+  @Override
   void merge(Accumulator later) {
     double[] other = ((RealSum) later).state;
     for (int at = 0; at < state.length; at += 2) {
