@@ -1,5 +1,6 @@
 package quire.shell;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +10,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import quire.core.QuireException;
+import quire.io.internal.columnar.CellFiles;
+import quire.io.internal.columnar.Misfit;
+import quire.io.orc.internal.OrcTypes;
+import quire.io.parquet.internal.Message;
 
 @Command(
     name = "convert",
@@ -18,6 +24,7 @@ import picocli.CommandLine.Parameters;
     },
     footer = {
       "  quire convert sales.csv -o sales.parquet",
+      "  quire convert -D orc.compress=ZLIB in.csv -s 'struct<id:int,name:string>' -H 1 -o out.orc",
       "  quire convert german.csv --decimal-mark , -o plain.csv --out delimiter=tab"
     })
 final class ConvertCommand implements Runnable {
@@ -30,9 +37,8 @@ final class ConvertCommand implements Runnable {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      required = true,
-      description = "a file or URL, or - for standard output")
-  private String output = "";
+      description = "a file or URL, or - for standard output; by default output.parquet")
+  private String output = "output.parquet";
 
   @Option(names = "--force", description = "replace OUT if it exists")
   private boolean force;
@@ -49,17 +55,45 @@ final class ConvertCommand implements Runnable {
       description = "a flag for the output, even if the input takes it too")
   private Map<String, String> outputOptions = new LinkedHashMap<>();
 
-  @Mixin private FormatFlags.WithWriting flags = new FormatFlags.WithWriting();
+  @Mixin private ConverterFlags flags = new ConverterFlags();
 
   @Override
   public void run() {
-    Input input = flags.input(inputs);
-    Map<String, String> options = input.rest();
+    String extension = Output.provider(output, to).extensions().get(0);
+    boolean orc = extension.equals(".orc");
+    boolean declarable = orc || extension.equals(".parquet");
+    String schema = flags.schema(declarable ? inputs.get(0) : "", extension).orElse(null);
+    Map<String, String> keys = flags.keys(schema, orc);
+    if (!declarable && (schema != null || !(keys.isEmpty() || extension.equals(".arrow")))) {
+      throw new QuireException(
+          "The "
+              + (schema != null ? "schema" : "key " + keys.keySet().iterator().next())
+              + " does not apply to the format of "
+              + output);
+    }
+    List<Path> text = schema == null ? List.of() : flags.textFiles(inputs);
+    if (schema == null || text.isEmpty()) {
+      Input input = flags.input(inputs);
+      target(input.rest(), keys).write(input.read());
+      return;
+    }
+    Output target = target(Map.of(), keys);
+    CellFiles cells =
+        new CellFiles(text, orc ? OrcTypes.names(schema) : Message.names(schema), flags.spelling());
+    try {
+      target.write(cells.table());
+    } catch (Misfit e) {
+      throw cells.locate(e);
+    }
+  }
+
+  private Output target(Map<String, String> unused, Map<String, String> keys) {
+    Map<String, String> options = new LinkedHashMap<>(unused);
     options.putAll(outputOptions);
-    Output target = Output.of(output, to, options);
+    Output target = Output.of(output, to, options, keys);
     if (!force && !Boolean.parseBoolean(options.get("append"))) {
       Output.requireFree(output);
     }
-    target.write(input.read());
+    return target;
   }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,11 @@ class FormatFlags {
           }
         });
     return given;
+  }
+
+  /** Returns the format that was given for the input. */
+  Optional<FormatProvider> chosen() {
+    return Optional.ofNullable(format).map(FormatFlags::provider);
   }
 
   /** Returns some inputs, with the flags that their formats take. */

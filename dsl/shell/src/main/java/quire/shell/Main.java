@@ -62,7 +62,8 @@ public final class Main {
     System.exit(failure.isPresent() ? 1 : status);
   }
 
-  static int run(String... args) {
+  static int run(String... given) {
+    String[] args = ConverterFlags.commandFirst(given);
     // Preparing a command takes time, so only the one that is called is prepared.
     List<Class<?>> called =
         COMMANDS.stream()

@@ -22,8 +22,16 @@ import quire.io.internal.Streams;
 record Output(String location, Format format) {
   /** Returns an output with options from the command line, and refuses those that it lacks. */
   static Output of(String location, @Nullable String extension, Map<String, String> options) {
-    String name = extension == null && location.equals(Input.STANDARD) ? "csv" : extension;
-    FormatProvider provider = name == null ? provider(location) : FormatFlags.provider(name);
+    return of(location, extension, options, Map.of());
+  }
+
+  /** As {@link #of(String, String, Map)}, with keys that the format checks for itself. */
+  static Output of(
+      String location,
+      @Nullable String extension,
+      Map<String, String> options,
+      Map<String, String> keys) {
+    FormatProvider provider = provider(location, extension);
     for (String option : options.keySet()) {
       if (FormatFlags.FOR_READING.contains(option) || !provider.options().containsKey(option)) {
         throw new QuireException(
@@ -31,10 +39,17 @@ record Output(String location, Format format) {
       }
     }
     Map<String, String> all = new LinkedHashMap<>(options);
-    if ("tsv".equalsIgnoreCase(name)) {
+    all.putAll(keys);
+    if ("tsv".equalsIgnoreCase(extension)) {
       all.putIfAbsent("delimiter", "tab");
     }
     return new Output(location, provider.format(all));
+  }
+
+  /** Returns the provider of an output's format. */
+  static FormatProvider provider(String location, @Nullable String extension) {
+    String name = extension == null && location.equals(Input.STANDARD) ? "csv" : extension;
+    return name == null ? provider(location) : FormatFlags.provider(name);
   }
 
   // By the name alone, whatever is there now.
