@@ -1,7 +1,7 @@
 package quire.core.internal;
 
 /**
- * Says that a batch would hold too much text, to a reader that is ready to take fewer rows. How
+ * Says that a scan would hold too much, to a reader that is ready to take fewer rows. How
  * long values are is known only once they are read, so such a reader tries, and tries again.
  */
 @SuppressWarnings({"serial", "ThrowSpecificExceptions"})
@@ -9,7 +9,10 @@ final class Overfull extends Error { // Not an exception, which a kernel might r
   /** The most text in a batch of more than one value, where the reader can see to that. */
   static final int BYTES = 1 << 22;
 
-  private static final ThreadLocal<Boolean> EXPECTED = ThreadLocal.withInitial(() -> false);
+  /** The most values in all the batches of a scan, likewise. */
+static final int VALUES = 1 << 21;
+
+private static final ThreadLocal<Boolean> EXPECTED = ThreadLocal.withInitial(() -> false);
 
   private Overfull() {
     super(null, null, false, false);

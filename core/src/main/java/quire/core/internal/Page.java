@@ -1,8 +1,11 @@
 package quire.core.internal;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ public final class Page {
   final Schema schema;
   private final List<Vector> vectors;
   private final Scan scan = new Scan();
+private final AtomicInteger columnsRead = new AtomicInteger();
   private final AtomicReferenceArray<Batch> batches;
 
   private Page(Table table) {
@@ -33,21 +37,37 @@ public final class Page {
     scan.seek(from, count);
   }
 
-  /** Returns the page of the rows that a scan is on. It stays valid when the scan moves. */
-  public static Page at(Table table, Scan place) {
-    if (place.isRun()) {
-      return new Page(table, place.from(), place.count());
+  /**
+   * Visits the rows that a scan is on, each with its slot. They stay valid when the scan moves. The
+   * more columns the visitor turns out to read, the fewer rows a page has.
+   */
+  public static void visit(Table table, Scan place, ObjIntConsumer<Row> visitor) {
+    int most = table.pageRows();
+    for (int from = 0; from < place.count(); ) {
+      int count = Math.min(most, place.count() - from);
+      Page page = new Page(table);
+      if (place.isRun()) {
+        page.scan.seek(place.from() + from, count);
+      } else {
+        page.scan.seek(Arrays.copyOfRange(place.rows(), from, from + count), count);
+      }
+      for (int i = 0; i < count; i++) {
+        visitor.accept(page.row(i), from++);
+      }
+      most = rowsFor(page.columnsRead.get());
     }
-    Page page = new Page(table);
-    page.scan.seek(Arrays.copyOf(place.rows(), place.count()), place.count());
-    return page;
+  }
+
+  /** Returns how many rows to take at a time when reading so many columns side by side. */
+  static int rowsFor(int columns) {
+    return Math.max(1, Math.min(Tuning.batch(), 128 * Tuning.batch() / Math.max(1, columns)));
   }
 
   public Row row(int i) {
     return new PageRow(this, i);
   }
 
-  /** Returns the values of a column. If their text is too much for a batch, it has size 0. */
+  /** Returns the values of a column. If they are too much to hold at once, it has size 0. */
   Batch batch(int column) {
     Batch batch = batches.get(column);
     if (batch == null) {
@@ -55,6 +75,7 @@ public final class Page {
         Vector vector = vectors.get(column);
         batch = scan.fits(List.of(vector)) ? scan.read(vector) : new Batch();
         batches.set(column, batch);
+columnsRead.incrementAndGet();
       }
     }
     return batch;

@@ -96,8 +96,7 @@ public final class Scan {
   }
 
   /**
-   * Does {@link #next()} and reads some vectors, taking fewer rows where their text is long, so
-   * that no batch holds more than a few megabytes or one value.
+   * Does {@link #next()} and reads some vectors, taking fewer rows where their text is long or they are computed from very many others, so that the buffers stay small.
    */
   public boolean next(List<? extends Vector> wanted) {
     if (!next()) {
@@ -111,7 +110,7 @@ public final class Scan {
     return true;
   }
 
-  /** Reads some vectors, unless their text at these rows is too much for a batch. */
+  /** Reads some vectors, unless these rows are too many for that. */
   boolean fits(List<? extends Vector> wanted) {
     boolean before = Overfull.expect(count > 1);
     try {
@@ -165,6 +164,9 @@ public final class Scan {
       slots.put(vector, slot);
     }
     if (slot.stamp != stamp) {
+if ((long) slots.size() * count > Overfull.VALUES) {
+Overfull.signal();
+}
       slot.own.reset(count);
       slot.result = count == 0 ? slot.own : vector.fill(this, slot.own);
       slot.stamp = stamp;

@@ -128,8 +128,7 @@ public final class Table implements Cursor {
 
   /** Returns how many rows to take at a time when reading all columns side by side. */
   public int pageRows() {
-    return Math.max(
-        1, Math.min(Tuning.batch(), 128 * Tuning.batch() / Math.max(1, vectors.size())));
+    return Page.rowsFor(vectors.size());
   }
 
   /** Returns a table of the same rows with other columns. */

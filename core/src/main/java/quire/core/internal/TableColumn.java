@@ -66,7 +66,7 @@ final class TableColumn implements Column {
   @Override
   public long[] toLongArray() {
     Types.require(field(), type().isInteger(), "an integer type");
-    long[] array = new long[size()];
+    long[] array = new long[arrayLength()];
     forEachBatch(
         (scan, batch) -> System.arraycopy(batch.values, 0, array, scan.from(), batch.size));
     return array;
@@ -76,7 +76,7 @@ final class TableColumn implements Column {
   public double[] toDoubleArray() {
     DataType type = type();
     Types.require(field(), type.isNumeric(), "a numeric type");
-    double[] array = new double[size()];
+    double[] array = new double[arrayLength()];
     forEachBatch(
         (scan, batch) -> {
           for (int i = 0; i < batch.size; i++) {
@@ -86,7 +86,15 @@ final class TableColumn implements Column {
     return array;
   }
 
-  private void forEachBatch(BiConsumer<Scan, Batch> action) {
+  private int arrayLength() {
+long most = Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / Long.BYTES);
+if (size() > most) {
+throw new QuireException("Column '" + name() + "' has " + size() + " values, and an array in this heap holds at most " + most + "; take a slice at a time");
+}
+return size();
+}
+
+private void forEachBatch(BiConsumer<Scan, Batch> action) {
     for (Scan scan = new Scan().over(0, size()); scan.next(List.of(vector())); ) {
       Batch batch = scan.read(vector());
       for (int i = 0; batch.hasNulls && i < batch.size; i++) {

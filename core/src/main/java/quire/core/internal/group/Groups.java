@@ -1,5 +1,7 @@
 package quire.core.internal.group;
 
+import quire.core.internal.store.Materializer;
+
 import java.util.ArrayList;
 import java.util.List;
 import quire.core.Settings;
@@ -33,7 +35,8 @@ public record Groups(Grouping grouping, Vector firstRows) {
       return new Groups(Grouping.whole(rows), Constant.of(0));
     }
     List<Packed.Digit> digits = new ArrayList<>();
-    for (Vector key : keys) {
+    int folds = 0;
+for (Vector key : keys) {
       Packed.Digit digit = Packed.Digit.of(key, false).orElse(null);
       if (digit == null) {
         Groups own = byValue(OrderKeys.of(key), rows, all);
@@ -43,7 +46,12 @@ public record Groups(Grouping grouping, Vector firstRows) {
         digit = own.digit(all);
       }
       if (!Packed.fit(digits, digit)) {
-        digits = new ArrayList<>(List.of(packed(digits, rows, all).digit(all)));
+        Groups soFar = packed(digits, rows, all);
+if (soFar.count() == all) {
+return soFar;
+}
+// Ids are computed from the keys before them, so with very many keys some must be stored.
+digits = new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored(all) : soFar).digit(all)));
       }
       digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows, all).digit(all));
     }
@@ -62,7 +70,11 @@ public record Groups(Grouping grouping, Vector firstRows) {
     return grouping.ids();
   }
 
-  private Packed.Digit digit(int all) {
+  private Groups stored(int all) {
+return of(Materializer.stored(ids(), all), grouping.rows(), count(), firstRows);
+}
+
+private Packed.Digit digit(int all) {
     return Packed.Digit.of(new Bounded(ids(), count(), all > grouping.rows()), false).orElseThrow();
   }
 

@@ -21,11 +21,8 @@ public final class RowFunction {
     return new Vector(field.type(), table.vectors().toArray(Vector[]::new)) {
       @Override
       protected Batch fill(Scan scan, Batch out) {
-        Page page = Page.at(table, scan);
-        for (int i = 0; i < out.size; i++) {
-          Values.set(field, out, i, function.apply(page.row(i)));
-        }
-        return out;
+        Page.visit(table, scan, (row, i) -> Values.set(field, out, i, function.apply(row)));
+return out;
       }
     };
   }

@@ -33,11 +33,8 @@ public final class Filter {
         new Vector(DataType.BOOL, table.vectors().toArray(Vector[]::new)) {
           @Override
           protected Batch fill(Scan scan, Batch out) {
-            Page page = Page.at(table, scan);
-            for (int i = 0; i < out.size; i++) {
-              out.values[i] = test.test(page.row(i)) ? 1 : 0;
-            }
-            return out;
+            Page.visit(table, scan, (row, i) -> out.values[i] = test.test(row) ? 1 : 0);
+return out;
           }
         });
   }

@@ -1,5 +1,8 @@
 package quire.dsl.limits;
 
+import java.nio.file.DirectoryStream;
+import java.nio.file.NoSuchFileException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.col;
@@ -42,20 +45,30 @@ class ScratchTest {
     return Long.parseUnsignedLong(range[1], 16) - Long.parseUnsignedLong(range[0], 16);
   }
 
-  private static int descriptors() throws IOException {
-    return Frames.names(Path.of("/proc/self/fd")).size();
+  private static List<String> scratchDescriptors() throws IOException {
+    List<String> files = new ArrayList<>();
+    try (DirectoryStream<Path> links = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+      for (Path link : links) {
+        try {
+          files.add(Files.readSymbolicLink(link).toString());
+        } catch (NoSuchFileException closedMeanwhile) {
+          continue;
+        }
+      }
+    }
+    return files.stream().filter(file -> file.startsWith(Settings.scratchFolder() + "/")).toList();
   }
 
   static void loop(Path folder) throws IOException {
     Frame source = Frames.numbers(3_000_000).select(col("k").div(3)).materialize();
-    int before = descriptors();
+    
     long mostBytes = 0;
     for (int i = 0; i < 300; i++) {
       assertThat(source.with(col("k").plus(i)).materialize().column("k").get(0)).isEqualTo(0.0 + i);
       List<String> mappings = scratchMappings("self", folder);
       mostBytes = Math.max(mostBytes, mappings.stream().mapToLong(ScratchTest::length).sum());
       assertThat(mappings).hasSizeLessThan(600);
-      assertThat(descriptors()).isLessThan(before + 10);
+      assertThat(scratchDescriptors()).isEmpty();
     }
     assertThat(mostBytes).isBetween(24_000_000L, 1_500_000_000L);
   }
@@ -119,11 +132,11 @@ class ScratchTest {
     Frame sorted = Frames.numbers(300_000).sort("k");
     byte[] csv = ("a,b\n" + "1,2\n".repeat(500_000)).getBytes(StandardCharsets.UTF_8);
     assertNoScratch(() -> sorted.get(0).get("n"), reason);
-    int before = descriptors();
+    
     for (int i = 0; i < 5; i++) {
       assertNoScratch(sorted::materialize, reason);
     }
-    assertThat(descriptors()).isLessThan(before + 3);
+    assertThat(scratchDescriptors()).isEmpty();
     assertNoScratch(() -> Formats.read(new ByteArrayInputStream(csv), Csv.format()), reason);
     Settings.memoryBudget(128 << 20);
     assertThat(sorted.get(0).getLong("k")).isZero();
