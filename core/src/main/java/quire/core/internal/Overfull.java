@@ -1,8 +1,8 @@
 package quire.core.internal;
 
 /**
- * Says that a scan would hold too much, to a reader that is ready to take fewer rows. How
- * long values are is known only once they are read, so such a reader tries, and tries again.
+ * Says that a scan would hold too much, to a reader that is ready to take fewer rows. How long
+ * values are is known only once they are read, so such a reader tries, and tries again.
  */
 @SuppressWarnings({"serial", "ThrowSpecificExceptions"})
 final class Overfull extends Error { // Not an exception, which a kernel might report as its own.
@@ -10,9 +10,9 @@ final class Overfull extends Error { // Not an exception, which a kernel might r
   static final int BYTES = 1 << 22;
 
   /** The most values in all the batches of a scan, likewise. */
-static final int VALUES = 1 << 21;
+  static final int VALUES = 1 << 21;
 
-private static final ThreadLocal<Boolean> EXPECTED = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<Boolean> EXPECTED = ThreadLocal.withInitial(() -> false);
 
   private Overfull() {
     super(null, null, false, false);

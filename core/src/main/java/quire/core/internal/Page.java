@@ -1,13 +1,12 @@
 package quire.core.internal;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
 import java.util.NoSuchElementException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Row;
@@ -23,7 +22,7 @@ public final class Page {
   final Schema schema;
   private final List<Vector> vectors;
   private final Scan scan = new Scan();
-private final AtomicInteger columnsRead = new AtomicInteger();
+  private final AtomicInteger columnsRead = new AtomicInteger();
   private final AtomicReferenceArray<Batch> batches;
 
   private Page(Table table) {
@@ -75,7 +74,7 @@ private final AtomicInteger columnsRead = new AtomicInteger();
         Vector vector = vectors.get(column);
         batch = scan.fits(List.of(vector)) ? scan.read(vector) : new Batch();
         batches.set(column, batch);
-columnsRead.incrementAndGet();
+        columnsRead.incrementAndGet();
       }
     }
     return batch;

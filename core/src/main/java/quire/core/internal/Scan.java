@@ -96,7 +96,8 @@ public final class Scan {
   }
 
   /**
-   * Does {@link #next()} and reads some vectors, taking fewer rows where their text is long or they are computed from very many others, so that the buffers stay small.
+   * Does {@link #next()} and reads some vectors, taking fewer rows where their text is long or they
+   * are computed from very many others, so that the buffers stay small.
    */
   public boolean next(List<? extends Vector> wanted) {
     if (!next()) {
@@ -164,9 +165,9 @@ public final class Scan {
       slots.put(vector, slot);
     }
     if (slot.stamp != stamp) {
-if ((long) slots.size() * count > Overfull.VALUES) {
-Overfull.signal();
-}
+      if ((long) slots.size() * count > Overfull.VALUES) {
+        Overfull.signal();
+      }
       slot.own.reset(count);
       slot.result = count == 0 ? slot.own : vector.fill(this, slot.own);
       slot.stamp = stamp;

@@ -87,14 +87,21 @@ final class TableColumn implements Column {
   }
 
   private int arrayLength() {
-long most = Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / Long.BYTES);
-if (size() > most) {
-throw new QuireException("Column '" + name() + "' has " + size() + " values, and an array in this heap holds at most " + most + "; take a slice at a time");
-}
-return size();
-}
+    long most = Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / Long.BYTES);
+    if (size() > most) {
+      throw new QuireException(
+          "Column '"
+              + name()
+              + "' has "
+              + size()
+              + " values, and an array in this heap holds at most "
+              + most
+              + "; take a slice at a time");
+    }
+    return size();
+  }
 
-private void forEachBatch(BiConsumer<Scan, Batch> action) {
+  private void forEachBatch(BiConsumer<Scan, Batch> action) {
     for (Scan scan = new Scan().over(0, size()); scan.next(List.of(vector())); ) {
       Batch batch = scan.read(vector());
       for (int i = 0; batch.hasNulls && i < batch.size; i++) {

@@ -1,11 +1,10 @@
 package quire.core.internal.group;
 
-import quire.core.internal.store.Materializer;
-
 import java.util.ArrayList;
 import java.util.List;
 import quire.core.Settings;
 import quire.core.internal.Vector;
+import quire.core.internal.store.Materializer;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.OrderKeys;
@@ -36,7 +35,7 @@ public record Groups(Grouping grouping, Vector firstRows) {
     }
     List<Packed.Digit> digits = new ArrayList<>();
     int folds = 0;
-for (Vector key : keys) {
+    for (Vector key : keys) {
       Packed.Digit digit = Packed.Digit.of(key, false).orElse(null);
       if (digit == null) {
         Groups own = byValue(OrderKeys.of(key), rows, all);
@@ -47,11 +46,12 @@ for (Vector key : keys) {
       }
       if (!Packed.fit(digits, digit)) {
         Groups soFar = packed(digits, rows, all);
-if (soFar.count() == all) {
-return soFar;
-}
-// Ids are computed from the keys before them, so with very many keys some must be stored.
-digits = new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored(all) : soFar).digit(all)));
+        if (soFar.count() == all) {
+          return soFar;
+        }
+        // Ids are computed from the keys before them, so with very many keys some must be stored.
+        digits =
+            new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored(all) : soFar).digit(all)));
       }
       digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows, all).digit(all));
     }
@@ -71,10 +71,10 @@ digits = new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored(all) : soFar).
   }
 
   private Groups stored(int all) {
-return of(Materializer.stored(ids(), all), grouping.rows(), count(), firstRows);
-}
+    return of(Materializer.stored(ids(), all), grouping.rows(), count(), firstRows);
+  }
 
-private Packed.Digit digit(int all) {
+  private Packed.Digit digit(int all) {
     return Packed.Digit.of(new Bounded(ids(), count(), all > grouping.rows()), false).orElseThrow();
   }
 

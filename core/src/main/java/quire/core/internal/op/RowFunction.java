@@ -22,7 +22,7 @@ public final class RowFunction {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         Page.visit(table, scan, (row, i) -> Values.set(field, out, i, function.apply(row)));
-return out;
+        return out;
       }
     };
   }

@@ -27,7 +27,9 @@ import quire.core.internal.Parallel;
  * Its space returns when nothing refers to it any more.
  */
 public final class Store implements AutoCloseable {
-  private static final int SMALL_RESULT = 1 << 18;
+  // Tiny results are not counted. Small ones may use more of the budget, but many of them add up.
+private static final int TINY_RESULT = 1 << 12;
+private static final int SMALL_RESULT = 1 << 18;
   private static final int WRITE_STEP = 1 << 18;
   private static final int LEAST_FILE = 1 << 22;
   private static final int MOST_FILE = 1 << 28;
@@ -135,8 +137,9 @@ public final class Store implements AutoCloseable {
     long budget = Settings.memoryBudget();
     long total = heapBytes.get() + bytes;
     boolean fits =
-        total <= Math.min(SMALL_RESULT, budget)
-            || (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
+        total <= Math.min(TINY_RESULT, budget)
+|| (total <= SMALL_RESULT && HEAP.bytes() + bytes <= budget)
+|| (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
     if (fits) {
       heapBytes.addAndGet(bytes);
     }
@@ -144,7 +147,7 @@ public final class Store implements AutoCloseable {
   }
 
   private void account(Object object, long bytes) {
-    if (heapBytes.get() > SMALL_RESULT) {
+    if (heapBytes.get() > TINY_RESULT) {
       HEAP.add(object, bytes);
     }
   }

@@ -34,7 +34,7 @@ public final class Filter {
           @Override
           protected Batch fill(Scan scan, Batch out) {
             Page.visit(table, scan, (row, i) -> out.values[i] = test.test(row) ? 1 : 0);
-return out;
+            return out;
           }
         });
   }

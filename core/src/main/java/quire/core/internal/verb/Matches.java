@@ -1,10 +1,9 @@
 package quire.core.internal.verb;
 
-import quire.core.QuireException;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import quire.core.QuireException;
 import quire.core.internal.Extent;
 import quire.core.internal.Layout;
 import quire.core.internal.Vector;
@@ -27,9 +26,16 @@ record Matches(Groups right, Vector ofLeft) {
   /** Matches keys that have the same type on both sides. */
   static Matches of(List<Vector> leftKeys, int leftRows, List<Vector> rightKeys, int rightRows) {
     if ((long) leftRows + rightRows > Integer.MAX_VALUE) {
-throw new QuireException("The two sides of a join may have at most " + Integer.MAX_VALUE + " rows together, but have " + leftRows + " and " + rightRows + "; join a slice at a time");
-}
-Layout layout = Layout.of(2, side -> side == 0 ? rightRows : leftRows);
+      throw new QuireException(
+          "The two sides of a join may have at most "
+              + Integer.MAX_VALUE
+              + " rows together, but have "
+              + leftRows
+              + " and "
+              + rightRows
+              + "; join a slice at a time");
+    }
+    Layout layout = Layout.of(2, side -> side == 0 ? rightRows : leftRows);
     List<Vector> keys =
         IntStream.range(0, leftKeys.size())
             .mapToObj(

@@ -72,7 +72,15 @@ class LargestTest {
     check("filter", () -> all.filter(col("n").ge(last)).column("n").toList(), List.of(last));
     Grouped halves = all.groupBy(col("n").ge(1 << 30));
     check("group", () -> halves.agg(count()).get(1).getLong("count"), (1L << 30) - 1);
-    check("join", () -> all.head(MOST - 2).reverse().leftJoin(two.with(lit(7).as("v")), "n").get(MOST - 3).getLong("v"), 7L);
+    check(
+        "join",
+        () ->
+            all.head(MOST - 2)
+                .reverse()
+                .leftJoin(two.with(lit(7).as("v")), "n")
+                .get(MOST - 3)
+                .getLong("v"),
+        7L);
     check(
         "volume",
         () -> written(all.select(lit(7L).as("n")), folder, "a.isam").get(MOST - 1).get("n"),
@@ -80,7 +88,7 @@ class LargestTest {
     List<Supplier<Object>> tooLarge =
         List.of(
             () -> all.combine(two),
-() -> all.join(two, "n").size(),
+            () -> all.join(two, "n").size(),
             () -> all.with(col("n").as("m")).unpivot("n", "m").size(),
             () -> all.column("n").toLongArray(),
             () -> all.column("n").toDoubleArray(),

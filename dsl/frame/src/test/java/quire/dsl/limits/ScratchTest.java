@@ -1,8 +1,5 @@
 package quire.dsl.limits;
 
-import java.nio.file.DirectoryStream;
-import java.nio.file.NoSuchFileException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.col;
@@ -11,7 +8,9 @@ import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +60,7 @@ class ScratchTest {
 
   static void loop(Path folder) throws IOException {
     Frame source = Frames.numbers(3_000_000).select(col("k").div(3)).materialize();
-    
+
     long mostBytes = 0;
     for (int i = 0; i < 300; i++) {
       assertThat(source.with(col("k").plus(i)).materialize().column("k").get(0)).isEqualTo(0.0 + i);
@@ -132,7 +131,7 @@ class ScratchTest {
     Frame sorted = Frames.numbers(300_000).sort("k");
     byte[] csv = ("a,b\n" + "1,2\n".repeat(500_000)).getBytes(StandardCharsets.UTF_8);
     assertNoScratch(() -> sorted.get(0).get("n"), reason);
-    
+
     for (int i = 0; i < 5; i++) {
       assertNoScratch(sorted::materialize, reason);
     }
