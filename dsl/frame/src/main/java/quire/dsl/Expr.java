@@ -521,7 +521,8 @@ public final class Expr {
    * Returns the window of the rows, in any order, whose time is after {@code span} ago and not
    * after a row's own. It needs one value by default, and a row with no time gives null.
    *
-   * @param span a {@link Duration} or a {@link Period}, whose days are those of UTC
+   * @param span a {@link java.time.Duration} or a {@link java.time.Period}, whose days are those of
+   *     UTC
    */
   public Rolling rolling(String time, TemporalAmount span) {
     return Rolling.byTime(this, time, span);

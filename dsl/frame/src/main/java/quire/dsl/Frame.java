@@ -398,7 +398,7 @@ public final class Frame implements Cursor {
   /**
    * Prepares to put the rows, in any order, into buckets of time.
    *
-   * @param step a {@link Period}, which follows the calendar, or a {@link Duration}
+   * @param step a {@link java.time.Period}, which follows the calendar, or a {@link Duration}
    */
   public Resampled resample(String time, TemporalAmount step) {
     return grouped(List.of()).resample(time, step);

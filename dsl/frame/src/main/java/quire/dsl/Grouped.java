@@ -57,7 +57,8 @@ public final class Grouped {
   /**
    * Prepares to put each group's rows, in any order, into buckets of time.
    *
-   * @param step a {@link Period}, which follows the calendar, or a {@link Duration}
+   * @param step a {@link java.time.Period}, which follows the calendar, or a {@link
+   *     java.time.Duration}
    */
   public Resampled resample(String time, TemporalAmount step) {
     return new Resampled(

@@ -178,7 +178,10 @@ public final class TextFunctions {
     return pad("padRight", length, fill, String::concat);
   }
 
-  /** Reads a date or a time by a {@link DateTimeFormatter} pattern. Blank text is null. */
+  /**
+   * Reads a date or a time by a {@link java.time.format.DateTimeFormatter} pattern. Blank text is
+   * null.
+   */
   public Expr parseTime(String pattern) {
     return parseTime("parseTime", pattern, false);
   }

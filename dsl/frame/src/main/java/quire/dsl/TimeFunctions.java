@@ -159,8 +159,8 @@ public final class TimeFunctions {
   }
 
   /**
-   * Adds a {@link Period}, which follows the calendar and keeps within a month's end, or a {@link
-   * Duration}. Either may be negative. A TIME wraps at midnight.
+   * Adds a {@link java.time.Period}, which follows the calendar and keeps within a month's end, or
+   * a {@link Duration}. Either may be negative. A TIME wraps at midnight.
    */
   public Expr plus(TemporalAmount amount) {
     return derive("plus", clock -> clock.plus(amount, calendar), amount);
@@ -175,7 +175,7 @@ public final class TimeFunctions {
         scope -> new Clock(scope.bind(source), zone).until(scope.bind(other), unit, calendar));
   }
 
-  /** Returns text by a {@link DateTimeFormatter} pattern, with English names. */
+  /** Returns text by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
   public Expr format(String pattern) {
     return derive("format", clock -> clock.format(pattern, calendar), pattern);
   }

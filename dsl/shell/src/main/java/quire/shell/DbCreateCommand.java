@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -62,26 +63,30 @@ final class DbCreateCommand implements Runnable {
   /** How the rows are divided. */
   static final class Division {
     private Partitioning partitioning = Partitioning.byRowCount(1);
+    private @Nullable String column;
 
     @Option(names = "--by-value", paramLabel = "COLUMN", description = "a partition for each value")
-    void byValue(String column) {
-      partitioning = Partitioning.byValue(column);
+    void byValue(String name) {
+      column = name;
+      partitioning = Partitioning.byValue(name);
     }
 
     @Option(
         names = "--by-day",
         paramLabel = "COLUMN",
         description = "a partition for each day of a timestamp")
-    void byDay(String column) {
-      partitioning = Partitioning.byDay(column);
+    void byDay(String name) {
+      column = name;
+      partitioning = Partitioning.byDay(name);
     }
 
     @Option(
         names = "--by-month",
         paramLabel = "COLUMN",
         description = "a partition for each month of a date or timestamp")
-    void byMonth(String column) {
-      partitioning = Partitioning.byMonth(column);
+    void byMonth(String name) {
+      column = name;
+      partitioning = Partitioning.byMonth(name);
     }
 
     @Option(
@@ -89,16 +94,16 @@ final class DbCreateCommand implements Runnable {
         paramLabel = "COLUMN:WIDTH|COLUMN=START,...",
         description = "a partition for each stretch of an integer, or from each start to the next")
     void byRange(String text) {
-      Matcher range = Pattern.compile("(.+):(\\d{1,18})|([^=]+)=(.+)").matcher(text);
+      Matcher range = Pattern.compile("([^=]+)(?::(\\d{1,18})|=(.+))").matcher(text);
       if (!range.matches()) {
         throw new QuireException(
             "--by-range takes COLUMN:WIDTH or COLUMN=START,..., not '" + text + "'");
       }
+      column = range.group(1);
       partitioning =
-          text.contains("=")
-              ? Partitioning.byRange(
-                  text.split("=", 2)[0], List.of(text.split("=", 2)[1].split(",", -1)))
-              : Partitioning.byRange(range.group(1), Long.parseLong(range.group(2)));
+          range.group(2) == null
+              ? Partitioning.byRange(column, List.of(range.group(3).split(",", -1)))
+              : Partitioning.byRange(column, Long.parseLong(range.group(2)));
     }
 
     @Option(
@@ -114,6 +119,8 @@ final class DbCreateCommand implements Runnable {
   public void run() {
     Schema schema =
         fields.file == null ? parse(fields.text) : flags.only(fields.file).read().schema();
+    // A mistyped column should not leave an empty database behind.
+    Stream.concat(sort.stream(), Stream.ofNullable(division.column)).forEach(schema::indexOf);
     Database.open(folder)
         .createTable(table, schema, division.partitioning.sortedBy(sort.toArray(String[]::new)));
     System.out.println(Failures.printable("created " + table + " " + Names.list(schema.fields())));

@@ -2,6 +2,8 @@ package quire.shell;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Collection;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import quire.core.QuireException;
@@ -23,6 +25,17 @@ final class Failures {
     }
     return printable(
         thrown instanceof QuireException ? String.valueOf(thrown.getMessage()) : thrown.toString());
+  }
+
+  /** Adds the flag where a message names an option as the API does, such as {@code dateFormat}. */
+  static String withFlags(String message, Collection<String> flags) {
+    return Pattern.compile("(?<= )[a-z]+(?:[A-Z][a-z]+)+(?=[ ,]|\\.?$)")
+        .matcher(message)
+        .replaceAll(
+            name -> {
+              String flag = "--" + name.group().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+              return flags.contains(flag) ? "$0 (" + flag + ")" : "$0";
+            });
   }
 
   /** Spells out the control characters that a file's text may bring, but for line ends and tabs. */

@@ -7,6 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
+import quire.core.QuireException;
 import quire.core.Settings;
 
 /** The {@code quire} command. It exits with 1 after a failure, and with 2 after a wrong call. */
@@ -73,7 +75,7 @@ public final class Main {
     try {
       return commandLine(called.isEmpty() ? COMMANDS : called).execute(args);
     } catch (OutOfMemoryError | StackOverflowError e) {
-      return failed(e);
+      return failed(e, List.of());
     }
   }
 
@@ -90,12 +92,16 @@ public final class Main {
     return line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((e, args) -> misused(e, args.length == 0))
-        .setExecutionExceptionHandler((e, command, parsed) -> failed(e));
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, flags(command)));
   }
 
   private static int misused(ParameterException e, boolean bare) {
     if (bare) {
       e.getCommandLine().usage(System.err);
+      return 2;
+    }
+    if (e.getCause() instanceof QuireException refused) {
+      System.err.println("quire: " + Failures.message(refused));
       return 2;
     }
     List<String> near =
@@ -108,11 +114,15 @@ public final class Main {
     return 2;
   }
 
-  private static int failed(Throwable failure) {
+  private static Collection<String> flags(CommandLine command) {
+    return command.getCommandSpec().optionsMap().keySet();
+  }
+
+  private static int failed(Throwable failure, Collection<String> flags) {
     if (failure instanceof Stdout.Closed) {
       return 0;
     }
-    System.err.println("quire: " + Failures.message(failure));
+    System.err.println("quire: " + Failures.withFlags(Failures.message(failure), flags));
     return 1;
   }
 }

@@ -72,6 +72,10 @@ class DbCommandTest {
   void aMistakeChangesNothing() {
     Path db = dir.resolve("db");
     assertThat(quire("db", "status", db).failure()).contains("no database");
+    assertThat(quire("db", "create", db, "t", "--schema", "n:LONG", "--by-rows", 0).failure())
+        .startsWith("quire: A partition must");
+    assertThat(quire("db", "create", db, "t", "--schema", "n:LONG", "--by-value", "m").failure())
+        .contains("no column 'm'");
     assertThat(db).doesNotExist();
     quire("db", "create", db, "t", "--schema", "id:LONG,n:LONG", "--by-value", "id").result();
     assertThat(piping("id,m\n1,2\n", "db", "insert", db, "t", "-").failure())

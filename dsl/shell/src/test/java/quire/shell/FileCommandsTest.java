@@ -120,6 +120,14 @@ class FileCommandsTest {
   }
 
   @Test
+  void aMessageNamesTheFlagThatSettlesIt() {
+    String ambiguous = "day\n01/02/2024\n";
+    assertThat(piping(ambiguous, "cat", "-").failure()).contains("--date-format");
+    assertThat(piping(ambiguous, "cat", "-", "--date-format", "dd/MM/yyyy").result())
+        .isEqualTo("day\n2024-02-01\n");
+  }
+
+  @Test
   void aFormatCanBeNamed() throws IOException {
     Path text = Files.copy(sales, dir.resolve("sales.txt"));
     assertThat(quire("cat", text).failure()).contains("--format csv");

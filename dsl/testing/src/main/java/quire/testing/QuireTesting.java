@@ -23,7 +23,7 @@ public final class QuireTesting {
    * cells. A column's type follows its name after a colon, or is inferred from its cells. {@code
    * null} is null, and a cell in double quotes is text, with backslash escapes.
    *
-   * @throws QuireException naming the line, if a row or a cell does not fit the header
+   * @throws quire.core.QuireException naming the line, if a row or a cell does not fit the header
    */
   public static Frame table(String literal) {
     return Frame.of(Literal.parse(literal));

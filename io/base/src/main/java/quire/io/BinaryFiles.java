@@ -37,7 +37,7 @@ public final class BinaryFiles implements Series<BinStream> {
    * Lists the little-endian files at a path, or at an {@code nfs:}, {@code file:} or {@code hdfs:}
    * URL. A {@code :regex} at the end keeps those whose whole path below the base matches.
    *
-   * @throws QuireException if the base is missing, the regex is bad, or no file matches
+   * @throws quire.core.QuireException if the base is missing, the regex is bad, or no file matches
    */
   public static BinaryFiles open(String url) {
     Location location = Location.parse(url);
@@ -67,7 +67,7 @@ public final class BinaryFiles implements Series<BinStream> {
   /**
    * Returns the records of all files as one lazy table, where a record is one value per field.
    *
-   * @throws QuireException if a field is a decimal, date or time, which need a decoder
+   * @throws quire.core.QuireException if a field is a decimal, date or time, which need a decoder
    */
   public Cursor decode(Schema schema) {
     return BinaryRecords.decode(this, schema);

@@ -34,7 +34,8 @@ public final class Snapshot {
   /**
    * Returns a table as one lazy cursor, partition after partition. Opens no partition yet.
    *
-   * @throws QuireException if there is no such table, or it has more rows than a cursor may
+   * @throws quire.core.QuireException if there is no such table, or it has more rows than a cursor
+   *     may
    */
   public Cursor table(String name) {
     return table(name, null, null);

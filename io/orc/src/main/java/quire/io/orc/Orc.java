@@ -63,7 +63,7 @@ public final class Orc implements Format {
   /**
    * Returns this format with a setting of the ORC library, such as {@code orc.row.index.stride}.
    *
-   * @throws QuireException listing the keys, if this is not one of them
+   * @throws quire.core.QuireException listing the keys, if this is not one of them
    */
   public Orc property(String key, String value) {
     Map<String, String> more = new TreeMap<>(properties);
@@ -76,7 +76,7 @@ public final class Orc implements Format {
    * Fields take the columns of their names if all are there, and otherwise go by position. Text is
    * parsed, BINARY values are taken as raw bytes, and a value that does not fit is an error.
    *
-   * @throws QuireException unless the text is a struct without lists, maps or unions
+   * @throws quire.core.QuireException unless the text is a struct without lists, maps or unions
    */
   public Orc schema(String struct) {
     requireNonNull(OrcTypes.names(struct));

@@ -93,7 +93,8 @@ public final class Parquet implements Format {
    * }}. Fields take the columns of their names if all are there, and otherwise go by position. Text
    * is parsed, BINARY values are stored as raw bytes, and a value that does not fit is an error.
    *
-   * @throws QuireException unless the text is a message of primitive fields that do not repeat
+   * @throws quire.core.QuireException unless the text is a message of primitive fields that do not
+   *     repeat
    */
   public Parquet schema(String message) {
     requireNonNull(Message.names(message));
