@@ -61,7 +61,7 @@ public final class TimeFunctions {
         calendar.equals(JapaneseChronology.INSTANCE) ? ChronoField.YEAR_OF_ERA : ChronoField.YEAR);
   }
 
-  /** Returns the number of the era, as {@link Era#getValue} gives it. */
+  /** Returns the number of the era, as {@link java.time.chrono.Era#getValue} gives it. */
   public Expr era() {
     return part("era", ChronoField.ERA);
   }
@@ -160,7 +160,7 @@ public final class TimeFunctions {
 
   /**
    * Adds a {@link java.time.Period}, which follows the calendar and keeps within a month's end, or
-   * a {@link Duration}. Either may be negative. A TIME wraps at midnight.
+   * a {@link java.time.Duration}. Either may be negative. A TIME wraps at midnight.
    */
   public Expr plus(TemporalAmount amount) {
     return derive("plus", clock -> clock.plus(amount, calendar), amount);
