@@ -130,6 +130,15 @@ class ConverterTest {
   }
 
   @Test
+  void eachJsonLayoutCanBeNamed() throws IOException {
+    write("in.json", "[{\"id\":1}]");
+    assertThat(run("convert @in.json -o - --to jsonl").result()).isEqualTo("{\"id\":1}\n");
+    run("convert @in.json -o @out.bin --to cbor").result();
+    assertThat(Files.readAllBytes(folder.resolve("out.bin"))).asHexString().isEqualTo("9FBF62696401FFFF");
+    assertThat(run("cat @out.bin --format cbor").result()).isEqualTo("id\n1\n");
+  }
+
+  @Test
   void aSchemaAlsoServesOtherInputs() throws IOException {
     write("in.json", "{\"name\":\"x\",\"id\":1}");
     run("convert @in.json -s struct<id:tinyint,name:string> -o @out.orc").result();

@@ -23,7 +23,7 @@ import quire.io.internal.columnar.RegionStream;
  * shell commands and leave checksum files.
  */
 final class OneFile {
-  private static final org.apache.hadoop.fs.Path NAME = new org.apache.hadoop.fs.Path("file");
+  private static final org.apache.hadoop.fs.Path NAME = new org.apache.hadoop.fs.Path("data");
 
   private OneFile() {}
 
