@@ -39,7 +39,9 @@ public final class CsvFuzzer {
       assertThat(guess(bytes)).isEqualTo(whole);
       // Commons-csv does not refuse NUL as a sign of a binary file.
       String text = new String(bytes, StandardCharsets.UTF_8).replace('\0', '0');
-      compare(text, 2 + random.nextInt(5));
+      // It also drops any kind of white space after a closing quote; Quire, just spaces and tabs.
+      String odd = "(\"[ \t]*)[\\p{javaWhitespace}&&[^ \t\r\n]]";
+      compare(text.replaceAll(odd, "$1w"), 2 + random.nextInt(5));
     } finally {
       Tuning.DEFAULT.install();
     }

@@ -1,6 +1,7 @@
 package quire.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.lifecycle.AfterTry;
@@ -85,6 +87,15 @@ class CsvPropertiesTest {
       file.append(pick(random, row == 0 ? List.of("", "\n") : List.of("\n", "\r\n", "\r", "\n\n")));
     }
     CsvFuzzer.compare(file.toString(), width);
+  }
+
+  @Example
+  void onlySpacesAndTabsMayFollowAClosingQuote() throws IOException {
+    CsvFuzzer.compare("1,\"x\" \t\n", 2);
+    for (char other : new char[] {0x1F, '\f', 0x2003}) {
+      assertThatThrownBy(() -> TextFiles.read("a,b\n1,\"x\"" + other + "\n"))
+          .hasMessageContainingAll("line 2", "quote");
+    }
   }
 
   private static Object value(DataType type, Random random) {
