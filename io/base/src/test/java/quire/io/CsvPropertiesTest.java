@@ -98,6 +98,15 @@ class CsvPropertiesTest {
     }
   }
 
+  @Example
+  void shortRowsUnderAWideHeaderAreReadAgainWhenATypeChanges() {
+    String header = IntStream.range(0, 30).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+    for (int rows = 1; rows < 80; rows++) {
+      Cursor table = TextFiles.read(header + "\n" + "1,4\n".repeat(rows) + "\n\n2,x\n");
+      assertThat(table.column("c1").toList()).hasSize(rows + 1).startsWith("4").endsWith("x");
+    }
+  }
+
   private static Object value(DataType type, Random random) {
     long bits = random.nextLong() >> random.nextInt(64);
     Instant moment = Values.instant(type, bits);

@@ -42,6 +42,7 @@ final class Block {
   private int stride;
   private int width;
   private int overhang;
+  private int leastStride = 1;
 
   Block(CsvOptions options, int chunk, boolean allowExtra) {
     this.options = options;
@@ -68,6 +69,14 @@ final class Block {
       overhang = Math.max(overhang, Math.min(extra, chunk / 4));
       tokenizer.load(input.source(), input.dialect(), offset, stop - offset + extra);
     }
+  }
+
+  /** Reads a stretch again, with room for the rows it had, however short they are. */
+  void reread(Input input, long offset, long stop, int known) {
+    // One more, to get past any blank lines after the last.
+    leastStride = known + 1;
+    read(input, offset, stop, Long.MAX_VALUE);
+    leastStride = 1;
   }
 
   /** Throws unless the bytes that were read are text. */
@@ -111,7 +120,7 @@ final class Block {
   private void prepare(Input input, long stop) {
     from = tokenizer.origin + tokenizer.position;
     width = input.names().size();
-    stride = (int) Math.max(1, Math.min(chunk / 2, stop - from + 16L * width) / width);
+    stride = (int) Math.max(leastStride, Math.min(chunk / 2, stop - from + 16L * width) / width);
     if (cells.length < stride * width) {
       cells = new long[stride * width];
     }

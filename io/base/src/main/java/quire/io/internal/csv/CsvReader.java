@@ -225,7 +225,7 @@ public final class CsvReader {
 
     Slab readAgain(Slab old) {
       Input input = inputs.get(old.input());
-      block.read(input, old.from(), old.to(), Long.MAX_VALUE);
+      block.reread(input, old.from(), old.to(), old.rows());
       return convert(old.input())
           .filter(slab -> slab.rows() == old.rows() && slab.to() == old.to())
           .orElseThrow(input.source()::changed);
