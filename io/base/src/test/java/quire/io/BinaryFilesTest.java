@@ -98,6 +98,15 @@ class BinaryFilesTest {
   }
 
   @Test
+  void aFilterCanLeaveFilesOut() throws IOException {
+    file("_SUCCESS", new byte[0]);
+    file("part-1", new byte[0]);
+    for (String filter : List.of("[^_].*", "(?!_).*", "^.*/p.*", "/p.*", ".*\\/p.*")) {
+      assertThat(names(folder + ":" + filter)).as(filter).containsExactly("part-1");
+    }
+  }
+
+  @Test
   void saysWhyThereAreNoFiles() throws IOException {
     assertThatThrownBy(() -> names("" + folder)).hasMessageContaining("no files in");
     file("part-1", new byte[0]);

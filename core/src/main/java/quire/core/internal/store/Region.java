@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
@@ -41,7 +42,19 @@ public final class Region {
   private final int shift;
   private final long size;
 
+  private final @Nullable IntFunction<ByteBuffer> fetcher;
+
   private Region(String name, ByteBuffer[] windows, int shift, long size) {
+    this(name, windows, null, shift, size);
+  }
+
+  private Region(
+      String name,
+      ByteBuffer[] windows,
+      @Nullable IntFunction<ByteBuffer> fetcher,
+      int shift,
+      long size) {
+    this.fetcher = fetcher;
     this.name = name;
     this.windows = windows;
     this.shift = shift;
@@ -52,6 +65,16 @@ public final class Region {
   public static Region wrap(String name, ByteBuffer buffer) {
     return new Region(
         name, new ByteBuffer[] {buffer.order(ByteOrder.LITTLE_ENDIAN)}, 31, buffer.limit());
+  }
+
+  /**
+   * Returns the region of bytes that cannot be mapped, such as those of a remote file.
+   *
+   * @param fetcher gives a little-endian window by its number, for each read; so it should cache
+   */
+  public static Region fetched(
+      String name, long size, int windowBits, IntFunction<ByteBuffer> fetcher) {
+    return new Region(name, new ByteBuffer[0], fetcher, windowBits, size);
   }
 
   /** Maps a file in windows of the usual size. */
@@ -188,7 +211,8 @@ public final class Region {
   }
 
   private ByteBuffer window(long offset) {
-    return windows[(int) (offset >>> shift)];
+    int index = (int) (offset >>> shift);
+    return fetcher == null ? windows[index] : fetcher.apply(index);
   }
 
   private int within(long offset) {

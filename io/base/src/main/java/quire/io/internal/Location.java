@@ -36,6 +36,8 @@ public record Location(@Nullable Storage storage, String base, @Nullable Pattern
   private static final Pattern URL =
       Pattern.compile("(?is)(?:([a-z][a-z0-9+.-]+)://([^/]*)|file:(?=/))(.*)");
 
+  private static final Pattern ANY_FOLDER = Pattern.compile("\\^?(\\.\\*)?\\\\?/");
+
   /** Returns whether this text starts with a scheme. */
   public static boolean isUrl(String text) {
     return URL.matcher(text).matches();
@@ -137,12 +139,14 @@ public record Location(@Nullable Storage storage, String base, @Nullable Pattern
     return matching;
   }
 
-  // With a leading slash too, so that ".*/part-1" takes the top level as well.
+  // ".*/part-1" takes the top level as well. Other filters see no leading slash, or "[^_].*" would
+  // take "_SUCCESS".
   private boolean matches(String file) {
     return filter == null
         || file.isEmpty()
         || filter.matcher(file).matches()
-        || filter.matcher("/" + file).matches();
+        || (ANY_FOLDER.matcher(filter.pattern()).lookingAt()
+            && filter.matcher("/" + file).matches());
   }
 
   private static List<String> walk(Path folder) throws IOException {

@@ -36,7 +36,7 @@ public final class Urls {
               ? location.files().stream().map(location::path).toList()
               : List.of(location.path("")));
     }
-    List<String> files = location.files();
+    List<String> files = filtered ? location.files() : topLevel(location);
     Mirror mirror = null;
     try {
       mirror = new Mirror();
@@ -83,11 +83,25 @@ public final class Urls {
         throw new QuireException(
             "Cannot write " + url + ": this format is written only to local files");
       }
-      format.writeFile(cursor, copy);
+      Formats.write(cursor, copy, format);
       storage.replace(location.base(), copy);
     } catch (IOException | UncheckedIOException e) {
       throw FileErrors.of("write", url, e);
     }
+  }
+
+  /** Leaves out what the read of a folder would not use, such as a write that is under way. */
+  private static List<String> topLevel(Location location) {
+    List<String> files =
+        location.files().stream()
+            .filter(file -> !file.contains("/") && !file.startsWith("."))
+            .toList();
+    if (files.isEmpty()) {
+      throw new QuireException(
+          "There are no files in %s itself. The filter %1$s:.* takes those in its folders"
+              .formatted(location.base()));
+    }
+    return files;
   }
 
   private static void copy(Storage storage, String url, Path target) {

@@ -41,7 +41,7 @@ public final class ShardFolder {
   /** The most volumes in one folder. All are mapped when it is opened. */
   public static final int MOST_SHARDS = 20_000;
 
-  private static final String MANIFEST = "_shards";
+  public static final String MANIFEST = "_shards";
   private static final Pattern FILE_NAME = Pattern.compile("[\\w-]+\\.isam");
   private static final Schema LISTING =
       Schema.of(
@@ -56,7 +56,7 @@ public final class ShardFolder {
   }
 
   /** A volume with some columns of the stretch of rows numbered {@code part}. */
-  private record Shard(int part, String file, String digest) {}
+  public record Shard(int part, String file, String digest) {}
 
   private ShardFolder() {}
 
@@ -141,18 +141,25 @@ public final class ShardFolder {
   }
 
   private static void writeManifest(Path folder, List<Shard> shards) {
-    Table listing =
-        Columns.copyOfRows(
-            LISTING,
-            shards.stream().map(shard -> List.of(shard.part, shard.file, shard.digest)).toList());
-    Formats.write(listing, folder.resolve(MANIFEST), Volume.format());
+    Formats.write(listing(shards), folder.resolve(MANIFEST), Volume.format());
+  }
+
+  /** Returns the content of the manifest of these shards. */
+  public static Table listing(List<Shard> shards) {
+    return Columns.copyOfRows(
+        LISTING,
+        shards.stream().map(shard -> List.of(shard.part, shard.file, shard.digest)).toList());
   }
 
   private static List<Shard> manifest(Path folder) throws IOException {
     if (!isOne(folder)) {
       throw new QuireException(folder + " is not a folder of shards: it has no " + MANIFEST);
     }
-    Table listing = VolumeReader.open(folder.resolve(MANIFEST)).table();
+    return shards(folder.toString(), VolumeReader.open(folder.resolve(MANIFEST)).table());
+  }
+
+  /** Returns the shards that the manifest of a folder lists. */
+  public static List<Shard> shards(String folder, Table listing) {
     boolean sound = listing.schema().fields().containsAll(LISTING.fields());
     require(folder, sound && !listing.isEmpty() && listing.size() <= MOST_SHARDS);
     List<Shard> shards = new ArrayList<>();
@@ -180,7 +187,7 @@ public final class ShardFolder {
     }
     List<Table> parts = byPart.values().stream().map(Columns::besideTables).toList();
     Schema schema = parts.get(0).schema();
-    require(folder, parts.stream().allMatch(part -> part.schema().equals(schema)));
+    require(folder.toString(), parts.stream().allMatch(part -> part.schema().equals(schema)));
     if (parts.size() == 1) {
       return parts.get(0);
     }
@@ -197,9 +204,9 @@ public final class ShardFolder {
     return new Table(schema, vectors, layout.rows());
   }
 
-  private static void require(Path folder, boolean sound) {
+  private static void require(String folder, boolean sound) {
     if (!sound) {
-      throw new QuireException(folder.resolve(MANIFEST) + " is damaged: it lists no one table");
+      throw new QuireException(folder + "/" + MANIFEST + " is damaged: it lists no one table");
     }
   }
 

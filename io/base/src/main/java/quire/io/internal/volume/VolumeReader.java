@@ -44,6 +44,10 @@ public final class VolumeReader {
         : table.withDigest(() -> Digests.hex(root.digests().get(0)));
   }
 
+  public int blockRows() {
+    return root.blockRows();
+  }
+
   /** Returns how many runs, each one block of one column, have been read and checked so far. */
   public long runsRead() {
     return runsRead.get();
