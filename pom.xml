@@ -61,6 +61,7 @@
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.18</version></dependency>
       <dependency><groupId>tech.units</groupId><artifactId>indriya</artifactId><version>2.2.4</version></dependency>
       <dependency><groupId>org.ejml</groupId><artifactId>ejml-core</artifactId><version>0.46.1</version></dependency>
+      <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>3.5.0</version></dependency>
       <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
       <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>2.0.0.1</version></dependency>
       <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version></dependency>
@@ -119,6 +120,11 @@
   </build>
 
   <profiles>
+    <!-- The Spark data source, and the tests that start a small HDFS cluster: mvn verify -Pcluster -->
+    <profile>
+      <id>cluster</id>
+      <modules><module>io/spark</module></modules>
+    </profile>
     <!-- ./quire builds apart, so that the checks never take its classes for checked ones. -->
     <profile>
       <id>launcher</id>

@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.quire</groupId>
+    <artifactId>quire-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>quire-spark</artifactId>
+  <description>A Spark data source for volumes and database tables.</description>
+
+  <properties>
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</test.jvm>
+  </properties>
+
+  <dependencies>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
+    <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><version>4.3.0</version><scope>provided</scope></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><scope>test</scope></dependency>
+    <dependency>
+      <groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><version>${project.version}</version>
+      <type>test-jar</type><scope>test</scope>
+    </dependency>
+    <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><scope>test</scope></dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <!-- target/lib holds what spark-submit needs besides this module's jar. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

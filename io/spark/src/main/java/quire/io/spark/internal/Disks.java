@@ -1,0 +1,147 @@
+package quire.io.spark.internal;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.lang.ref.SoftReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.util.SerializableConfiguration;
+import quire.core.internal.Table;
+import quire.core.internal.store.Region;
+import quire.io.internal.AtomicFile;
+import quire.io.internal.FileErrors;
+import quire.io.internal.volume.VolumeWriter;
+
+/**
+ * The file systems that a Spark session knows. Local files go past Hadoop where it would not map,
+ * sync or rename them as they need.
+ */
+final class Disks implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int PAGE_BITS = 17;
+
+  private final SerializableConfiguration settings;
+
+  /** A file that is open for reading. */
+  record Opened(Region region, Closeable stream) implements Closeable {
+    @Override
+    public void close() throws IOException {
+      stream.close();
+    }
+  }
+
+  Disks(Configuration settings) {
+    this.settings = new SerializableConfiguration(settings);
+  }
+
+  /** Returns a path that means the same to every executor. */
+  Path resolve(String given) throws IOException {
+    Path path = new Path(given.replaceFirst("(?i)^nfs:(?=///)", "file:"));
+    return of(path).makeQualified(path);
+  }
+
+  FileSystem of(Path path) throws IOException {
+    FileSystem system = path.getFileSystem(settings.value());
+    // Volumes have checksums of their own, and need no .crc files.
+    return system instanceof LocalFileSystem checked ? checked.getRawFileSystem() : system;
+  }
+
+  boolean exists(Path path) throws IOException {
+    return of(path).exists(path);
+  }
+
+  /** Maps a local file. Of any other, only the pages that are read are fetched. */
+  Opened open(Path file) throws IOException {
+    if (isLocal(file)) {
+      return new Opened(Region.map(local(file)), () -> {});
+    }
+    long size = of(file).getFileStatus(file).getLen();
+    FSDataInputStream in = of(file).open(file);
+    Map<Integer, SoftReference<ByteBuffer>> pages = new ConcurrentHashMap<>();
+    IntFunction<ByteBuffer> fetcher =
+        number -> {
+          SoftReference<ByteBuffer> known = pages.get(number);
+          ByteBuffer page = known == null ? null : known.get();
+          if (page == null) {
+            long start = (long) number << PAGE_BITS;
+            byte[] bytes = new byte[(int) Math.min(1 << PAGE_BITS, size - start)];
+            try {
+              in.readFully(start, bytes);
+            } catch (IOException e) {
+              throw FileErrors.of("read", file, e);
+            }
+            page = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            pages.put(number, new SoftReference<>(page));
+          }
+          return page;
+        };
+    return new Opened(Region.fetched(file.toString(), size, PAGE_BITS, fetcher), in);
+  }
+
+  /** Writes a new volume, and its folder if need be, and returns its digest. */
+  String write(Table table, Path file) throws IOException {
+    of(file).mkdirs(file.getParent());
+    String digest;
+    try (OutputStream out = create(file)) {
+      digest = VolumeWriter.write(table, out);
+    }
+    sync(file);
+    return digest;
+  }
+
+  /** Makes a file, or fails if it is there. */
+  OutputStream create(Path file) throws IOException {
+    return isLocal(file)
+        ? Files.newOutputStream(local(file), StandardOpenOption.CREATE_NEW)
+        : of(file).create(file, false);
+  }
+
+  /** Renames in one step, over a file or an empty folder. */
+  void rename(Path from, Path to) throws IOException {
+    if (isLocal(from)) {
+      Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      FileContext.getFileContext(to.toUri(), settings.value())
+          .rename(from, to, Options.Rename.OVERWRITE);
+    }
+  }
+
+  void sync(Path path) throws IOException {
+    if (isLocal(path)) {
+      AtomicFile.sync(local(path));
+    }
+  }
+
+  /** Deletes what nothing refers to. If that fails it takes up room, and does no other harm. */
+  void discard(Path path) {
+    try {
+      of(path).delete(path, true);
+    } catch (IOException e) {
+      System.getLogger("quire").log(System.Logger.Level.WARNING, "Cannot delete " + path, e);
+    }
+  }
+
+  private static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  private static java.nio.file.Path local(Path path) {
+    return new File(path.toUri().getPath()).toPath();
+  }
+}

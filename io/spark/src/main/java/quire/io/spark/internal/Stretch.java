@@ -1,0 +1,56 @@
+package quire.io.spark.internal;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import quire.core.QuireException;
+import quire.core.internal.Table;
+import quire.core.internal.digest.Digests;
+
+/**
+ * Consecutive rows of a volume, or of several that hold different columns of the same rows.
+ *
+ * @param bytes about how many bytes of the files these rows take
+ */
+record Stretch(List<Stretch.VolumeFile> files, int blockRows, int from, int to, long bytes)
+    implements Serializable {
+  /**
+   * A volume as it was when the table was loaded.
+   *
+   * @param digest empty where the name alone tells, because such a file never changes
+   */
+  record VolumeFile(Path path, int rows, String digest) implements Serializable {
+    /** Returns the content of the file, if it is still the same. */
+    Table check(Table table) {
+      if (table.size() != rows || !(digest.isEmpty() || digest.equals(Digests.of(table)))) {
+        throw new QuireException(path + " has changed since it was loaded; load it again");
+      }
+      return table;
+    }
+  }
+
+  /** Returns the cost of reading this. Rows that take no room still take time. */
+  long weight() {
+    return Math.max(bytes, to - from);
+  }
+
+  /** Cuts this between blocks, into stretches of at most the given weight or of one block. */
+  List<Stretch> cut(long most) {
+    double share = Math.min(1, (double) most / Math.max(1, weight()));
+    long step =
+        share == 1 ? to - from : Math.max(1, (long) (share * (to - from) / blockRows)) * blockRows;
+    List<Stretch> pieces = new ArrayList<>();
+    for (long start = from; start < to; start += step) {
+      int end = (int) Math.min(to, start + step);
+      pieces.add(
+          new Stretch(
+              files,
+              blockRows,
+              (int) start,
+              end,
+              (long) ((double) bytes * (end - start) / (to - from))));
+    }
+    return pieces;
+  }
+}
