@@ -13,9 +13,9 @@ var amount = args.length == 0 ? "amount" : args[3];
 var source = args.length > 0
     ? read(args[0])
     : quire.testing.QuireTesting.generate("date:DATE | store:STRING | amount:DECIMAL(9,2)")
-        .between("date", LocalDate.of(2024, 1, 1), LocalDate.of(2024, 4, 1))
+        .range("date", LocalDate.of(2024, 1, 1), LocalDate.of(2024, 4, 1))
         .oneOf("store", "north", "south", "west")
-        .between("amount", 1, 200)
+        .range("amount", 1, 200)
         .rows(1000);
 
 // 1. Store it as a volume. From here on the rows are read from the mapped file, not from the heap.

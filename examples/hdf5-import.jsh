@@ -8,9 +8,9 @@ var readings = Hdf5.dataset("/site/readings");
 
 // A file as an instrument might write it, with dates as numbers.
 quire.testing.QuireTesting.generate("day:INT | sensor:STRING | celsius:FLOAT")
-    .between("day", 20240101, 20240108)
+    .range("day", 20240101, 20240108)
     .oneOf("sensor", "roof", "cellar")
-    .between("celsius", -5, 25)
+    .range("celsius", -5, 25)
     .rows(50_000)
     .write(file, readings);
 

@@ -9,9 +9,9 @@ Frame tradesOf(LocalDate day) {
   return quire.testing.QuireTesting.generate("sym:STRING | second:INT | price:DECIMAL(9,2) | size:LONG")
       .seed(day.toEpochDay())
       .oneOf("sym", "ACME", "BOLT", "CORE")
-      .between("second", 9 * 3600, 17 * 3600)
-      .between("price", 95, 105)
-      .between("size", 1, 500)
+      .range("second", 9 * 3600, 17 * 3600)
+      .range("price", 95, 105)
+      .range("size", 1, 500)
       .rows(10_000)
       .with(lit(day).as("date"));
 }

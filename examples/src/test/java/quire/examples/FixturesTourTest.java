@@ -55,7 +55,7 @@ class FixturesTourTest {
             .seed(7)
             .nulls(0.1)
             .edges(0.05, "store")
-            .between("qty", 1, 100)
+            .range("qty", 1, 100)
             .rows(100_000);
     assertThatFrame(shares(sales).agg(sum("share")))
         .withTolerance(1e-9)

@@ -175,9 +175,9 @@ public final class Expr {
     return compare(Comparison.GE, operand);
   }
 
-  /** Returns whether this lies from {@code from} (inclusive) to {@code to} (exclusive). */
-  public Expr between(Object from, Object to) {
-    return ge(from).and(lt(to));
+  /** Returns whether this lies between two bounds, both included, as in SQL. */
+  public Expr between(Object least, Object most) {
+    return ge(least).and(le(most));
   }
 
   /** Returns whether this is one of some literals. */

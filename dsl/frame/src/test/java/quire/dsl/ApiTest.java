@@ -111,7 +111,7 @@ class ApiTest {
     assertThat(sales.filter(col("qty").gt(3).and(col("store").eq("s001"))).size()).isEqualTo(11);
     assertThat(sales.filter(row -> row.getLong("qty") > 3).size()).isEqualTo(21);
     assertThat(sales.filter(col("qty").between(3, 5)).column("qty").toList())
-        .containsExactly(3L, 4L);
+        .containsExactly(3L, 4L, 5L);
     assertThat(sales.with(col("amount").div(col("qty")).as("price")).column("price").toList())
         .containsOnly(2.5);
     assertThat(sales.sort("store").get(1).getLong("qty")).isEqualTo(3);

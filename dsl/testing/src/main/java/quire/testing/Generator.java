@@ -78,7 +78,7 @@ public final class Generator {
   }
 
   /** Draws a numeric column evenly from {@code from} (inclusive) to {@code to} (exclusive). */
-  public Generator between(String column, long from, long to) {
+  public Generator range(String column, long from, long to) {
     Field field = schema.field(column);
     Types.require(field, field.type().isNumeric(), "a numeric type");
     if (from >= to) {
@@ -88,7 +88,7 @@ public final class Generator {
   }
 
   /** Draws a DATE column evenly from {@code from} (inclusive) to {@code to} (exclusive). */
-  public Generator between(String column, LocalDate from, LocalDate to) {
+  public Generator range(String column, LocalDate from, LocalDate to) {
     Types.requireClass(schema.field(column), LocalDate.class);
     long days = to.toEpochDay() - from.toEpochDay();
     if (days <= 0) {

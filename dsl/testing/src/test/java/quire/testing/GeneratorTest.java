@@ -26,9 +26,9 @@ class GeneratorTest {
         generate("n:INT | x:DOUBLE | k:STRING | d:DATE")
             .nulls(0.25, "x")
             .edges(0.5, "x")
-            .between("n", 5, 8)
+            .range("n", 5, 8)
             .oneOf("k", "a", "b")
-            .between("d", LocalDate.of(2024, 2, 28), LocalDate.of(2024, 3, 1))
+            .range("d", LocalDate.of(2024, 2, 28), LocalDate.of(2024, 3, 1))
             .rows(10_000);
     assertThat(frame.column("n").toList()).containsOnly(5, 6, 7);
     assertThat(frame.column("k").toList()).containsOnly("a", "b");
