@@ -134,7 +134,9 @@ class ConverterTest {
     write("in.json", "[{\"id\":1}]");
     assertThat(run("convert @in.json -o - --to jsonl").result()).isEqualTo("{\"id\":1}\n");
     run("convert @in.json -o @out.bin --to cbor").result();
-    assertThat(Files.readAllBytes(folder.resolve("out.bin"))).asHexString().isEqualTo("9FBF62696401FFFF");
+    assertThat(Files.readAllBytes(folder.resolve("out.bin")))
+        .asHexString()
+        .isEqualTo("9FBF62696401FFFF");
     assertThat(run("cat @out.bin --format cbor").result()).isEqualTo("id\n1\n");
   }
 

@@ -28,8 +28,8 @@ import quire.core.internal.Parallel;
  */
 public final class Store implements AutoCloseable {
   // Tiny results are not counted. Small ones may use more of the budget, but many of them add up.
-private static final int TINY_RESULT = 1 << 12;
-private static final int SMALL_RESULT = 1 << 18;
+  private static final int TINY_RESULT = 1 << 12;
+  private static final int SMALL_RESULT = 1 << 18;
   private static final int WRITE_STEP = 1 << 18;
   private static final int LEAST_FILE = 1 << 22;
   private static final int MOST_FILE = 1 << 28;
@@ -138,8 +138,8 @@ private static final int SMALL_RESULT = 1 << 18;
     long total = heapBytes.get() + bytes;
     boolean fits =
         total <= Math.min(TINY_RESULT, budget)
-|| (total <= SMALL_RESULT && HEAP.bytes() + bytes <= budget)
-|| (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
+            || (total <= SMALL_RESULT && HEAP.bytes() + bytes <= budget)
+            || (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
     if (fits) {
       heapBytes.addAndGet(bytes);
     }

@@ -1,5 +1,4 @@
 package quire.io.spark;
-import quire.dsl.Frame;
 
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -15,6 +14,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Series;
+import quire.dsl.Frame;
 
 /** A table with a column of each type, which ascends through its edge cases and ends in nulls. */
 final class EveryType {

@@ -1,6 +1,4 @@
 package quire.io.spark;
-import quire.dsl.Quire;
-import quire.dsl.Frame;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static quire.io.spark.Sessions.load;
@@ -23,6 +21,8 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 import quire.io.db.Database;
 import quire.io.db.DatabaseWriter;
 import quire.io.db.Partitioning;

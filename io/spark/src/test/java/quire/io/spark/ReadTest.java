@@ -1,7 +1,4 @@
 package quire.io.spark;
-import quire.dsl.Quire;
-import quire.dsl.Expr;
-import quire.dsl.Frame;
 
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +27,9 @@ import quire.core.Schema;
 import quire.core.Series;
 import quire.core.internal.Table;
 import quire.core.internal.vector.Constant;
+import quire.dsl.Expr;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 import quire.io.Shards;
 import quire.io.Volume;
 import quire.io.db.Database;

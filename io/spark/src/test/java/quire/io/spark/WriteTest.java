@@ -1,6 +1,4 @@
 package quire.io.spark;
-import quire.dsl.Quire;
-import quire.dsl.Frame;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +27,8 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Series;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 import quire.io.Shards;
 
 class WriteTest {
