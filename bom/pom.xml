@@ -29,6 +29,7 @@
   <build>
     <plugins>
       <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
+        <plugin><groupId>com.diffplug.spotless</groupId><artifactId>spotless-maven-plugin</artifactId><version>3.5.1</version></plugin>
     </plugins>
   </build>
 </project>

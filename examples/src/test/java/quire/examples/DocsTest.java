@@ -25,7 +25,7 @@ class DocsTest {
   static Stream<String> pages() throws IOException {
     try (Stream<Path> docs = Files.walk(Scripts.ROOT.resolve("docs"))) {
       return Stream.concat(Stream.of(Scripts.ROOT.resolve("README.md")), docs.sorted())
-          .filter(page -> page.toString().endsWith(".md") && Files.exists(page))
+          .filter(page -> page.toString().endsWith(".md"))
           .map(page -> Scripts.ROOT.relativize(page).toString())
           .toList()
           .stream();
