@@ -123,7 +123,7 @@ class HdfsClusterTest {
         .hasToString("rw-------");
     files.setQuota(new Path("/quota"), Long.MAX_VALUE, 1_200_000);
     assertThatThrownBy(() -> Formats.write(table(200_000), root + "/quota/t.isam"))
-        .hasMessageContainingAll("Cannot write " + root + "/quota/t.isam", "quota")
+        .hasMessageContainingAll("Cannot write " + root + "/quota/t.isam", "is exceeded")
         .hasMessageNotContaining("\n");
     assertThat(names("/quota")).containsExactly("t.isam");
     assertThat(Formats.read(root + "/quota/t.isam").size()).isEqualTo(4);

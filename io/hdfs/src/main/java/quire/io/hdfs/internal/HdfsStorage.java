@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.io.IOUtils;
 import quire.io.internal.Storage;
 
 /** Files on HDFS. */
@@ -55,17 +56,18 @@ public final class HdfsStorage implements Storage {
       throw new IOException("it is a folder");
     }
     Path temporary = new Path(target.getParent(), ".tmp" + UUID.randomUUID());
-    OutputStream created = client.create(temporary, false);
+    OutputStream out = client.create(temporary, false);
+    // No try-with-resources: a failed stream throws the same exception again when it is closed.
     try {
-      try (OutputStream out = created) {
-        if (old != null) {
-          client.setPermission(temporary, old.getPermission());
-        }
-        Files.copy(content, out);
+      if (old != null) {
+        client.setPermission(temporary, old.getPermission());
       }
+      Files.copy(content, out);
+      out.close();
       client.rename(temporary, target, Options.Rename.OVERWRITE);
       return target;
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeStream(out);
       try {
         client.delete(temporary, false);
       } catch (IOException also) {
