@@ -38,6 +38,9 @@ public final class Scan {
   private int[] rows = new int[0];
   private int[] shifted = rows;
   private boolean run = true;
+  private long measured = -1;
+  private int least;
+  private int greatest;
 
   /** Moves to {@code size} consecutive rows. */
   public Scan seek(int first, int size) {
@@ -72,7 +75,18 @@ public final class Scan {
     for (int i = 0, size = other.count; i < size; i++) {
       target[i] = source[i] + offset;
     }
-    return seek(target, other.count);
+    seek(target, other.count);
+    return other.measured == other.stamp
+        ? within(other.least + offset, other.greatest + offset)
+        : this;
+  }
+
+  /** Tells the least and the greatest of the listed rows, which saves looking for them. */
+  public Scan within(int low, int high) {
+    least = low;
+    greatest = high;
+    measured = stamp;
+    return this;
   }
 
   /**
@@ -150,6 +164,30 @@ public final class Scan {
   /** Returns the number of the row in slot {@code i}. */
   public int row(int i) {
     return run ? from + i : rows[i];
+  }
+
+  /** Returns the least of the rows, if there are any. */
+  public int least() {
+    return run ? from : measure().least;
+  }
+
+  /** Returns the greatest of the rows, if there are any. */
+  public int greatest() {
+    return run ? from + count - 1 : measure().greatest;
+  }
+
+  private Scan measure() {
+    if (measured != stamp) {
+      int[] all = rows;
+      int low = Integer.MAX_VALUE;
+      int high = 0;
+      for (int i = 0, size = count; i < size; i++) {
+        low = Math.min(low, all[i]);
+        high = Math.max(high, all[i]);
+      }
+      within(low, high);
+    }
+    return this;
   }
 
   /** Returns a number that changes whenever this scan moves. */

@@ -37,6 +37,11 @@ public abstract class Vector {
     return type;
   }
 
+  /** Returns whether each value is known to be above the one before it, and none to be null. */
+  public boolean ascends() {
+    return false;
+  }
+
   /** Returns the key under which views through this index share their state in a scan. */
   public final Object routeKey() {
     return routeKey;

@@ -79,7 +79,7 @@ final class DirectGroups {
   }
 
   private Groups number(int rows) {
-    Vector firsts = lookUp(table, Sequence.ROWS, true);
+    Vector firsts = lookUp(table, Sequence.ROWS);
     List<Vector> sorted = Order.arrange(firsts, table.length, List.of(firsts, Sequence.ROWS));
     Layout blocks = Layout.blocks(found);
     Parallel.forEach(
@@ -93,33 +93,28 @@ final class DirectGroups {
             }
           }
         });
-    Vector ids =
-        new Vector(DataType.LONG, key) {
-          private final Vector known = lookUp(table, key, false);
-          private final Vector later = lookUp(table, key, found < table.length);
-
-          @Override
-          protected Batch fill(Scan scan, Batch out) {
-            return scan.read(scan.isRun() && scan.from() + out.size <= rows ? known : later);
-          }
-        };
-    return Groups.of(ids, rows, found, new Bounded(sorted.get(0), rows, false));
+    return Groups.of(lookUp(table, key), rows, found, new Bounded(sorted.get(0), rows, false));
   }
 
-  private static Vector lookUp(int[] table, Vector keys, boolean mayBeAbsent) {
+  private static Vector lookUp(int[] table, Vector keys) {
     return new Vector(DataType.LONG, keys) {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         long[] slots = scan.read(keys).values;
         long[] values = out.values;
         int count = out.size;
+        // One is added since only ABSENT overflows then: a comparison would be compiled to a
+        // branch.
+        int overflow = 0;
         for (int i = 0; i < count; i++) {
-          values[i] = table[(int) slots[i]];
+          int id = table[(int) slots[i]];
+          values[i] = id;
+          overflow |= id + 1;
         }
-        if (mayBeAbsent) {
+        if (overflow < 0) {
           boolean[] nulls = out.mask();
           for (int i = 0; i < count; i++) {
-            nulls[i] = values[i] == ABSENT;
+            nulls[i] = ((int) values[i] + 1) >>> 31 != 0;
           }
         }
         return out;

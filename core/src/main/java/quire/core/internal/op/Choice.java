@@ -43,26 +43,28 @@ public final class Choice extends Vector {
   @Override
   protected Batch fill(Scan scan, Batch out) {
     Batch test = scan.read(condition);
-    int taken = 0;
+    long[] truth = scan.state(this, Batch.class, Batch::new).reset(out.size).values;
+    long taken = 0;
     for (int i = 0; i < out.size; i++) {
-      taken += test.isTrue(i) ? 1 : 0;
+      truth[i] = test.values[i] & (test.isNull(i) ? 0 : 1);
+      taken += truth[i];
     }
     if (taken == 0 || taken == out.size) {
       return scan.read(taken == 0 ? no : yes);
     }
     out.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
-    take(scan, yes, test, true, out);
-    take(scan, no, test, false, out);
+    take(scan, yes, truth, 1, out);
+    take(scan, no, truth, 0, out);
     return out;
   }
 
-  private void take(Scan scan, Vector side, Batch test, boolean wanted, Batch out) {
+  private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
     Batch all;
     try {
       // Reading every row is quicker, and shares work with the other columns of the scan.
       all = scan.read(side);
     } catch (RuntimeException e) {
-      int[] slots = IntStream.range(0, out.size).filter(i -> test.isTrue(i) == wanted).toArray();
+      int[] slots = IntStream.range(0, out.size).filter(i -> truth[i] == wanted).toArray();
       Batch some =
           new Scan().seek(IntStream.of(slots).map(scan::row).toArray(), slots.length).read(side);
       for (int i = 0; i < slots.length; i++) {
@@ -70,8 +72,17 @@ public final class Choice extends Vector {
       }
       return;
     }
+    if (all.dictionary == out.dictionary && !all.hasNulls) {
+      long[] from = all.values;
+      long[] to = out.values;
+      // Masks, since a branch on the condition is often mispredicted.
+      for (int i = 0, count = out.size; i < count; i++) {
+        to[i] ^= (to[i] ^ from[i]) & ((truth[i] ^ wanted) - 1);
+      }
+      return;
+    }
     for (int i = 0; i < out.size; i++) {
-      if (test.isTrue(i) == wanted) {
+      if (truth[i] == wanted) {
         out.copy(i, all, i);
       }
     }

@@ -1,5 +1,6 @@
 package quire.core.internal.op;
 
+import java.util.Arrays;
 import quire.core.DataType;
 import quire.core.internal.Batch;
 import quire.core.internal.Once;
@@ -30,8 +31,15 @@ public final class Logic {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         Batch in = scan.read(a);
-        for (int i = 0; i < out.size; i++) {
-          out.values[i] = in.isNull(i) == wanted ? 1 : 0;
+        long[] values = out.values;
+        int present = wanted ? 0 : 1;
+        if (!in.hasNulls) {
+          Arrays.fill(values, 0, out.size, present);
+          return out;
+        }
+        boolean[] nulls = in.nulls;
+        for (int i = 0, count = out.size; i < count; i++) {
+          values[i] = (nulls[i] ? 1 : 0) ^ present;
         }
         return out;
       }

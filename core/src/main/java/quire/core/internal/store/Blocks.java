@@ -18,6 +18,8 @@ import quire.core.internal.Zone;
 /** A column that is stored as one {@link Run} per block, in a volume or in scratch. */
 public abstract class Blocks extends Vector {
   private static final Reference<Batch> NOT_DECODED = new SoftReference<>(null);
+  // Where one row in this many is wanted, reading all and picking is quicker than reading each.
+  private static final long DENSE = 3;
   private final Layout layout;
   private final Once<Zone> summary;
   // A run has only final fields, so threads may race to fill this.
@@ -64,6 +66,17 @@ public abstract class Blocks extends Vector {
       return isSmall() && count >= Tuning.batch() / 2
           ? out.pick(decoded(), rows, count)
           : scatter(scan, out);
+    }
+    int least = scan.least();
+    int span = scan.greatest() - least + 1;
+    int first = layout.partOf(least);
+    if (span <= DENSE * count
+        && scan.greatest() < layout.end(first)
+        && run(first).dictionary() == out.dictionary) {
+      Batch all = scan.state(Blocks.class, Batch.class, Batch::new).reset(span);
+      all.dictionary = out.dictionary;
+      run(first).read(least - layout.start(first), span, all, 0);
+      return out.pick(all, rows, count, least);
     }
     for (int from = 0, to = 0; from < count; from = to) {
       int block = layout.partOf(rows[from]);
@@ -150,11 +163,9 @@ public abstract class Blocks extends Vector {
     if (common != null) {
       return common;
     }
-    int block = layout.partOf(scan.row(0));
-    for (int i = scan.isRun() ? scan.count() - 1 : 0; i < scan.count(); i++) {
-      if (scan.row(i) < layout.start(block) || scan.row(i) >= layout.end(block)) {
-        return Dictionary.NONE;
-      }
+    int block = layout.partOf(scan.least());
+    if (scan.greatest() >= layout.end(block)) {
+      return Dictionary.NONE;
     }
     return Objects.requireNonNullElse(run(block).dictionary(), Dictionary.NONE);
   }

@@ -133,8 +133,8 @@ public class Concat extends Vector {
       }
       visits.clear();
       int count = outer.count();
-      int first = layout.partOf(outer.row(0));
-      boolean single = isWithin(outer, layout.start(first), layout.end(first));
+      int first = layout.partOf(outer.least());
+      boolean single = outer.greatest() < layout.end(first);
       if (single) {
         visits.add(known.computeIfAbsent(first, Visit::new));
         visits.get(0).scan.follow(outer, -layout.start(first));
@@ -164,18 +164,6 @@ public class Concat extends Vector {
       }
       stamp = outer.stamp();
       return visits;
-    }
-
-    private static boolean isWithin(Scan scan, int start, int end) {
-      if (scan.isRun()) {
-        return scan.count() <= end - scan.from();
-      }
-      int[] rows = scan.rows();
-      int outside = 0;
-      for (int i = 0, count = scan.count(); i < count; i++) {
-        outside |= (rows[i] - start) | (end - 1 - rows[i]);
-      }
-      return outside >= 0;
     }
   }
 }

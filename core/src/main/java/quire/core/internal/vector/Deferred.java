@@ -32,6 +32,11 @@ public final class Deferred extends Vector {
   }
 
   @Override
+  public boolean ascends() {
+    return built.get().ascends();
+  }
+
+  @Override
   public Zone summary() {
     return built.get().summary();
   }

@@ -92,6 +92,9 @@ public final class Gather extends Vector {
         inner.follow(outer, slice.offset());
       } else {
         seek(outer.read(index));
+        if (outer.isRun() && index.ascends()) {
+          inner.within(inner.row(0), inner.row(inner.count() - 1));
+        }
       }
       stamp = outer.stamp();
     }

@@ -57,6 +57,11 @@ public final class Where extends Vector implements Extent {
   }
 
   @Override
+  public boolean ascends() {
+    return true;
+  }
+
+  @Override
   public Zone summary() {
     return Zone.UNKNOWN.withNulls(false);
   }
