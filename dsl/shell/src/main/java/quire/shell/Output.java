@@ -65,7 +65,7 @@ record Output(String location, Format format) {
   /** Throws if there is something at a location. */
   static void requireFree(String location) {
     if (!location.equals(Input.STANDARD) && exists(location)) {
-      throw new QuireException(location + " exists; add --force to replace it");
+      throw new QuireException(location + " exists; add --force to write to it");
     }
   }
 
