@@ -12,10 +12,14 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import quire.core.Column;
+import quire.core.DataType;
 import quire.core.Settings;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
+import quire.plot.Chart;
 
 /** Runs the queries beside DuckDB in one JVM, and checks every answer against DuckDB's. */
 @CommandLine.Command(name = "benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
@@ -43,6 +47,9 @@ public final class Benchmark implements Callable<Integer> {
 
   @CommandLine.Option(names = "--data", description = "Where the generated data is kept.")
   private Path data = Path.of("target", "benchmark");
+
+  @CommandLine.Option(names = "--chart", description = "A .png or .svg of the queries' ratios.")
+  private @Nullable Path chart;
 
   private Benchmark() {}
 
@@ -103,7 +110,14 @@ public final class Benchmark implements Callable<Integer> {
       }
       if (parts.contains(Part.QUERIES)) {
         Stopwatch.heading("query", "Quire", "DuckDB");
-        race(duck, core, Frame::materialize);
+        HeapWatch heap = HeapWatch.start();
+        Frame ratios = race(duck, core, Frame::materialize);
+        heap.report("the queries");
+        if (chart != null) {
+          Chart.bar(ratios, "query", "ratio")
+              .title("Quire's time over DuckDB's (under 1 is faster)")
+              .write(chart.toString());
+        }
       }
       if (parts.contains(Part.FUNCTIONS)) {
         Stopwatch.heading("function", "Quire", "DuckDB");
@@ -124,7 +138,8 @@ public final class Benchmark implements Callable<Integer> {
     }
   }
 
-  private void race(Duck duck, List<Query> all, UnaryOperator<Frame> compute) throws Exception {
+  /** Prints the times, and returns each query with its ratio. */
+  private Frame race(Duck duck, List<Query> all, UnaryOperator<Frame> compute) throws Exception {
     List<Query> queries = all.stream().filter(query -> query.name().matches(only)).toList();
     double[] ours = new double[queries.size()];
     double[] theirs = new double[queries.size()];
@@ -145,12 +160,15 @@ public final class Benchmark implements Callable<Integer> {
         duck.forget();
       }
     }
-    double logs = 0;
+    List<Double> ratios = new ArrayList<>();
     for (int i = 0; i < queries.size(); i++) {
-      logs += Math.log(Stopwatch.report(queries.get(i).name(), ours[i], theirs[i]));
+      ratios.add(Stopwatch.report(queries.get(i).name(), ours[i], theirs[i]));
     }
-    System.out.printf(
-        Locale.ROOT, "%-38s %7.2f%n", "geometric mean", Math.exp(logs / queries.size()));
+    double mean = Math.exp(ratios.stream().mapToDouble(Math::log).sum() / ratios.size());
+    System.out.printf(Locale.ROOT, "%-38s %7.2f%n", "geometric mean", mean);
+    return Frame.of(
+        Column.of("query", DataType.STRING, queries.stream().map(Query::name).toList()),
+        Column.of("ratio", DataType.DOUBLE, ratios));
   }
 
   private static void sum(Frame groups) throws Exception {

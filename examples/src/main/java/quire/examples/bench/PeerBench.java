@@ -39,8 +39,12 @@ public final class PeerBench {
         Query.core(groups, groups, groups).stream()
             .filter(query -> NAMES.contains(query.name()))
             .toList();
+    HeapWatch heap = HeapWatch.start();
     race("DFLib", load, ours, () -> dflib(csv));
+    System.gc();
+    heap.report("DFLib and Quire");
     race("Tablesaw", load, ours, () -> tablesaw(csv));
+    heap.report("Tablesaw and Quire");
   }
 
   private static void race(

@@ -32,6 +32,7 @@ public final class SizeBench {
     Map<String, Stopwatch.Work> large = jobs(folder, rows);
     System.out.printf(Locale.ROOT, "heap %d MB; ms%n", Runtime.getRuntime().maxMemory() >> 20);
     Stopwatch.heading("job", String.valueOf(rows), String.valueOf(rows / 10));
+    HeapWatch heap = HeapWatch.start();
     for (String name : small.keySet()) {
       if (args.length < 3 || name.matches(args[2])) {
         Stopwatch.Work lesser = small.getOrDefault(name, () -> {});
@@ -40,6 +41,7 @@ public final class SizeBench {
         Stopwatch.report(name, Stopwatch.millis(large.getOrDefault(name, () -> {})), time);
       }
     }
+    heap.report("the jobs");
   }
 
   private static Map<String, Stopwatch.Work> jobs(Path folder, int rows) {
