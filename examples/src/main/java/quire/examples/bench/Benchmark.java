@@ -188,13 +188,8 @@ public final class Benchmark implements Callable<Integer> {
                                 (int) (values.length * (part + 1L) / threads)))
                     .sum();
     Stopwatch.Work ours = () -> sums[1] = groups.agg(Quire.sum("v3")).get(0).getDouble("v3_sum");
-    // Both are so short that they need a few runs more to be compiled.
-    for (int i = 0; i < 20; i++) {
-      loop.run();
-      ours.run();
-    }
     Stopwatch.heading("one column", "Quire", "a loop");
-    Stopwatch.report("sum", Stopwatch.best(ours), Stopwatch.best(loop));
+    Stopwatch.inTurns("sum", ours, loop);
     if (Math.abs(sums[0] - sums[1]) > 1e-9 * sums[0]) {
       throw new IllegalStateException("The sums differ: " + Arrays.toString(sums));
     }
@@ -212,10 +207,12 @@ public final class Benchmark implements Callable<Integer> {
     int all = Settings.threads();
     Stopwatch.heading("threads", "1", String.valueOf(all));
     for (Query query : queries) {
-      Settings.threads(1);
-      double one = Stopwatch.best(() -> query.chain().get().materialize());
-      Settings.threads(all);
-      Stopwatch.report(query.name(), one, Stopwatch.best(() -> query.chain().get().materialize()));
+      Stopwatch.inTurns(query.name(), () -> onThreads(1, query), () -> onThreads(all, query));
     }
+  }
+
+  private static void onThreads(int threads, Query query) {
+    Settings.threads(threads);
+    query.chain().get().materialize();
   }
 }

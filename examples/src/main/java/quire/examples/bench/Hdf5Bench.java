@@ -22,10 +22,7 @@ import quire.dsl.Quire;
  * and is deleted after its turn. Every cell is read: numbers are summed, and of text the greatest
  * value is taken. The answers must agree.
  *
- * <pre>
- * java -Xmx512m -cp "$(./quire classpath):examples/target/classes" \
- *     quire.examples.bench.Hdf5Bench FOLDER [DIVISOR [WORKLOAD...]]
- * </pre>
+ * <p>Usage: {@code examples/benchmark Hdf5Bench FOLDER [DIVISOR [WORKLOAD...]]}
  *
  * <p>The divisor shrinks the files. The property {@code quire.python} names a Python with h5py.
  */

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** Times work, and prints the ratio to a peer. */
 final class Stopwatch {
   static final int REPEATS = 4;
+  private static final int TURNS = 30;
 
   /** Work that is timed. */
   @FunctionalInterface
@@ -27,6 +28,17 @@ final class Stopwatch {
       best = Math.min(best, millis(work));
     }
     return best;
+  }
+
+  /** Reports the best times of two short jobs, run in turns so that both meet the same noise. */
+  static void inTurns(String name, Work ours, Work peer) throws Exception {
+    double first = Double.MAX_VALUE;
+    double second = Double.MAX_VALUE;
+    for (int i = 0; i < TURNS; i++) {
+      first = Math.min(first, millis(ours));
+      second = Math.min(second, millis(peer));
+    }
+    report(name, first, second);
   }
 
   static void heading(String what, String ours, String peer) {

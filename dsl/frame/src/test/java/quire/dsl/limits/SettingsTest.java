@@ -18,6 +18,7 @@ import quire.core.ProgressListener;
 import quire.core.Series;
 import quire.core.Settings;
 import quire.dsl.Frame;
+import quire.dsl.Quire;
 
 class SettingsTest {
   private final int threads = Settings.threads();
@@ -63,6 +64,24 @@ class SettingsTest {
       Frame.ofColumn("n", DataType.INT, Series.of(400_000, values)).materialize();
       assertThat(seen).hasSize(count);
     }
+  }
+
+  static void smallGroupBy(Path folder) throws IOException {
+    Path own = Files.createDirectory(folder.resolve("scratch"));
+    Settings.scratchFolder(own);
+    Files.delete(own);
+    Frame sums =
+        Frame.ofColumn("n", DataType.INT, Series.of(1000, i -> i))
+            .groupBy(Quire.col("n").mod(2).as("odd"))
+            .agg(Quire.sum("n"));
+    assertThat(sums.column("n_sum").toList()).containsExactly(249_500L, 250_000L);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().startsWith("quire"));
+  }
+
+  @Test
+  void aSmallGroupByStartsNoThreadAndMakesNoFile() throws Exception {
+    Child.run(SettingsTest.class, "smallGroupBy", folder, "-Dquire.threads=4");
   }
 
   @Test
