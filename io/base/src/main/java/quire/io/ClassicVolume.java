@@ -14,7 +14,6 @@ import quire.core.QuireException;
 import quire.core.internal.Table;
 import quire.core.internal.Types;
 import quire.io.internal.AtomicFile;
-import quire.io.internal.InPlaceFormat;
 import quire.io.internal.fixed.ClassicReader;
 import quire.io.internal.fixed.ClassicWriter;
 import quire.io.internal.fixed.Records;

@@ -16,7 +16,6 @@ import quire.core.internal.verb.Combine;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
-import quire.io.internal.InPlaceFormat;
 import quire.io.internal.Location;
 import quire.io.internal.Providers;
 import quire.io.internal.Staging;

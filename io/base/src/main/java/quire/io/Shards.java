@@ -7,7 +7,6 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.Table;
 import quire.io.internal.FileErrors;
-import quire.io.internal.InPlaceFormat;
 import quire.io.internal.volume.ShardFolder;
 
 /**

@@ -16,6 +16,7 @@ import quire.core.internal.Parallel;
 import quire.core.internal.Table;
 import quire.io.Format;
 import quire.io.Formats;
+import quire.io.InPlaceFormat;
 
 /** Reads and writes what a URL names, through formats that know only local files. */
 public final class Urls {

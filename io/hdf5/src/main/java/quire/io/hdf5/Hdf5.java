@@ -18,13 +18,13 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Series;
 import quire.core.internal.Table;
+import quire.io.InPlaceFormat;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
 import quire.io.hdf5.internal.Catalog;
 import quire.io.hdf5.internal.read.Source;
 import quire.io.hdf5.internal.save.Save;
 import quire.io.internal.AtomicFile;
-import quire.io.internal.InPlaceFormat;
 
 /**
  * The HDF5 format: one dataset of a file, or one frame that pandas stored in it.

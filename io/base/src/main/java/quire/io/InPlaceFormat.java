@@ -1,8 +1,7 @@
-package quire.io.internal;
+package quire.io;
 
 import java.nio.file.Path;
 import quire.core.Cursor;
-import quire.io.Format;
 
 /**
  * A format that sees to atomic replacement itself, because it writes several files or adds to one.
