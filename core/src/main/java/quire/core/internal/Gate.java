@@ -22,12 +22,13 @@ public final class Gate {
 
   private synchronized void enter() {
     while (taken) {
-      Parallel.checkInterrupt();
       try {
         wait(POLL_MILLIS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
+      // Also when the gate is free: the same interrupt may be why, and the work must not restart.
+      Parallel.checkInterrupt();
     }
     taken = true;
   }

@@ -227,7 +227,10 @@ public final class Parallel {
 
   private synchronized @Nullable Throwable await() {
     waitWhile(() -> running > 0 || (failure == null && next < tasks));
-    report(tasks - done);
+    if (done > 0) {
+      // Work that failed is closed for the listener, if the listener has heard of it.
+      report(tasks - done);
+    }
     return failure;
   }
 

@@ -100,6 +100,16 @@ class LongWorkTest {
   }
 
   @Test
+  void workThatStopsBeforeItsFirstPartReportsNothing() {
+    List<String> reports = Collections.synchronizedList(new ArrayList<>());
+    Settings.progress((task, done, total) -> reports.add(task));
+    Supplier<String> work = work("sort");
+    Thread.currentThread().interrupt();
+    assertInterrupted(work);
+    assertThat(reports).isEmpty();
+  }
+
+  @Test
   void ofThreadsThatShareAFrameOnlyTheInterruptedOneStops() throws Exception {
     List<UnaryOperator<Frame>> verbs =
         List.of(frame -> frame.sort("n"), frame -> frame.filter(col("n").ge(0)));
