@@ -25,6 +25,7 @@ import quire.core.internal.Slots;
 /** Turns a chunk into compressed pages in memory, so that many can be encoded at once. */
 final class ChunkEncoder {
   private static final int MOST_PAGE_ROWS = 1 << 16;
+  private static final int PAGE_BOUND_BYTES = 64;
 
   private final PrimitiveType type;
   private final Chunk chunk;
@@ -40,7 +41,6 @@ final class ChunkEncoder {
     codeBits = Math.max(1, BytesUtils.getWidthFromMaxInt(chunk.entries() - 1));
   }
 
-  @SuppressWarnings("deprecation") // The other way to write a page wants statistics for each.
   ColumnChunkPageWriteStore encode(Codecs codec) throws IOException {
     MessageType alone = new MessageType("part", type);
     ColumnDescriptor column = alone.getColumns().get(0);
@@ -49,17 +49,14 @@ final class ChunkEncoder {
             .withCompressorProvider(any -> codec)
             .withSchema(alone)
             .withAllocator(HeapByteBufferAllocator.getInstance())
+            .withColumnIndexTruncateLength(PAGE_BOUND_BYTES)
             .withPageWriteChecksumEnabled(true)
             .build();
     PageWriter pages = store.getPageWriter(column);
-    long[] stored =
-        !coded
-            ? chunk.values
-            : chunk.isText()
-                ? LongStream.range(0, chunk.entries()).toArray()
-                : chunk.numbers.elements();
-    int distinct = coded ? chunk.entries() : chunk.size;
     if (coded) {
+      int distinct = chunk.entries();
+      long[] stored =
+          chunk.isText() ? LongStream.range(0, distinct).toArray() : chunk.numbers.elements();
       pages.writeDictionaryPage(
           new DictionaryPage(plain(stored, 0, distinct), distinct, Encoding.PLAIN));
     }
@@ -69,10 +66,12 @@ final class ChunkEncoder {
       int end = value + rows - nulls.cardinality();
       BytesInput levels =
           column.getMaxDefinitionLevel() == 0 ? BytesInput.empty() : levels(nulls, rows);
+      // The overload without a row count shares one index among all threads, and never frees it.
       pages.writePage(
           BytesInput.concat(levels, coded ? codes(value, end) : plain(chunk.values, value, end)),
           rows,
-          row == 0 ? statistics(stored, distinct) : Statistics.createStats(type),
+          rows,
+          statistics(value, end, nulls.cardinality()),
           Encoding.RLE,
           Encoding.RLE,
           coded ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
@@ -173,18 +172,18 @@ final class ChunkEncoder {
     return BytesInput.from(out.array());
   }
 
-  private Statistics<?> statistics(long[] values, int count) {
+  private Statistics<?> statistics(int from, int to, int nulls) {
     Statistics<?> known = Statistics.createStats(type);
-    known.incrementNumNulls(chunk.rows - chunk.size);
-    for (int i = 0; i < count; i++) {
-      update(known, values[i]);
-    }
-    if (coded && known.getNanCount() > 0) {
-      // Each NaN must be counted as often as it occurs, not once for its entry.
-      known = Statistics.createStats(type);
-      known.incrementNumNulls(chunk.rows - chunk.size);
-      for (int i = 0; i < chunk.size; i++) {
-        update(known, values[(int) chunk.values[i]]);
+    known.incrementNumNulls(nulls);
+    if (coded && chunk.isText()) {
+      BitSet used = new BitSet();
+      for (int i = from; i < to; i++) {
+        used.set((int) chunk.values[i]);
+      }
+      used.stream().forEach(code -> update(known, code));
+    } else {
+      for (int i = from; i < to; i++) {
+        update(known, coded ? chunk.numbers.getLong((int) chunk.values[i]) : chunk.values[i]);
       }
     }
     return known;
