@@ -154,7 +154,10 @@ public final class QuireSource
   private static Schema conform(Schema given, Schema present, Path target) {
     Predicate<Field> fits =
         field -> {
-          DataType type = given.contains(field.name()) ? given.field(field.name()).type() : null;
+          if (!given.contains(field.name())) {
+            return false;
+          }
+          DataType type = given.field(field.name()).type();
           return field.type().equals(type)
               || (DataType.LONG.equals(type)
                   && SparkTypes.of(type).equals(SparkTypes.of(field.type())));
