@@ -24,6 +24,9 @@ import quire.plot.Chart;
 /** Runs the queries beside DuckDB in one JVM, and checks every answer against DuckDB's. */
 @CommandLine.Command(name = "benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Benchmark implements Callable<Integer> {
+  // Short jobs need many runs to be compiled, and to meet a quiet moment.
+  private static final int TURNS = 30;
+
   private enum Part {
     LOAD,
     QUERIES,
@@ -189,7 +192,7 @@ public final class Benchmark implements Callable<Integer> {
                     .sum();
     Stopwatch.Work ours = () -> sums[1] = groups.agg(Quire.sum("v3")).get(0).getDouble("v3_sum");
     Stopwatch.heading("one column", "Quire", "a loop");
-    Stopwatch.inTurns("sum", ours, loop);
+    Stopwatch.inTurns("sum", TURNS, ours, loop);
     if (Math.abs(sums[0] - sums[1]) > 1e-9 * sums[0]) {
       throw new IllegalStateException("The sums differ: " + Arrays.toString(sums));
     }
@@ -207,7 +210,8 @@ public final class Benchmark implements Callable<Integer> {
     int all = Settings.threads();
     Stopwatch.heading("threads", "1", String.valueOf(all));
     for (Query query : queries) {
-      Stopwatch.inTurns(query.name(), () -> onThreads(1, query), () -> onThreads(all, query));
+      Stopwatch.inTurns(
+          query.name(), TURNS, () -> onThreads(1, query), () -> onThreads(all, query));
     }
   }
 

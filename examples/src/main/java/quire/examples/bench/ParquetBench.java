@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static quire.dsl.Quire.read;
 import static quire.dsl.Quire.sum;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.sql.Statement;
 import quire.io.Jdbc;
 
@@ -18,24 +16,19 @@ import quire.io.Jdbc;
  * {@code -Xmx512m}, the CSV file, and a folder for the output.
  */
 public final class ParquetBench {
-  private static final int REPEATS = 4;
-
-  @FunctionalInterface
-  private interface Job {
-    void run() throws SQLException;
-  }
-
   private ParquetBench() {}
 
   /** Prints the best of four times, checks the values with DuckDB, and deletes the files. */
-  public static void main(String[] arguments) throws IOException, SQLException {
+  public static void main(String[] arguments) throws Exception {
     Path csv = Path.of(arguments[0]);
     Path ours = Path.of(arguments[1], "quire.parquet");
     Path theirs = Path.of(arguments[1], "duckdb.parquet");
     try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
         Statement duck = db.createStatement()) {
-      compare(
+      Stopwatch.heading("job", "Quire", "DuckDB");
+      Stopwatch.inTurns(
           "CSV to Parquet",
+          Stopwatch.REPEATS,
           () -> read(csv).write(ours),
           () ->
               duck.execute(
@@ -45,8 +38,9 @@ public final class ParquetBench {
                       + literal(theirs)
                       + " (compression snappy)"));
       System.out.printf("bytes: Quire %d, DuckDB %d%n", Files.size(ours), Files.size(theirs));
-      compare(
-          "sum of v1 by id1 from Parquet",
+      Stopwatch.inTurns(
+          "g1 from Parquet",
+          Stopwatch.REPEATS,
           () -> requireNonNull(read(ours).groupBy("id1").agg(sum("v1")).materialize()),
           () ->
               duck.execute(
@@ -63,23 +57,6 @@ public final class ParquetBench {
       Files.deleteIfExists(ours);
       Files.deleteIfExists(theirs);
     }
-  }
-
-  private static void compare(String name, Job quire, Job duck) throws SQLException {
-    double ours = Double.MAX_VALUE;
-    double theirs = Double.MAX_VALUE;
-    for (int i = 0; i < REPEATS; i++) {
-      ours = Math.min(ours, time(quire));
-      theirs = Math.min(theirs, time(duck));
-    }
-    System.out.printf(
-        "%s: Quire %.0f ms, DuckDB %.0f ms, ratio %.2f%n", name, ours, theirs, ours / theirs);
-  }
-
-  private static double time(Job job) throws SQLException {
-    long start = System.nanoTime();
-    job.run();
-    return (System.nanoTime() - start) / 1e6;
   }
 
   private static String literal(Path file) {

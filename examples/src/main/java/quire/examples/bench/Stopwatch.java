@@ -5,7 +5,6 @@ import java.util.Locale;
 /** Times work, and prints the ratio to a peer. */
 final class Stopwatch {
   static final int REPEATS = 4;
-  private static final int TURNS = 30;
 
   /** Work that is timed. */
   @FunctionalInterface
@@ -30,11 +29,11 @@ final class Stopwatch {
     return best;
   }
 
-  /** Reports the best times of two short jobs, run in turns so that both meet the same noise. */
-  static void inTurns(String name, Work ours, Work peer) throws Exception {
+  /** Reports the best times of two jobs, run in turns so that both meet the same noise. */
+  static void inTurns(String name, int turns, Work ours, Work peer) throws Exception {
     double first = Double.MAX_VALUE;
     double second = Double.MAX_VALUE;
-    for (int i = 0; i < TURNS; i++) {
+    for (int i = 0; i < turns; i++) {
       first = Math.min(first, millis(ours));
       second = Math.min(second, millis(peer));
     }

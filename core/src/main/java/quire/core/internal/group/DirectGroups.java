@@ -103,8 +103,7 @@ final class DirectGroups {
         long[] slots = scan.read(keys).values;
         long[] values = out.values;
         int count = out.size;
-        // One is added since only ABSENT overflows then: a comparison would be compiled to a
-        // branch.
+        // Only ABSENT overflows when one is added, which finds it without a branch.
         int overflow = 0;
         for (int i = 0; i < count; i++) {
           int id = table[(int) slots[i]];
