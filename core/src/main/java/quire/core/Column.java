@@ -3,8 +3,8 @@ package quire.core;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Columns;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
+import quire.core.internal.vector.Columns;
 
 /**
  * A named, typed series. Its values are null or of its type's {@link DataType#javaClass()}.

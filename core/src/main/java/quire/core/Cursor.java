@@ -2,7 +2,7 @@ package quire.core;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Columns;
+import quire.core.internal.vector.Columns;
 
 /**
  * An immutable, lazy table: a series of rows with a schema. Every reader returns one and every

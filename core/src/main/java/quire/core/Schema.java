@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 
 /**
  * The fields of a table, in order, with distinct and case-sensitive names. Schemas compare by

@@ -15,7 +15,7 @@ import java.util.stream.StreamSupport;
 import org.eclipse.collections.api.LazyIterable;
 import org.eclipse.collections.impl.utility.LazyIterate;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Layout;
+import quire.core.internal.data.Layout;
 
 /**
  * A size and a function from index to value.

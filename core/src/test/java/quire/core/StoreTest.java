@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Tuning;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
 
 class StoreTest {
   private final long budget = Settings.memoryBudget();

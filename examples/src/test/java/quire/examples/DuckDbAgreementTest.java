@@ -30,7 +30,7 @@ import quire.core.Column;
 import quire.core.DataType;
 import quire.core.Row;
 import quire.core.Series;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Quire;

@@ -12,12 +12,12 @@ import quire.core.Field;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Columns;
-import quire.core.internal.Once;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.op.Maths;
+import quire.core.internal.data.Slots;
+import quire.core.internal.function.scalar.Maths;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Table;
 
 /** The table of {@link Frame#describe}. A column is read when its row is. */
 final class Description {

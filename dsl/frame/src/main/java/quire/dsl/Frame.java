@@ -24,20 +24,20 @@ import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Columns;
-import quire.core.internal.Named;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.digest.Digests;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.operator.join.KeyJoin;
+import quire.core.internal.operator.reshape.Pivot;
+import quire.core.internal.operator.reshape.Shuffle;
+import quire.core.internal.operator.sort.Sort;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Filter;
 import quire.core.internal.vector.Kernel;
-import quire.core.internal.verb.Combine;
-import quire.core.internal.verb.Filter;
-import quire.core.internal.verb.GroupBy;
-import quire.core.internal.verb.Joins;
-import quire.core.internal.verb.Pivot;
-import quire.core.internal.verb.Shuffle;
-import quire.core.internal.verb.Sort;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.NumberGrid;
 import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
@@ -291,7 +291,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #join(Cursor, String...)}, with keys that are named differently. */
   public Frame join(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("join", right, keys, rightKeys, Joins::inner);
+    return joined("join", right, keys, rightKeys, KeyJoin::inner);
   }
 
   /** As {@link #join(Cursor, String...)}, and keeps rows with no match, beside nulls. */
@@ -301,7 +301,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #leftJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame leftJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("leftJoin", right, keys, rightKeys, Joins::left);
+    return joined("leftJoin", right, keys, rightKeys, KeyJoin::left);
   }
 
   /** As {@link #leftJoin(Cursor, String...)}, and then the right rows with no match. */
@@ -311,7 +311,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #fullJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame fullJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("fullJoin", right, keys, rightKeys, Joins::full);
+    return joined("fullJoin", right, keys, rightKeys, KeyJoin::full);
   }
 
   /** Keeps the rows whose keys the other frame has. */
@@ -667,11 +667,11 @@ public final class Frame implements Cursor {
       Cursor right,
       List<String> keys,
       List<String> rightKeys,
-      Function<Joins, Table> kind,
+      Function<KeyJoin, Table> kind,
       Object... options) {
     Frame other = of(right);
     return next(
-        kind.apply(new Joins(table, List.copyOf(keys), other.table, List.copyOf(rightKeys))),
+        kind.apply(new KeyJoin(table, List.copyOf(keys), other.table, List.copyOf(rightKeys))),
         verb,
         Stream.concat(Stream.of(other.term, keys, rightKeys), Stream.of(options)).toArray());
   }

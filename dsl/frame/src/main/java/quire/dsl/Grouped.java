@@ -9,14 +9,14 @@ import quire.core.DataType;
 import quire.core.Join;
 import quire.core.Row;
 import quire.core.Series;
-import quire.core.internal.Layout;
-import quire.core.internal.Named;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Names;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Sequence;
-import quire.core.internal.verb.Combine;
-import quire.core.internal.verb.GroupBy;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 
 /** A frame's rows in groups, which come in order of first appearance. Null is a key. */

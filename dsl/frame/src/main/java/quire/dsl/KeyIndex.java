@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Names;
-import quire.core.internal.verb.SortedKeys;
+import quire.core.internal.data.Names;
+import quire.core.internal.operator.sort.SortedKeys;
 
 /**
  * Finds a frame's rows by key, again and again. The first look-up sorts the keys, and each later

@@ -5,7 +5,7 @@ import javax.measure.Quantity;
 import javax.measure.Unit;
 import javax.measure.UnitConverter;
 import quire.core.QuireException;
-import quire.core.internal.op.Maths;
+import quire.core.internal.function.scalar.Maths;
 
 /** Converts units through JSR 385. It needs the optional dependency {@code tech.units:indriya}. */
 public final class Measures {

@@ -2,7 +2,7 @@ package quire.dsl;
 
 import java.util.List;
 import quire.core.Cursor;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 
 /**
  * Scales columns, in place and as DOUBLE, so that the values it was fitted on run from 0 to 1.

@@ -16,12 +16,12 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
-import quire.core.internal.Named;
-import quire.core.internal.Names;
-import quire.core.internal.Texts;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Indicators;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Texts;
+import quire.core.internal.operator.reshape.Indicators;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
 
 /**
  * Turns a column into a BYTE column {@code name_value} for each value that it was fitted on,

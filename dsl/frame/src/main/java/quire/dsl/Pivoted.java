@@ -3,8 +3,8 @@ package quire.dsl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.verb.GroupBy;
-import quire.core.internal.verb.Pivot;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.reshape.Pivot;
 import quire.dsl.internal.Term;
 
 /**

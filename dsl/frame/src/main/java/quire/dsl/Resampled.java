@@ -4,10 +4,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
 import java.util.List;
-import quire.core.internal.Named;
-import quire.core.internal.verb.GroupBy;
-import quire.core.internal.verb.Resample;
-import quire.core.internal.verb.Steps;
+import quire.core.internal.function.scalar.Steps;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.reshape.Resample;
+import quire.core.internal.vector.Named;
 import quire.dsl.internal.Term;
 
 /**

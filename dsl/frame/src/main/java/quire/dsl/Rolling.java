@@ -4,8 +4,8 @@ import java.time.temporal.TemporalAmount;
 import java.util.List;
 import java.util.Locale;
 import quire.core.QuireException;
-import quire.core.internal.Vector;
-import quire.core.internal.window.Moving;
+import quire.core.internal.operator.window.Moving;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /**

@@ -8,8 +8,8 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
-import quire.core.internal.Columns;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
+import quire.core.internal.vector.Columns;
 
 /** The frame that a fitted encoder or scaler is saved as. Its first column names its format. */
 record Saved(String format, Schema fields) {

@@ -11,8 +11,8 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Series;
-import quire.core.internal.Names;
-import quire.core.internal.op.Maths;
+import quire.core.internal.data.Names;
+import quire.core.internal.function.scalar.Maths;
 
 /**
  * Maps one column linearly, so that {@code origin} goes to {@code low}, and {@code spread} above

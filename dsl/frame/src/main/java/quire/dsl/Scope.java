@@ -9,18 +9,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Named;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.agg.Aggregate;
-import quire.core.internal.agg.Aggregates;
-import quire.core.internal.agg.Aggregation;
-import quire.core.internal.group.Grouping;
-import quire.core.internal.sort.SortKey;
+import quire.core.internal.operator.aggregate.Aggregate;
+import quire.core.internal.operator.aggregate.Aggregates;
+import quire.core.internal.operator.aggregate.Aggregation;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.aggregate.Summary;
+import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
-import quire.core.internal.verb.GroupBy;
-import quire.core.internal.verb.Summary;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * Gives expressions their meaning: over the rows of a table, or over its groups. An expression that

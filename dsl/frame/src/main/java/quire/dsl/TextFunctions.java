@@ -11,14 +11,14 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Named;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Conversions;
-import quire.core.internal.op.PerValue;
-import quire.core.internal.text.DatePattern;
-import quire.core.internal.text.Reading;
-import quire.core.internal.text.Readings;
-import quire.core.internal.text.Spelling;
+import quire.core.internal.function.scalar.Conversions;
+import quire.core.internal.function.scalar.PerValue;
+import quire.core.internal.function.text.DatePattern;
+import quire.core.internal.function.text.Reading;
+import quire.core.internal.function.text.Readings;
+import quire.core.internal.function.text.Spelling;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
 
 /**
  * The functions of STRING columns, reached through {@link Expr#str()}. Positions and lengths count

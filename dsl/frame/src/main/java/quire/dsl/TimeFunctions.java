@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Clock;
+import quire.core.internal.function.scalar.Clock;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /**

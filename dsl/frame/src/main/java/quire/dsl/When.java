@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Named;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Cases;
+import quire.core.internal.function.scalar.Cases;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /**

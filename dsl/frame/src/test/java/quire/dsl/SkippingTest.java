@@ -17,7 +17,7 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 import quire.io.Volume;
 import quire.io.db.Database;
 import quire.io.db.DatabaseWriter;

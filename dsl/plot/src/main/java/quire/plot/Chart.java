@@ -14,7 +14,7 @@ import org.knowm.xchart.VectorGraphicsEncoder;
 import quire.core.Cursor;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.Types;
+import quire.core.internal.data.Types;
 import quire.dsl.Frame;
 import quire.io.internal.AtomicFile;
 

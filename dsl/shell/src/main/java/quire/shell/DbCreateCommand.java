@@ -15,7 +15,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
 

@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.dsl.Frame;
 import quire.io.Csv;
 import quire.io.db.Database;

@@ -14,7 +14,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import quire.core.QuireException;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.internal.FormatProvider;
 import quire.io.internal.Providers;
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.render.Render;
 
 /** A JShell with Quire's imports, whose snippets fail with one message. */

@@ -1,7 +1,7 @@
 package quire.shell;
 
 import quire.core.Cursor;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.render.Render;
 import quire.dsl.internal.render.Terminal;
 

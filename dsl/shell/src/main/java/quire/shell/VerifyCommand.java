@@ -5,7 +5,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.internal.render.Render;
 import quire.io.internal.FormatProvider;

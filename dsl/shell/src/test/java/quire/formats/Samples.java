@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
-import quire.core.internal.Slots;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
 
 /** Seeded tables of every type, and their values as plain lists. */
 final class Samples {

@@ -14,10 +14,10 @@ import quire.core.Column;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Columns;
-import quire.core.internal.Table;
-import quire.core.internal.Types;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Types;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.dsl.Frame;
 
 /**

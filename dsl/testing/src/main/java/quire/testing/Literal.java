@@ -21,10 +21,10 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Batch;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.render.Cells;
 import quire.dsl.internal.render.Terminal;
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import quire.core.DataType;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 
 /** The values of each type that a generator draws, as functions of 64 random bits. */
 final class Samples {

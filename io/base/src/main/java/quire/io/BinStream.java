@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import quire.core.Join;
 import quire.core.QuireException;
-import quire.core.internal.Parallel;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 
 /**

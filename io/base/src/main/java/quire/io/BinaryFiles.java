@@ -6,7 +6,7 @@ import java.util.function.Function;
 import quire.core.Cursor;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.internal.Location;
 
 /**

@@ -9,17 +9,17 @@ import quire.core.Cursor;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Extent;
-import quire.core.internal.Once;
-import quire.core.internal.Parallel;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
+import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Table;
 
 /** Decodes files of records into columns: once, on first use, with a file to a thread. */
 final class BinaryRecords {

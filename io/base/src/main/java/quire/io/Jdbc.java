@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.internal.jdbc.JdbcReader;
 import quire.io.internal.jdbc.JdbcWriter;
 

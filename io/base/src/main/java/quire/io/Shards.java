@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
 import quire.io.internal.volume.ShardFolder;
 

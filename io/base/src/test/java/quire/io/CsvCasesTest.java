@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 
 /** The files of cases/csv, each read with no options, in large chunks and in tiny ones. */
 class CsvCasesTest {

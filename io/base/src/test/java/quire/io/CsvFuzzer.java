@@ -21,7 +21,7 @@ import org.apache.commons.csv.QuoteMode;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 
 /** The Jazzer target for the CSV scanner; {@code io/base/fuzz csv} runs it. */
 public final class CsvFuzzer {

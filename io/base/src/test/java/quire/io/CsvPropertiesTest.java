@@ -27,9 +27,9 @@ import net.jqwik.api.lifecycle.AfterTry;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
-import quire.core.internal.Slots;
-import quire.core.internal.Tuning;
-import quire.core.internal.Values;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Values;
 
 /** Random files, in chunks of a few bytes, so that everything falls across an edge. */
 class CsvPropertiesTest {

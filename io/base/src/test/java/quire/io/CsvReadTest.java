@@ -28,9 +28,9 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.vector.Table;
 
 class CsvReadTest {
   private static final Csv CSV = Csv.format();

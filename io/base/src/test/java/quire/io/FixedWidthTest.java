@@ -22,7 +22,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Series;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 
 class FixedWidthTest {
   private static final FixedWidth SITES =

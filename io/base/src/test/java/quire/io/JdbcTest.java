@@ -23,8 +23,8 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Row;
 import quire.core.Series;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
 
 class JdbcTest {
   private static final String H2 = "jdbc:h2:mem:";

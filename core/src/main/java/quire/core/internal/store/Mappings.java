@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.locks.LockSupport;
 import quire.core.QuireException;
+import quire.core.internal.runtime.Ledger;
 
 /**
  * Makes every mapping, and bounds the dead ones.

@@ -5,19 +5,19 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 
-/** The values of one column in one block, in fixed-width slots (see {@link Shape}). */
+/** The values of one column in one block, in fixed-width slots (see {@link RunShape}). */
 public final class Run {
   // Narrow slots are copied out in bulk first: loops over an array are several times faster.
   private static final int STEP = 2048;
   private static final ThreadLocal<byte[]> BUFFER =
       ThreadLocal.withInitial(() -> new byte[8 * STEP + 8]);
 
-  private final Shape shape;
+  private final RunShape shape;
   private final ByteBuffer data;
   private final int start;
   private final int width;
@@ -35,7 +35,8 @@ public final class Run {
    * @param dictionary what text codes point into, {@link Dictionary#NONE} if the type is not text,
    *     or null if the text follows the slots
    */
-  public Run(Shape shape, Region region, long offset, @Nullable Dictionary dictionary, Zone zone) {
+  public Run(
+      RunShape shape, Region region, long offset, @Nullable Dictionary dictionary, Zone zone) {
     this.shape = shape;
     this.region = region;
     this.dictionary = dictionary;
@@ -67,20 +68,20 @@ public final class Run {
     return decode(load(offset(index)));
   }
 
-  int offset(int index) {
+  public int offset(int index) {
     return start + index * width;
   }
 
-  long load(int offset) {
+  public long load(int offset) {
     return data.getLong(offset);
   }
 
-  long decode(long loaded) {
+  public long decode(long loaded) {
     return base + (loaded & mask);
   }
 
   /** Returns whether slots need no {@link #complete} to be values of a batch. */
-  boolean isPlain(Batch out) {
+  public boolean isPlain(Batch out) {
     return simple && dictionary == out.dictionary;
   }
 
@@ -124,7 +125,7 @@ public final class Run {
   }
 
   /** Adds the nulls and the text to slots that were gathered. */
-  void complete(int[] rows, int from, int to, int first, Batch out) {
+  public void complete(int[] rows, int from, int to, int first, Batch out) {
     if (shape.nulls() > 0) {
       boolean[] nulls = out.mask();
       for (int i = from; i < to; i++) {

@@ -8,12 +8,12 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 
-/** Turns a batch into the bytes of a run (see {@link Shape}). One thread reuses one encoder. */
+/** Turns a batch into the bytes of a run (see {@link RunShape}). One thread reuses one encoder. */
 public final class RunEncoder {
   static final VarHandle SHORTS =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
@@ -54,7 +54,7 @@ public final class RunEncoder {
    */
   public Run store(DataType type, Batch batch, @Nullable Dictionary dictionary, Store store) {
     boolean plainText = Slots.isText(type) && dictionary == null;
-    Shape shape = encode(type, batch, plainText);
+    RunShape shape = encode(type, batch, plainText);
     Zone zone;
     if (shape.encoding() == Encoding.ALL_NULL) {
       zone = Zone.empty(true);
@@ -73,7 +73,7 @@ public final class RunEncoder {
   }
 
   /** Encodes a batch: the bytes of its text if {@code plainText}, and otherwise just its slots. */
-  public Shape encode(DataType type, Batch batch, boolean plainText) {
+  public RunShape encode(DataType type, Batch batch, boolean plainText) {
     int count = batch.size;
     long textBytes = plainText ? placeText(batch) : 0;
     long[] slots = plainText ? offsets : batch.values;
@@ -86,7 +86,7 @@ public final class RunEncoder {
         encoding != Encoding.ALL_NULL
             && encoding != Encoding.EIGHT_BYTES
             && encoding != Encoding.FLOAT;
-    Shape shape = new Shape(count, nulls, encoding, based ? min : 0);
+    RunShape shape = new RunShape(count, nulls, encoding, based ? min : 0);
     length = Math.toIntExact(shape.fixedBytes() + textBytes);
     if (bytes.length < length) {
       bytes = new byte[length];
@@ -121,7 +121,7 @@ public final class RunEncoder {
     return nulls;
   }
 
-  private void putSlots(Shape shape, long[] slots, int start) {
+  private void putSlots(RunShape shape, long[] slots, int start) {
     byte[] target = bytes;
     long base = shape.base();
     int count = shape.count();

@@ -15,8 +15,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Parallel;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.runtime.Ledger;
+import quire.core.internal.runtime.Parallel;
 
 /**
  * Keeps the bytes of one result: on the heap while that is within budget, then in scratch files.

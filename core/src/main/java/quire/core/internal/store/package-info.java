@@ -1,4 +1,4 @@
-/** Where values are kept: mappings, scratch files and encoded runs. Not part of the public API. */
+/** Where values are kept: mappings, scratch files and encoded runs. */
 @NullMarked
 package quire.core.internal.store;
 

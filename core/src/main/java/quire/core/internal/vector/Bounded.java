@@ -1,10 +1,8 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Zone;
 
 /** Numbers that are known to lie in a range, which lets grouping and sorting pack them. */
 public final class Bounded extends Vector {

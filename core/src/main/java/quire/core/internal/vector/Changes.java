@@ -1,11 +1,9 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 
 /** True in the first row, and wherever a value differs from the one before. Nulls are equal. */
 public final class Changes extends Vector {

@@ -10,13 +10,11 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Layout;
-import quire.core.internal.Once;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 
 /**
  * Consecutive parts as one vector: combined frames, partitions, row groups or chunks. A part is

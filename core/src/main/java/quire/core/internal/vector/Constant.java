@@ -4,13 +4,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
+import quire.core.internal.data.Zone;
 
 /** The same value, or null, in every row. */
 public final class Constant extends Vector {

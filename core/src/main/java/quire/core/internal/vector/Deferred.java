@@ -3,13 +3,11 @@ package quire.core.internal.vector;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Once;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 
 /** A vector that is built when it is first read. */
 public final class Deferred extends Vector {

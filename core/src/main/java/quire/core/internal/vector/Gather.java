@@ -2,11 +2,9 @@ package quire.core.internal.vector;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Zone;
 
 /**
  * The values of a source at the rows that an index names, and null where the index is null. Every

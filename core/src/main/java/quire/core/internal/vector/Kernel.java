@@ -3,11 +3,9 @@ package quire.core.internal.vector;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Once;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 
 /** A vector computed row by row from others, and null wherever one of them is. */
 public class Kernel extends Vector {

@@ -1,9 +1,8 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
-import quire.core.internal.Slots;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 
 /** Floating values as longs that order and equate as Quire does (see {@link Slots#orderKey}). */
 public final class OrderKeys extends Kernel {

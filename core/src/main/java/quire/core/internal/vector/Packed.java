@@ -3,12 +3,10 @@ package quire.core.internal.vector;
 import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 
 /** Several keys of small ranges as one number, never null, that orders and equates as they do. */
 public final class Packed extends Vector {

@@ -1,8 +1,6 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
-import quire.core.internal.Vector;
-import quire.core.internal.store.Stored;
 
 /** Looks values up in an ascending column. Each search starts where the last one ended. */
 public final class Search {

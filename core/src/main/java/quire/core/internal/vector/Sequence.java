@@ -1,11 +1,8 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Extent;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Zone;
 
 /** Consecutive numbers: the row number plus an offset. As an index, it slices. */
 public final class Sequence extends Vector {

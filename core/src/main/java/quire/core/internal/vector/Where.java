@@ -3,19 +3,15 @@ package quire.core.internal.vector;
 import java.util.ArrayList;
 import java.util.List;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Extent;
-import quire.core.internal.Gate;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Tuning;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Gate;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
 
 /**
  * The numbers of the rows where a condition is true. It grows on demand, doubling the rows it has

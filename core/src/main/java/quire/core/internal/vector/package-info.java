@@ -1,4 +1,4 @@
-/** Vectors that are views of others. Not part of the public API. */
+/** Lazy columns, the tables that hold them, and the scans that read them. */
 @NullMarked
 package quire.core.internal.vector;
 

@@ -6,18 +6,18 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Extent;
-import quire.core.internal.Layout;
-import quire.core.internal.Named;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Casts;
-import quire.core.internal.store.Stored;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.function.scalar.Casts;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** Copies a table of numbers into arrays, row by row, without boxing. */
 public final class NumberGrid {

@@ -17,13 +17,13 @@ import quire.core.Column;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Row;
-import quire.core.internal.Columns;
-import quire.core.internal.Named;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
-import quire.core.internal.Types;
-import quire.core.internal.Values;
-import quire.core.internal.op.Conversions;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Types;
+import quire.core.internal.data.Values;
+import quire.core.internal.function.scalar.Conversions;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
 
 /** Copies Java records into tables and back, matching components to columns by name. */
 public final class Records {

@@ -7,8 +7,8 @@ import java.security.MessageDigest;
 import java.util.Optional;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.Table;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.vector.Table;
 import quire.io.Formats;
 
 /** Keeps results as volumes, each named by the digest of the expression that computes it. */

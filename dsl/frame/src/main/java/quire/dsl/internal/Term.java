@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Once;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.data.Texts;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Table;
 
 /**
  * The text of an expression or of a chain of verbs. Different computations have different texts, so

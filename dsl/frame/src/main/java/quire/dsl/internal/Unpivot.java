@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Named;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Operands;
+import quire.core.internal.function.scalar.Operands;
+import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.vector.Constant;
-import quire.core.internal.verb.Combine;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** Stacks columns into rows of a name and a value. */
 public final class Unpivot {

@@ -24,7 +24,7 @@ import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Series;
 import quire.core.Settings;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Tuning;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 import quire.io.Volume;

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Grouped;

@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Join;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.dsl.Frame;
 import quire.dsl.MinMax;
 import quire.dsl.OneHot;

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 import quire.dsl.Frame;
 
 /** The joins, each applied to a frame and to its model, by comparing every pair of rows. */

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.DataType;
-import quire.core.internal.Types;
+import quire.core.internal.data.Types;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Quire;

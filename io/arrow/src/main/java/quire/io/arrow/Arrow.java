@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Compression;
 import quire.io.Format;
 import quire.io.arrow.internal.ArrowReader;

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import quire.core.Cursor;
 import quire.core.Row;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.io.Compression;
 import quire.io.Formats;
 

@@ -15,7 +15,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Columns;
+import quire.core.internal.vector.Columns;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Disk;
 import quire.io.db.internal.Home;

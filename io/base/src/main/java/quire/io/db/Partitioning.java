@@ -8,7 +8,7 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Scheme;
 import quire.io.db.internal.Splitter;

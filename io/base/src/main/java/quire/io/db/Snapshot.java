@@ -6,7 +6,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Columns;
+import quire.core.internal.vector.Columns;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Home;
 import quire.io.db.internal.Key;

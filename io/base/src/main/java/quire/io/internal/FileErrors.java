@@ -10,7 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import quire.core.QuireException;
-import quire.core.internal.Parallel;
+import quire.core.internal.runtime.Parallel;
 
 /** Turns failures of the file system into messages that name the file. */
 public final class FileErrors {

@@ -21,7 +21,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.core.internal.store.Region;
 
 /**

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import quire.core.Settings;
-import quire.core.internal.Table;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Table;
 
 /**
  * A scratch folder that holds local copies of remote files, since formats read and write local

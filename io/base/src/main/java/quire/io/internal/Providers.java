@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import quire.core.QuireException;
-import quire.core.internal.Once;
+import quire.core.internal.runtime.Once;
 
 /** Finds the format of a file by its name. */
 public final class Providers {

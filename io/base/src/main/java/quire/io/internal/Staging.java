@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Format;
 
 /** Lets formats that know only plain files read and write streams, through a scratch file. */

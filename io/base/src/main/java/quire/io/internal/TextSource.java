@@ -16,7 +16,7 @@ import java.util.List;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.Parallel;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 
 /**

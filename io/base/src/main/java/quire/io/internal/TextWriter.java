@@ -17,11 +17,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.Settings;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.text.TextBuffer;
+import quire.core.internal.data.Layout;
+import quire.core.internal.function.text.TextBuffer;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 
 /** Prints the rows of a table on all cores, and writes them in order. */
 public final class TextWriter {

@@ -5,7 +5,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
-import quire.core.internal.text.Spans;
+import quire.core.internal.function.text.Spans;
 
 /** Checks bytes that claim to be UTF-8 text. */
 public final class Utf8 {

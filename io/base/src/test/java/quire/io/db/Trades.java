@@ -11,8 +11,8 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Columns;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
+import quire.core.internal.vector.Columns;
 
 /** Small tables for the tests, and their text. */
 final class Trades {

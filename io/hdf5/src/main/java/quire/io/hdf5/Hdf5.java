@@ -17,7 +17,7 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.InPlaceFormat;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;

@@ -22,8 +22,8 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Texts;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Tuning;
 import quire.io.Formats;
 
 /** Every case, against what h5py and pandas read: whole, by range, in parts and out of order. */

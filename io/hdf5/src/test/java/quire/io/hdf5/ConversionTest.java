@@ -19,7 +19,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.io.Formats;
 
 class ConversionTest {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import quire.core.Cursor;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.io.Formats;
 
 /** The test files, and h5py where it is installed. */

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Table;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
 import quire.io.Formats;
 
 class ReadTest {

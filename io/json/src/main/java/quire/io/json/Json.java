@@ -9,7 +9,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Format;
 import quire.io.json.internal.JsonReader;
 import quire.io.json.internal.JsonWriter;

@@ -19,7 +19,7 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Row;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.io.Formats;
 
 class JsonTest {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Compression;
 import quire.io.Format;
 import quire.io.orc.internal.OrcReader;

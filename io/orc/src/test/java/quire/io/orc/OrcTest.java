@@ -18,7 +18,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Series;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 import quire.io.Compression;
 import quire.io.Formats;
 import quire.io.internal.columnar.PartedTable;

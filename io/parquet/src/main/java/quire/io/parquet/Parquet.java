@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Compression;
 import quire.io.Format;
 import quire.io.internal.columnar.RowGroups;

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 
 /** The text of values in a table for people. */
 public final class Cells {

@@ -16,8 +16,8 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
+import quire.core.internal.data.Names;
+import quire.core.internal.vector.Table;
 
 /** Tables for people. Only the cells that appear are read, and no result ends with a newline. */
 public final class Render {

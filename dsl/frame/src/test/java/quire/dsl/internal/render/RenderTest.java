@@ -11,7 +11,7 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 
 class RenderTest {
   private static Table table(Column... columns) {

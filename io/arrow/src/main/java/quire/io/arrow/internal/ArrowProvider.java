@@ -2,7 +2,7 @@ package quire.io.arrow.internal;
 
 import java.util.List;
 import java.util.Map;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.arrow.Arrow;
 import quire.io.internal.FormatProvider;

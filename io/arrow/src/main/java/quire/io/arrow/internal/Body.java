@@ -20,12 +20,12 @@ import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
 import quire.io.Compression;
 
 /** The buffers of one record batch, encoded a column at a time. */

@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Once;
+import quire.core.internal.data.Batch;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Store;
 
 /** The entries of a dictionary: those of one batch, after those that it adds to. */

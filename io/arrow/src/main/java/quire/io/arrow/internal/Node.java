@@ -24,7 +24,7 @@ import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.flatbuf.UnionMode;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Foreign;
 

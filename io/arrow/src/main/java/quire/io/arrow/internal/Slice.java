@@ -1,8 +1,8 @@
 package quire.io.arrow.internal;
 
 import java.nio.ByteBuffer;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
 import quire.core.internal.store.Region;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.RegionStream;

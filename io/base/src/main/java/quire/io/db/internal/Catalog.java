@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import quire.core.QuireException;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 
 /**
  * The whole state of a database, with its history.

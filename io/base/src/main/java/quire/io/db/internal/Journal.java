@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
 import quire.io.internal.volume.VolumeWriter;
 

@@ -12,10 +12,10 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Slots;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
 
 /**
  * What names a partition. Keys sort as their values do, with null last.

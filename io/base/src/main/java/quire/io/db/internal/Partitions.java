@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Layout;
-import quire.core.internal.Once;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * The volumes of a table as one cursor. Each is opened when it is first read, and let go when the

@@ -7,14 +7,14 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Batch;
-import quire.core.internal.Slots;
-import quire.core.internal.Texts;
-import quire.core.internal.Types;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Types;
+import quire.core.internal.data.Values;
+import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Vector;
 
 /**
  * How rows are divided among partitions.

@@ -6,11 +6,11 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import quire.core.QuireException;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.sort.SortKey;
-import quire.core.internal.verb.Sort;
+import quire.core.internal.operator.sort.Sort;
+import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** Divides a chunk among the partitions of its table, and sorts each piece. */
 public final class Splitter {

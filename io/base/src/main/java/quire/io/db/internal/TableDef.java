@@ -5,9 +5,9 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Texts;
+import quire.core.internal.vector.Table;
 
 /**
  * What a table is, which never changes.

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
 import quire.io.internal.volume.VolumeProvider;

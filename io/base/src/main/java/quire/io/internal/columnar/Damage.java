@@ -3,7 +3,7 @@ package quire.io.internal.columnar;
 import java.io.IOException;
 import java.util.Objects;
 import quire.core.QuireException;
-import quire.core.internal.Parallel;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 
 /** Why bytes cannot be decoded. {@link #guard} adds which bytes. */

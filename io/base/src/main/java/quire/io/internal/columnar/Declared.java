@@ -6,13 +6,13 @@ import java.time.DateTimeException;
 import java.util.List;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Names;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * A column whose stored type a user has declared. Each value goes into it by way of its text, or as

@@ -7,9 +7,9 @@ import java.time.Instant;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Slots;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
 
 /** Turns the numbers that files store into slots, and refuses those that their type cannot hold. */
 public final class Foreign {

@@ -11,20 +11,20 @@ import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Names;
-import quire.core.internal.Once;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
-import quire.core.internal.store.Chunks;
-import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Chunks;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Store;
-import quire.core.internal.store.Stored;
+import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** Assembles the table of a file whose columns come in parts: row groups, stripes or batches. */
 public final class PartedTable {

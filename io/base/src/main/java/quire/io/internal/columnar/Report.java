@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 
 /** Builds the text that describes a file: lines, and tables with aligned columns. */
 public final class Report {

@@ -5,13 +5,13 @@ import java.util.Arrays;
 import java.util.List;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** Cuts a table into the groups of rows that a file stores together. */
 public final class RowGroups {

@@ -4,10 +4,10 @@ import java.util.List;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Layout;
-import quire.core.internal.Table;
-import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.data.Layout;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Table;
 
 /** Collects the records that a lenient read leaves out. */
 final class BadLines {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.text.Spelling;
+import quire.core.internal.function.text.Spelling;
 
 /** What a {@code Csv} was told. An instance is changed only while a new {@code Csv} is made. */
 public final class CsvOptions {

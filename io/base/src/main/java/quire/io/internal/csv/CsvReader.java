@@ -14,13 +14,13 @@ import java.util.stream.IntStream;
 import quire.core.Join;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.function.text.Inference;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
-import quire.core.internal.text.Inference;
+import quire.core.internal.vector.Table;
 import quire.io.internal.TextSource;
 
 /**

@@ -11,12 +11,12 @@ import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.text.Printer;
-import quire.core.internal.text.Spans;
-import quire.core.internal.text.TextBuffer;
+import quire.core.internal.data.Batch;
+import quire.core.internal.function.text.Printer;
+import quire.core.internal.function.text.Spans;
+import quire.core.internal.function.text.TextBuffer;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 import quire.io.internal.TextWriter;
 
 /** Writes a table as delimited text. */

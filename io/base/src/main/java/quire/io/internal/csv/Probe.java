@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.text.Spans;
+import quire.core.internal.function.text.Spans;
 import quire.io.internal.Streams;
 import quire.io.internal.TextSource;
 import quire.io.internal.Utf8;

@@ -5,21 +5,21 @@ import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Layout;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
-import quire.core.internal.store.Blocks;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.function.text.Codes;
+import quire.core.internal.function.text.Reading;
+import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.RunEncoder;
-import quire.core.internal.store.Shape;
+import quire.core.internal.store.RunShape;
 import quire.core.internal.store.Store;
-import quire.core.internal.text.Codes;
-import quire.core.internal.text.Reading;
-import quire.core.internal.text.TextBuffer;
+import quire.core.internal.vector.Blocks;
 
 /**
  * The values of a {@link Block}: a directory, then a run for each column, all in one stored region.
@@ -53,7 +53,8 @@ record Slab(int input, long from, long to, int rows, Region region) {
   }
 
   Run run(int column, DataType type, @Nullable Dictionary dictionary) {
-    Shape shape = new Shape(rows, nulls(column), ENCODINGS[(int) word(column, 1)], word(column, 2));
+    RunShape shape =
+        new RunShape(rows, nulls(column), ENCODINGS[(int) word(column, 1)], word(column, 2));
     return new Run(shape, region, (int) word(column, 0), dictionary, zone(column, type));
   }
 
@@ -74,7 +75,7 @@ record Slab(int input, long from, long to, int rows, Region region) {
 
     void add(int column, Reading reading, int number, Batch values) {
       boolean plainText = Slots.isText(reading.type()) && !(reading instanceof Codes);
-      Shape shape = encoder.encode(reading.type(), values, plainText);
+      RunShape shape = encoder.encode(reading.type(), values, plainText);
       ByteBuffer.wrap(out.bytes, ENTRY * column, ENTRY)
           .order(ByteOrder.LITTLE_ENDIAN)
           .putInt(out.size)

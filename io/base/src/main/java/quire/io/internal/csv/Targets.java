@@ -19,17 +19,17 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.text.Codes;
-import quire.core.internal.text.Inference;
-import quire.core.internal.text.Reading;
-import quire.core.internal.text.Readings;
-import quire.core.internal.text.Spans;
-import quire.core.internal.text.Spelling;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Names;
+import quire.core.internal.function.text.Codes;
+import quire.core.internal.function.text.Inference;
+import quire.core.internal.function.text.Reading;
+import quire.core.internal.function.text.Readings;
+import quire.core.internal.function.text.Spans;
+import quire.core.internal.function.text.Spelling;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /** The columns that are wanted from some inputs, and what their values have shown so far. */
 final class Targets {

@@ -1,7 +1,7 @@
 package quire.io.internal.csv;
 
 import java.util.Arrays;
-import quire.core.internal.text.Spans;
+import quire.core.internal.function.text.Spans;
 import quire.io.internal.TextSource;
 
 /** Splits a window of a source into records of cells, searching eight bytes at a time. */

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.text.Spans;
+import quire.core.internal.function.text.Spans;
 import quire.io.internal.Headers;
 import quire.io.internal.Streams;
 

@@ -10,15 +10,15 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
+import quire.core.internal.function.text.Spans;
 import quire.core.internal.store.Region;
-import quire.core.internal.text.Spans;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.internal.Utf8;
 
 /** Maps a classic volume. */

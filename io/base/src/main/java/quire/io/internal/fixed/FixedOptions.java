@@ -14,7 +14,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.text.Spelling;
+import quire.core.internal.function.text.Spelling;
 
 /** What a {@code FixedWidth} was told. An instance is changed only while a new one is made. */
 public final class FixedOptions {

@@ -1,10 +1,10 @@
 package quire.io.internal.fixed;
 
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Scan;
-import quire.core.internal.Vector;
-import quire.core.internal.text.Spans;
+import quire.core.internal.data.Batch;
+import quire.core.internal.function.text.Spans;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
 
 /** The field at an offset in each of some records. Its bytes are decoded whenever it is read. */
 public final class RecordField extends Vector {

@@ -3,10 +3,10 @@ package quire.io.internal.fixed;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.Scan;
+import quire.core.internal.function.text.Spans;
 import quire.core.internal.store.Region;
-import quire.core.internal.store.Stored;
-import quire.core.internal.text.Spans;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Stored;
 import quire.io.internal.Utf8;
 
 /**

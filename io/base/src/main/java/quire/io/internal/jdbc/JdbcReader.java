@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
-import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.UniqueNames;
 
 /** Streams the rows of a query into scratch. */

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Types;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Types;
+import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 
 /** Inserts the rows of a table in batches, within the connection's transaction. */
 public final class JdbcWriter {

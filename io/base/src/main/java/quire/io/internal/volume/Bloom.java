@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
 
 /**
  * The bloom filter of one block. A value sets eight bits of one bucket, and each bucket ends in its

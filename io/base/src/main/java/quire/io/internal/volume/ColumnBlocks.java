@@ -4,14 +4,14 @@ import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Once;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
-import quire.core.internal.store.Blocks;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Run;
+import quire.core.internal.vector.Blocks;
+import quire.core.internal.vector.Scan;
 
 /** The index of one column of a volume, and the runs of it that have been checked. */
 final class ColumnBlocks extends Blocks {

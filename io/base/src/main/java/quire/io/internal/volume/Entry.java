@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 import quire.core.internal.store.Encoding;
-import quire.core.internal.store.Shape;
+import quire.core.internal.store.RunShape;
 
 /**
  * What a column's index says about one block.
@@ -19,7 +19,7 @@ import quire.core.internal.store.Shape;
  * @param buckets the size of the bloom filter that follows the run, or 0
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
-record Entry(Span run, Shape shape, boolean plain, int buckets, Zone zone) {
+record Entry(Span run, RunShape shape, boolean plain, int buckets, Zone zone) {
   private static final int FIXED_BYTES = 40;
   private static final int NO_BOUND = 255;
   private static final Encoding[] ENCODINGS = Encoding.values();
@@ -75,7 +75,7 @@ record Entry(Span run, Shape shape, boolean plain, int buckets, Zone zone) {
     } else {
       zone = Zone.of(nulls > 0, in.getLong(at), in.getLong(at + boundBytes));
     }
-    Shape shape = new Shape(rows, nulls, ENCODINGS[encoding], base);
+    RunShape shape = new RunShape(rows, nulls, ENCODINGS[encoding], base);
     return run.length() < shape.fixedBytes() || zone.min() > zone.max()
         ? Optional.empty()
         : Optional.of(new Entry(run, shape, plain == 1, buckets, zone));

@@ -4,10 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Interner;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Interner;
+import quire.core.internal.vector.Vector;
 
 /**
  * The dictionary of a text column while it is written. Blocks are offered in order. Once one is

@@ -5,12 +5,12 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Zone;
-import quire.core.internal.digest.Leaves;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Zone;
+import quire.core.internal.operator.digest.Leaves;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.RunEncoder;
-import quire.core.internal.store.Shape;
+import quire.core.internal.store.RunShape;
 
 /**
  * One block of one column on its way into a volume. A task adds its values and seals it, in
@@ -23,7 +23,7 @@ abstract class Piece {
   private final Leaves leaves;
   private byte[] filter = new byte[0];
   private byte[] fixed = new byte[0];
-  private Shape shape = new Shape(0, 0, Encoding.ALL_NULL, 0);
+  private RunShape shape = new RunShape(0, 0, Encoding.ALL_NULL, 0);
 
   Piece(DataType type, boolean bloom) {
     this.type = type;

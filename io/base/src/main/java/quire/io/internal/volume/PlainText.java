@@ -3,7 +3,7 @@ package quire.io.internal.volume;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import quire.core.internal.Dictionary;
+import quire.core.internal.data.Dictionary;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
 

@@ -15,7 +15,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.operator.digest.Digests;
 
 /**
  * What a volume says about itself: its header, and the tagged sections that its trailer points to.

@@ -2,14 +2,14 @@ package quire.io.internal.volume;
 
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Run;
-import quire.core.internal.store.Shape;
+import quire.core.internal.store.RunShape;
 
 /**
  * Checks that every slot of a run stands for a value of its type. A checksum finds damage; this
@@ -27,7 +27,7 @@ final class RunCheck {
   }
 
   static boolean isSound(DataType type, Entry entry, Region region, @Nullable Dictionary codes) {
-    Shape shape = entry.shape();
+    RunShape shape = entry.shape();
     if (shape.encoding() == Encoding.ALL_NULL || type.isFloating()) {
       return true;
     }

@@ -6,10 +6,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Interner;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Interner;
+import quire.core.internal.data.Zone;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
 

@@ -5,15 +5,15 @@ import java.util.Arrays;
 import java.util.List;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Interner;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Zone;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Interner;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Zone;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 
 /** Checks every byte of a volume, and that its statistics and digests are true of its values. */
 public final class VolumeCheck {

@@ -5,13 +5,13 @@ import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
 
 /**
  * A column of a volume. Its index, runs and dictionary are loaded on first use, and given up when

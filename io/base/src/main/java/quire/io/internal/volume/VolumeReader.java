@@ -5,11 +5,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import quire.core.internal.Layout;
-import quire.core.internal.Once;
-import quire.core.internal.Table;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.data.Layout;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Table;
 
 /** An open volume. Opening reads its header and root, and nothing else. */
 public final class VolumeReader {

@@ -10,12 +10,12 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.Batch;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
+import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Table;
 
 /** Describes the layout and statistics of a volume for people, from its indexes alone. */
 final class VolumeReport {

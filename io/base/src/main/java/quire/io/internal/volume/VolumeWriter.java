@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.Vector;
-import quire.core.internal.digest.Digests;
-import quire.core.internal.digest.Leaves;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.operator.digest.Leaves;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * Writes a volume in one pass. Each task encodes one block of a few columns; their runs are written

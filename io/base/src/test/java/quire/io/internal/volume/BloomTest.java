@@ -8,10 +8,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import quire.core.DataType;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 class BloomTest {
   private static boolean mayContain(Zone zone, DataType type, Object value) {

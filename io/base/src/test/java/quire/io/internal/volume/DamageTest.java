@@ -20,9 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Table;
-import quire.core.internal.digest.Digests;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
 import quire.io.Formats;
 
 class DamageTest {

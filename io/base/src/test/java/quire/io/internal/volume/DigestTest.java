@@ -7,11 +7,11 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import quire.core.DataType;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.digest.Digests;
-import quire.core.internal.digest.Leaves;
-import quire.core.internal.store.Materializer;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.operator.digest.Leaves;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
 
 class DigestTest {
   @AfterEach

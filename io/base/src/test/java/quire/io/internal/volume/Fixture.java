@@ -8,8 +8,8 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.Columns;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Table;
 
 /** The content of version-1.isam: every type, in blocks that between them take every encoding. */
 final class Fixture {

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 import quire.core.QuireException;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 
 /** Repairs the checksums of an altered volume, so that what lies behind them is put to the test. */
 final class Forgery {

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import quire.core.DataType;
-import quire.core.internal.Table;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.store.Encoding;
+import quire.core.internal.vector.Table;
 
 /** Holds the stored format still: a failure here means that old files no longer read as before. */
 class FormatTest {

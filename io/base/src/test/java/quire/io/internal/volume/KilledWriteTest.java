@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quire.core.DataType;
 import quire.core.Settings;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.Format;
 import quire.io.Formats;
 import quire.io.Shards;

@@ -23,10 +23,10 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
-import quire.core.internal.Table;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Table;
 
 /** Seeded tables of every type, and their values as plain lists. */
 final class Samples {

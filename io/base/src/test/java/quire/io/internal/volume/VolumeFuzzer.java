@@ -3,7 +3,7 @@ package quire.io.internal.volume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 
 /** The Jazzer target for the volume reader; {@code io/base/fuzz volume} runs it. */
 public final class VolumeFuzzer {

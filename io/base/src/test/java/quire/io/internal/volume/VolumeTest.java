@@ -15,11 +15,11 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Settings;
-import quire.core.internal.Columns;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Table;
 import quire.io.Formats;
 
 class VolumeTest {

@@ -10,7 +10,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Texts;
+import quire.core.internal.data.Texts;
 
 /** Gives values their JSON form: those of columns, and lists and {@link Members} of them. */
 public final class JsonText {

@@ -10,12 +10,12 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import quire.core.internal.Batch;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 import quire.io.internal.Streams;
 import quire.io.internal.columnar.RowGroups;
 

@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.text.Reading;
-import quire.core.internal.text.Spans;
+import quire.core.internal.data.Batch;
+import quire.core.internal.function.text.Reading;
+import quire.core.internal.function.text.Spans;
 import quire.io.internal.columnar.UniqueNames;
 
 /** What all rows have under one key: the kinds of its values, and the keys of its objects. */

@@ -14,10 +14,10 @@ import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
-import quire.core.internal.Values;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
 import quire.io.internal.columnar.CellText;
 import quire.io.internal.columnar.Declared;
 

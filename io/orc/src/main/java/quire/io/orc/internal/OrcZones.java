@@ -6,9 +6,9 @@ import org.apache.orc.OrcFile.WriterVersion;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Slots;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 import quire.io.internal.columnar.PartedTable;
 
 /** Turns the statistics of a stripe into a zone, leaving out those that a writer got wrong. */

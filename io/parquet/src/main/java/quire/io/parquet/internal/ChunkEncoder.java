@@ -19,8 +19,8 @@ import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
 
 /** Turns a chunk into compressed pages in memory, so that many can be encoded at once. */
 final class ChunkEncoder {

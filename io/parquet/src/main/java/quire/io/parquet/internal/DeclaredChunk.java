@@ -18,7 +18,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 import quire.io.internal.columnar.CellText;
 import quire.io.internal.columnar.Declared;
 

@@ -17,10 +17,10 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.values.RequiresPreviousReader;
 import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Batch;
-import quire.core.internal.Parallel;
-import quire.core.internal.Slots;
-import quire.core.internal.Tuning;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Parallel;
 import quire.io.internal.columnar.Damage;
 
 /**

@@ -15,7 +15,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 
 /** Makes Parquet schemas, from a table's or from text. */
 public final class Message {

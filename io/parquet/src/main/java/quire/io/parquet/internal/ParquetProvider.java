@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
 import quire.io.internal.columnar.Keys;

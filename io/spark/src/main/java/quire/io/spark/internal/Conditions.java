@@ -14,16 +14,16 @@ import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Named;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
-import quire.core.internal.op.Comparison;
-import quire.core.internal.op.Logic;
-import quire.core.internal.op.Membership;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
+import quire.core.internal.function.scalar.Comparison;
+import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.function.scalar.Membership;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * Turns Spark's predicates into BOOL vectors, whose zones tell which rows need not be read. Both

@@ -12,11 +12,11 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.StructType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.store.ColumnBuilder;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Table;
 
 /** An executor's side of a write: one attempt's rows, as volumes that nothing refers to yet. */
 final class ShardWriter implements DataWriter<InternalRow> {

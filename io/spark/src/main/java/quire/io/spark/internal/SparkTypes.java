@@ -17,7 +17,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Slots;
+import quire.core.internal.data.Slots;
 
 /**
  * Spark's types and values, to and from Quire's. A type that counts nanoseconds is a BIGINT there,

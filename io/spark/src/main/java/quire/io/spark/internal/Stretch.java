@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import quire.core.QuireException;
-import quire.core.internal.Table;
-import quire.core.internal.digest.Digests;
+import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.vector.Table;
 
 /**
  * Consecutive rows of a volume, or of several that hold different columns of the same rows.

@@ -19,11 +19,11 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.Columns;
-import quire.core.internal.Scan;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.internal.volume.VolumeReader;
 
 /** An executor's side of a read: the batches of those blocks that the filters do not rule out. */

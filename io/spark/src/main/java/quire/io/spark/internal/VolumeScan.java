@@ -17,7 +17,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
-import quire.core.internal.Vector;
+import quire.core.internal.vector.Vector;
 
 /**
  * The driver's side of a read: it drops the partitions that a filter rules out, and deals out the

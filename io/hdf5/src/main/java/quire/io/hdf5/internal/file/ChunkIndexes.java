@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.Once;
+import quire.core.internal.runtime.Once;
 import quire.io.hdf5.internal.file.ChunkIndex.Chunk;
 
 /**

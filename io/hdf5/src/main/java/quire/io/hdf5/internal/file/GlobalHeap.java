@@ -3,8 +3,9 @@ package quire.io.hdf5.internal.file;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.runtime.Cache;
 import quire.core.internal.store.Region;
 
 /**

@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import quire.core.QuireException;
-import quire.core.internal.Once;
+import quire.core.internal.runtime.Once;
 
 /** An object in a file, and the path that it was reached by: a group, a dataset or a named type. */
 public final class Node {

@@ -2,7 +2,7 @@ package quire.io.hdf5.internal.file;
 
 import java.nio.ByteBuffer;
 import java.util.List;
-import quire.core.internal.Names;
+import quire.core.internal.data.Names;
 
 /** The type of a dataset's elements. */
 public sealed interface Type {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
-import quire.core.internal.Table;
+import quire.core.internal.vector.Table;
 import quire.io.hdf5.internal.file.Node;
 import quire.io.hdf5.internal.file.Type;
 import quire.io.hdf5.internal.file.Unsupported;

@@ -13,14 +13,14 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Texts;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
+import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
 import quire.io.hdf5.internal.file.Node;
 
 /** A stored column as the type that was asked for, with the check that each value fits. */

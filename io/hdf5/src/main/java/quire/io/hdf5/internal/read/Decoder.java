@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
 import quire.io.hdf5.internal.file.Cells;
 
 /**

@@ -1,7 +1,7 @@
 package quire.io.hdf5.internal.read;
 
 import java.nio.ByteBuffer;
-import quire.core.internal.Scan;
+import quire.core.internal.vector.Scan;
 import quire.io.hdf5.internal.file.Cells;
 
 /**

@@ -3,9 +3,9 @@ package quire.io.hdf5.internal.read;
 import java.util.ArrayList;
 import java.util.List;
 import quire.core.Schema;
-import quire.core.internal.Names;
-import quire.core.internal.Table;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Names;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.hdf5.internal.file.Node;
 
 /** A table in a file: a dataset, or a pandas group. */

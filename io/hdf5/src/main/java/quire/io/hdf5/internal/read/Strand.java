@@ -4,13 +4,13 @@ import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.Batch;
-import quire.core.internal.Extent;
-import quire.core.internal.Vector;
-import quire.core.internal.Zone;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Vector;
 
 /**
  * A column as a file holds it. Text is not yet known to be UTF-8.

@@ -1,7 +1,7 @@
 package quire.io.hdf5.internal.read;
 
 import java.nio.ByteBuffer;
-import quire.core.internal.Once;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
 import quire.io.hdf5.internal.file.Dataset;
 

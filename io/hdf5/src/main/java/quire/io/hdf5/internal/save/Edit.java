@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import quire.core.QuireException;
-import quire.core.internal.Parallel;
+import quire.core.internal.runtime.Parallel;
 import quire.io.hdf5.internal.file.Bytes;
 import quire.io.hdf5.internal.file.Hdf5File;
 import quire.io.hdf5.internal.file.Header;

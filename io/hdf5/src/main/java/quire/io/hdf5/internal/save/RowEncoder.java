@@ -11,17 +11,17 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.core.internal.Batch;
-import quire.core.internal.Dictionary;
-import quire.core.internal.Layout;
-import quire.core.internal.Parallel;
-import quire.core.internal.Scan;
-import quire.core.internal.Slots;
-import quire.core.internal.Table;
-import quire.core.internal.Tuning;
-import quire.core.internal.Types;
-import quire.core.internal.Values;
-import quire.core.internal.Vector;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Types;
+import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.hdf5.internal.file.Type;
 
 /** Turns rows of a table into the bytes of a {@link RowFormat}. */

@@ -1,0 +1,181 @@
+package quire.core.internal.data;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.vector.Scan;
+
+/**
+ * Some values of one column, a {@code long} each (see {@link Slots}).
+ *
+ * <p>Only the vector that fills a batch may change it, and it stays valid until its {@link Scan}
+ * moves. The slot of a null holds anything, so it must never be used as a code or cause an error.
+ */
+public final class Batch {
+  public int size;
+  public long[] values = new long[0];
+
+  /** Whether {@link #nulls} is in force. If false, no value is null. */
+  public boolean hasNulls;
+
+  public boolean[] nulls = new boolean[0];
+
+  /** What the codes of a text column point into. */
+  public Dictionary dictionary = Dictionary.NONE;
+
+  private @Nullable Dictionary own;
+
+  /** Whether a scan owns this batch. */
+  public boolean scanned;
+
+  /**
+   * Makes this a batch of {@code count} slots, with no nulls and no text. The slots keep their
+   * values.
+   */
+  public Batch reset(int count) {
+    if (values.length < count) {
+      values = new long[Math.max(count, Math.min(2 * values.length, Tuning.batch()))];
+    }
+    size = count;
+    hasNulls = false;
+    dictionary = Dictionary.NONE;
+    return this;
+  }
+
+  /** Changes the size and keeps the values. New slots are not null. */
+  public void resize(int count) {
+    if (values.length < count) {
+      values = Arrays.copyOf(values, Math.max(count, 2 * values.length));
+    }
+    if (hasNulls && count > size) {
+      if (nulls.length < count) {
+        nulls = Arrays.copyOf(nulls, values.length);
+      }
+      Arrays.fill(nulls, size, count, false);
+    }
+    size = count;
+  }
+
+  public boolean isNull(int i) {
+    return hasNulls && nulls[i];
+  }
+
+  /** Returns whether a BOOL is true, not false or null. */
+  public boolean isTrue(int i) {
+    return values[i] != 0 && !isNull(i);
+  }
+
+  public double real(int i) {
+    return Slots.real(values[i]);
+  }
+
+  public int code(int i) {
+    return (int) values[i];
+  }
+
+  public String string(int i) {
+    return dictionary.string(code(i));
+  }
+
+  /** Puts the null mask in force and returns it. */
+  public boolean[] mask() {
+    if (!hasNulls) {
+      if (nulls.length < size) {
+        nulls = new boolean[values.length];
+      }
+      Arrays.fill(nulls, 0, size, false);
+      hasNulls = true;
+    }
+    return nulls;
+  }
+
+  public void setNull(int i) {
+    mask()[i] = true;
+  }
+
+  /** Makes null every value that is null in another batch of the same size. */
+  public void addNulls(Batch other) {
+    if (other.hasNulls) {
+      boolean[] mine = mask();
+      boolean[] theirs = other.nulls;
+      for (int i = 0; i < size; i++) {
+        mine[i] |= theirs[i];
+      }
+    }
+  }
+
+  /** Returns this batch's own dictionary and puts it in force. Codes into any other become void. */
+  public Dictionary ownDictionary() {
+    if (dictionary != own) {
+      if (own == null) {
+        own = new Dictionary();
+        own.scanned = scanned;
+      }
+      own.clear();
+      dictionary = own;
+    }
+    return dictionary;
+  }
+
+  public void setText(int i, byte[] source, int from, int length) {
+    values[i] = ownDictionary().add(source, from, length);
+  }
+
+  public void setText(int i, byte[] bytes) {
+    setText(i, bytes, 0, bytes.length);
+  }
+
+  public void setString(int i, String text) {
+    setText(i, text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /**
+   * Sets slot {@code i}, which must not be null yet, to value {@code j} of another batch. Text is
+   * copied, unless this batch was given the other's dictionary beforehand.
+   */
+  public void copy(int i, Batch source, int j) {
+    if (source.isNull(j)) {
+      setNull(i);
+    } else if (source.dictionary == dictionary) {
+      values[i] = source.values[j];
+    } else {
+      values[i] = ownDictionary().add(source.dictionary, source.code(j));
+    }
+  }
+
+  /** Makes this the values at the first {@code count} of some slots of another batch. */
+  public Batch pick(Batch source, int[] slots, int count) {
+    return pick(source, slots, count, 0);
+  }
+
+  /** Picks from a batch whose slots are numbered from {@code first}. */
+  public Batch pick(Batch source, int[] slots, int count, int first) {
+    reset(count).dictionary = source.dictionary;
+    long[] from = source.values;
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[i] = from[slots[i] - first];
+    }
+    if (source.hasNulls) {
+      boolean[] mine = mask();
+      for (int i = 0; i < count; i++) {
+        mine[i] = source.nulls[slots[i] - first];
+      }
+    }
+    return this;
+  }
+
+  /** Does {@link #copy(int, Batch, int)} for {@code count} consecutive values. */
+  public void copy(int at, Batch source, int from, int count) {
+    if (source.dictionary == dictionary) {
+      System.arraycopy(source.values, from, values, at, count);
+      if (source.hasNulls) {
+        System.arraycopy(source.nulls, from, mask(), at, count);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        copy(at + i, source, from + i);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package quire.core.internal.data;
+
+import java.util.function.IntToLongFunction;
+import quire.core.QuireException;
+
+/** How the rows of a table are divided among consecutive parts, of which some may be empty. */
+public final class Layout {
+  private final int[] starts;
+  // The part that holds the first row of each stretch of 2^shift rows.
+  private final int[] hints;
+  private final int shift;
+
+  private Layout(int[] starts) {
+    this.starts = starts;
+    int rows = rows();
+    shift = 31 - Integer.numberOfLeadingZeros(Math.max(1, rows / Math.max(1, 4 * parts())));
+    hints = new int[rows == 0 ? 0 : ((rows - 1) >> shift) + 1];
+    int part = 0;
+    for (int i = 0; i < hints.length; i++) {
+      while (starts[part + 1] <= i << shift) {
+        part++;
+      }
+      hints[i] = part;
+    }
+  }
+
+  /** Returns the layout of parts with the given sizes. Refuses more rows than a table may have. */
+  public static Layout of(int parts, IntToLongFunction sizeOfPart) {
+    int[] starts = new int[parts + 1];
+    long total = 0;
+    for (int part = 0; part < parts; part++) {
+      total += sizeOfPart.applyAsLong(part);
+      starts[part + 1] = (int) total;
+    }
+    checkRows(total);
+    return new Layout(starts);
+  }
+
+  /** Returns the layout of parts of {@code partRows} each, and a shorter last one. */
+  public static Layout uniform(int rows, int partRows) {
+    return of(
+        (int) (((long) rows + partRows - 1) / partRows),
+        part -> Math.min(partRows, rows - (long) part * partRows));
+  }
+
+  /** Returns the layout that parallel work on {@code rows} rows is split by. */
+  public static Layout blocks(int rows) {
+    return uniform(rows, Tuning.block());
+  }
+
+  /** Returns a row count as an int, or refuses it. */
+  public static int checkRows(long rows) {
+    if (rows > Integer.MAX_VALUE) {
+      throw new QuireException(
+          "The result would have "
+              + rows
+              + " rows, and a frame holds at most "
+              + Integer.MAX_VALUE
+              + "; work on a range of partitions at a time");
+    }
+    return (int) rows;
+  }
+
+  public int parts() {
+    return starts.length - 1;
+  }
+
+  public int rows() {
+    return starts[starts.length - 1];
+  }
+
+  public int start(int part) {
+    return starts[part];
+  }
+
+  public int end(int part) {
+    return starts[part + 1];
+  }
+
+  public int size(int part) {
+    return end(part) - start(part);
+  }
+
+  /** Returns the part that holds a row. */
+  public int partOf(int row) {
+    int part = hints[row >> shift];
+    if (starts[part + 1] > row) {
+      return part;
+    }
+    int next = (row >> shift) + 1;
+    int last = next < hints.length ? hints[next] : parts() - 1;
+    while (part < last) {
+      int middle = (part + last) >>> 1;
+      if (starts[middle + 1] > row) {
+        last = middle;
+      } else {
+        part = middle + 1;
+      }
+    }
+    return part;
+  }
+}

@@ -1,0 +1,170 @@
+package quire.core.internal.function.scalar;
+
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Period;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAmount;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Divides time into numbered buckets. They are counted from the start of 1970, or from the Monday
+ * before it if the step is whole weeks.
+ */
+public final class Steps {
+  private static final LocalDate MONDAY = LocalDate.of(1969, 12, 29);
+  private static final long NANOS_PER_DAY = 86_400_000_000_000L;
+  private static final double DAYS_PER_MONTH = 365.2425 / 12;
+  private final Named time;
+  private final TemporalAmount step;
+  private final ZoneId zone;
+  private final long nanosPerSlot;
+  // The slots in a bucket if all buckets are equally long, and otherwise 0.
+  private final long length;
+  private final LocalDate firstDay;
+  private final long origin;
+
+  /** Checks that a step, a {@link Period} or a {@link Duration}, suits a column and a zone. */
+  public Steps(Named time, TemporalAmount step, ZoneId zone) {
+    this(time, step, zone, Instant.EPOCH);
+  }
+
+  private Steps(Named time, TemporalAmount step, ZoneId zone, Instant earliest) {
+    this.time = time.require(DataType::isTemporal, "a date or a time");
+    this.step = step;
+    this.zone = zone;
+    DataType type = time.type();
+    if (!zone.normalized().equals(ZoneOffset.UTC)) {
+      time.require(
+          any -> type.kind() == DataType.Kind.INSTANT, "INSTANT, the type that has a zone,");
+    }
+    nanosPerSlot = type.equals(DataType.DATE) ? NANOS_PER_DAY : Slots.powerOfTen(9 - type.scale());
+    long perDay = NANOS_PER_DAY / nanosPerSlot;
+    boolean weeks;
+    if (step instanceof Period period && !period.isZero() && !period.isNegative()) {
+      time.require(any -> !type.equals(DataType.TIME), "a type with a date");
+      boolean days = period.toTotalMonths() == 0;
+      weeks = days && period.getDays() % 7 == 0;
+      length =
+          days && zone.getRules().isFixedOffset() ? slots(Duration.ofDays(period.getDays())) : 0;
+    } else if (step instanceof Duration duration && !duration.isZero() && !duration.isNegative()) {
+      length = slots(duration);
+      weeks = length % (7 * perDay) == 0;
+    } else {
+      throw new QuireException("A step must be a Period or a Duration above zero, not " + step);
+    }
+    firstDay = weeks ? MONDAY : LocalDate.EPOCH;
+    long offset = zone.getRules().getOffset(earliest).getTotalSeconds() * 1_000_000_000L;
+    origin = firstDay.toEpochDay() * perDay - offset / nanosPerSlot;
+  }
+
+  private long slots(Duration duration) {
+    BigInteger[] slots =
+        BigInteger.valueOf(duration.getSeconds())
+            .multiply(BigInteger.valueOf(1_000_000_000))
+            .add(BigInteger.valueOf(duration.getNano()))
+            .divideAndRemainder(BigInteger.valueOf(nanosPerSlot));
+    if (slots[1].signum() != 0 || slots[0].bitLength() > 62) {
+      throw new QuireException(
+          "Column '" + time.name() + "' is " + time.type() + " and cannot go in steps of " + step);
+    }
+    return slots[0].longValue();
+  }
+
+  public Named time() {
+    return time;
+  }
+
+  /** Returns the slots in a bucket if all buckets are equally long, and otherwise 0. */
+  public long length() {
+    return length;
+  }
+
+  public TemporalAmount step() {
+    return step;
+  }
+
+  /** Returns whether the zone's clock changes, which can leave a day with no moment in it. */
+  public boolean mayChangeClock() {
+    return !zone.getRules().isFixedOffset();
+  }
+
+  /** Returns these steps with a fixed length counted from midnight on the clock of a moment. */
+  public Steps startingAt(long slot) {
+    return new Steps(time, step, zone, Values.instant(time.type(), slot));
+  }
+
+  /** Returns the bucket of each time. */
+  public Vector buckets(Vector times) {
+    return new Kernel(
+        DataType.LONG,
+        (in, out) -> {
+          long bucket = 0;
+          long from = 0;
+          long to = 0;
+          for (int i = 0; i < out.size; i++) {
+            long slot = in[0].values[i];
+            if ((slot < from || slot >= to) && !out.isNull(i)) {
+              bucket = bucketOf(slot);
+              from = start(bucket);
+              to = length == 0 ? start(bucket + 1) : from + length;
+            }
+            out.values[i] = bucket;
+          }
+        },
+        times);
+  }
+
+  /** Returns the first moment of each bucket. */
+  public Vector starts(Vector buckets) {
+    return Kernel.ofLongs(time.type(), buckets, this::start);
+  }
+
+  private long bucketOf(long slot) {
+    if (length > 0) {
+      return Math.floorDiv(slot - origin, length);
+    }
+    Period period = (Period) step;
+    double days =
+        Math.floorDiv(slot, NANOS_PER_DAY / nanosPerSlot) - (double) firstDay.toEpochDay();
+    long bucket =
+        (long)
+            Math.floor(
+                days / ((double) period.toTotalMonths() * DAYS_PER_MONTH + period.getDays()));
+    while (start(bucket) > slot) {
+      bucket--;
+    }
+    while (start(bucket + 1) <= slot) {
+      bucket++;
+    }
+    return bucket;
+  }
+
+  private long start(long bucket) {
+    try {
+      if (length > 0) {
+        return Math.addExact(origin, Math.multiplyExact(bucket, length));
+      }
+      Period period = (Period) step;
+      LocalDate day =
+          firstDay.plusMonths(bucket * period.toTotalMonths()).plusDays(bucket * period.getDays());
+      return time.type().equals(DataType.DATE)
+          ? Math.toIntExact(day.toEpochDay())
+          : Values.slot(time.type(), day.atStartOfDay(zone).toInstant());
+    } catch (ArithmeticException | DateTimeException e) {
+      throw new QuireException(
+          "A bucket of " + step + " in column '" + time.name() + "' would overflow " + time.type(),
+          e);
+    }
+  }
+}

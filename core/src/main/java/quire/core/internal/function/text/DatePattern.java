@@ -1,0 +1,142 @@
+package quire.core.internal.function.text;
+
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Once;
+
+/** A {@link DateTimeFormatter} pattern, read strictly, with English names in any letter case. */
+public final class DatePattern {
+  /** Reads dates such as {@code 31 Jan 2024} and {@code January 31, 2024}. */
+  static final Reading MONTH_NAMES =
+      new Reading(DataType.DATE) {
+        private final Once<Reading> names =
+            new Once<>(
+                () ->
+                    new DatePattern(
+                            "[d MMMM yyyy][d MMM yyyy][d-MMM-yyyy][MMMM d, yyyy][MMM d, yyyy]")
+                        .reading(DataType.DATE));
+
+        @Override
+        public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+          return to - from >= 10
+              && to - from <= 18
+              && (data[to - 5] == ' ' || data[to - 5] == '-')
+              && isDigit(data[to - 4])
+              && names.get().parse(data, from, to, out, i);
+        }
+      };
+
+  private final String letters;
+  private final DateTimeFormatter formatter;
+
+  private DatePattern(String pattern) {
+    letters = pattern.replaceAll("'[^']*'", "");
+    DateTimeFormatterBuilder builder =
+        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+    if (letters.contains("y")) {
+      builder.parseDefaulting(ChronoField.ERA, 1);
+    }
+    if (letters.contains("M") && !letters.contains("d") && !letters.contains("D")) {
+      builder.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+    }
+    formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  /** Returns a pattern, or throws if it does not describe a whole date or time. */
+  public static DatePattern of(String pattern) {
+    String problem = "it gives no whole date or time";
+    try {
+      DatePattern made = new DatePattern(pattern);
+      if (!made.types().isEmpty()) {
+        return made;
+      }
+    } catch (IllegalArgumentException | DateTimeException e) {
+      problem = String.valueOf(e.getMessage());
+    }
+    throw new QuireException(
+        "Cannot use the date format '%s': %s. The letters are those of yyyy-MM-dd HH:mm:ss"
+            .formatted(pattern, problem));
+  }
+
+  /** Returns the types that the pattern describes, narrowest first. */
+  public List<DataType> types() {
+    TemporalAccessor sample =
+        formatter.parse(
+            formatter.format(ZonedDateTime.of(2003, 11, 25, 16, 7, 8, 0, ZoneId.of("UTC"))));
+    boolean date = sample.query(TemporalQueries.localDate()) != null;
+    boolean time = sample.query(TemporalQueries.localTime()) != null;
+    if ((!date && letters.matches(".*[yYuMdD].*")) || (!time && letters.matches(".*[Hhms].*"))) {
+      return List.of();
+    }
+    if (date && time) {
+      return sample.isSupported(ChronoField.INSTANT_SECONDS)
+          ? List.of(DataType.INSTANT, DataType.INSTANT_NS)
+          : List.of(DataType.DATETIME, DataType.DATETIME_NS);
+    }
+    return date ? List.of(DataType.DATE) : time ? List.of(DataType.TIME) : List.of();
+  }
+
+  TimeText.Order order() {
+    int day = letters.indexOf('d');
+    int month = letters.indexOf('M');
+    int year = Math.max(letters.indexOf('y'), letters.indexOf('u'));
+    if (day < 0 || month < 0 || year < month || letters.contains("MMM")) {
+      return TimeText.Order.YEAR_FIRST;
+    }
+    return day < month ? TimeText.Order.DAY_FIRST : TimeText.Order.MONTH_FIRST;
+  }
+
+  /** Returns the text of a value of one of the {@link #types}. An instant is written in UTC. */
+  public String format(Object value) {
+    return formatter.format(
+        value instanceof Instant moment ? moment.atZone(ZoneOffset.UTC) : (TemporalAccessor) value);
+  }
+
+  /** Returns the reading of this pattern as a temporal type. It declines to drop a part. */
+  public Reading reading(DataType type) {
+    return new Reading(type) {
+      @Override
+      public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+        try {
+          String text = new String(data, from, to - from, StandardCharsets.UTF_8);
+          Object value = value(type, formatter.parse(text));
+          return value != null && Values.trySet(type, out, i, value);
+        } catch (DateTimeException e) {
+          return false;
+        }
+      }
+    };
+  }
+
+  private static @Nullable Object value(DataType type, TemporalAccessor parsed) {
+    LocalDate date = parsed.query(TemporalQueries.localDate());
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    boolean zoned = parsed.query(TemporalQueries.zone()) != null;
+    return switch (type.kind()) {
+      case INSTANT -> Instant.from(parsed);
+      case TIME -> date == null && !zoned ? time : null;
+      case DATE -> time == null || time.equals(LocalTime.MIDNIGHT) ? date : null;
+      default ->
+          date == null || zoned ? null : date.atTime(time == null ? LocalTime.MIDNIGHT : time);
+    };
+  }
+}

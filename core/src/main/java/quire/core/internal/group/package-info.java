@@ -1,5 +1,0 @@
-/** Turns keys into dense numbers, which every verb that works by key then shares. */
-@NullMarked
-package quire.core.internal.group;
-
-import org.jspecify.annotations.NullMarked;

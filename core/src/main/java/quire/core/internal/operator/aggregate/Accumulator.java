@@ -1,0 +1,20 @@
+package quire.core.internal.operator.aggregate;
+
+import quire.core.internal.data.Batch;
+
+/** The running state of one statistic for a range of groups. It never sees a null. */
+abstract class Accumulator {
+  /** Adds {@code count} rows, in the order of the table, to the groups that {@code ids} name. */
+  abstract void add(long[] ids, Batch[] in, int count);
+
+  /** Adds the state of another accumulator of the same statistic, whose rows came later. */
+  abstract void merge(Accumulator later);
+
+  /** Returns whether a result may differ, by rounding, with where the rows were cut for merging. */
+  boolean rounds() {
+    return false;
+  }
+
+  /** Sets slot i of a batch to one result. */
+  abstract void emit(int result, Batch out, int i);
+}

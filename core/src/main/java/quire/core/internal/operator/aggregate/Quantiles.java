@@ -1,0 +1,151 @@
+package quire.core.internal.operator.aggregate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import quire.core.DataType;
+import quire.core.Settings;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.operator.group.Clusters;
+import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.operator.sort.Order;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.OrderKeys;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Vector;
+
+/** Finds a quantile of each group: by selection in the heap, or by sorting a group too large. */
+final class Quantiles {
+  private static final long NAN = Slots.orderKey(Slots.bits(Double.NaN));
+  private final Vector keys;
+  private final double fraction;
+  private final Scan scan = new Scan();
+  private final long most = Math.min(1 << 24, Settings.memoryBudget() / 16 / Settings.threads());
+  private long[] buffer = new long[0];
+
+  private Quantiles(Vector keys, double fraction) {
+    this.keys = keys;
+    this.fraction = fraction;
+  }
+
+  static Vector of(Grouping grouping, Vector reals, double fraction) {
+    Clusters clusters = new Clusters(grouping, List.of(OrderKeys.of(reals)));
+    Stored starts = clusters.starts();
+    Layout ranges = clusters.ranges();
+    List<Run> runs = new ArrayList<>();
+    try (Store store = new Store()) {
+      Parallel.<List<Run>>ordered(
+          "selecting",
+          ranges.parts(),
+          Integer.MAX_VALUE,
+          () -> {
+            Quantiles worker = new Quantiles(clusters.column(0), fraction);
+            ColumnBuilder results = new ColumnBuilder(DataType.DOUBLE, store);
+            return range -> {
+              for (int group = ranges.start(range); group < ranges.end(range); group++) {
+                worker.add((int) starts.slot(group), (int) starts.slot(group + 1), results);
+              }
+              return results.finish();
+            };
+          },
+          runs::addAll);
+    }
+    return new Stored(DataType.DOUBLE, runs);
+  }
+
+  private void add(int from, int to, ColumnBuilder results) {
+    boolean fits = to - from <= most;
+    if (fits && buffer.length < to - from) {
+      buffer = new long[(int) Math.min(most, 2L * (to - from))];
+    }
+    int count = 0;
+    boolean nan = false;
+    for (scan.over(from, to); scan.next(); ) {
+      Batch batch = scan.read(keys);
+      for (int i = 0; i < batch.size; i++) {
+        if (!batch.isNull(i)) {
+          nan |= batch.values[i] == NAN;
+          if (fits) {
+            buffer[count] = batch.values[i];
+          }
+          count++;
+        }
+      }
+    }
+    if (count == 0) {
+      results.addNull();
+      return;
+    }
+    double place = fraction * (count - 1);
+    int below = (int) place;
+    int above = (int) Math.ceil(place);
+    long[] pair =
+        nan
+            ? new long[] {NAN, NAN}
+            : fits ? select(count, below, above) : sort(from, to, below, above);
+    double low = Slots.real(Slots.fromOrderKey(pair[0]));
+    double high = Slots.real(Slots.fromOrderKey(pair[1]));
+    double share = place - below;
+    double between =
+        Double.isFinite(high - low) ? low + share * (high - low) : (1 - share) * low + share * high;
+    results.add(Slots.bits(low == high ? low : between));
+  }
+
+  private long[] sort(int from, int to, int below, int above) {
+    Vector group = Gather.of(keys, new Sequence(Extent.of(from)));
+    Vector sorted = Order.arrange(group, to - from, List.of(group)).get(0);
+    return new Scan().seek(new int[] {below, above}, 2).read(sorted).values;
+  }
+
+  private long[] select(int count, int below, int above) {
+    int from = 0;
+    int to = count;
+    // Keys that defeat the choice of pivots again and again are sorted instead.
+    for (int tries = 0; to - from > 16 && tries < 64; tries++) {
+      long a = buffer[from];
+      long b = buffer[(from + to) >>> 1];
+      long pivot = Math.max(Math.min(a, b), Math.min(Math.max(a, b), buffer[to - 1]));
+      int split = partition(from, to, pivot);
+      if (split == from) {
+        split = partition(from, to, pivot + 1);
+        if (below < split) {
+          to = from;
+          break;
+        }
+      }
+      if (below < split) {
+        to = split;
+      } else {
+        from = split;
+      }
+    }
+    Arrays.sort(buffer, from, to);
+    long next = buffer[above];
+    for (int i = above; above > below && i < count; i++) {
+      next = Math.min(next, buffer[i]);
+    }
+    return new long[] {buffer[below], next};
+  }
+
+  /** Moves the keys below a pivot to the front, with no branch, and returns where they end. */
+  private int partition(int from, int to, long pivot) {
+    long[] values = buffer;
+    int split = from;
+    for (int i = from; i < to; i++) {
+      long value = values[i];
+      values[i] = values[split];
+      values[split] = value;
+      split += (int) Slots.less(value, pivot);
+    }
+    return split;
+  }
+}

@@ -1,0 +1,135 @@
+package quire.core.internal.operator.aggregate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
+
+/** The accumulators of some statistics for one range of groups, fed from a scan. */
+final class Tally {
+  private final List<Statistic> statistics;
+  private final int groups;
+  private final List<Accumulator> accumulators;
+
+  Tally(List<Statistic> statistics, int groups) {
+    this(statistics, groups, groups);
+  }
+
+  /** Makes room for more groups than there are: a lone group is summed in another order. */
+  Tally(List<Statistic> statistics, int room, int groups) {
+    this.statistics = statistics;
+    this.groups = groups;
+    accumulators = statistics.stream().map(statistic -> statistic.create().apply(room)).toList();
+  }
+
+  /**
+   * Adds the rows that a scan is set to go over.
+   *
+   * @param firstGroup the id of this tally's first group
+   * @param source gives the vector that an input is read from
+   */
+  Tally add(Scan scan, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
+    Present present = scan.state(Present.class, Present.class, Present::new);
+    List<Vector> wanted =
+        Stream.concat(
+                Stream.of(ids), statistics.stream().flatMap(s -> s.inputs().stream()).map(source))
+            .toList();
+    while (scan.next(wanted)) {
+      long[] own = present.rebase(scan.read(ids), firstGroup);
+      for (int s = 0; s < statistics.size(); s++) {
+        List<Vector> inputs = statistics.get(s).inputs();
+        if (s == 0 || !inputs.equals(statistics.get(s - 1).inputs())) {
+          Batch[] in = new Batch[inputs.size()];
+          Arrays.setAll(in, i -> scan.read(source.apply(inputs.get(i))));
+          present.select(own, in, scan.count());
+        }
+        accumulators.get(s).add(present.ids, present.in, present.count);
+      }
+    }
+    return this;
+  }
+
+  void merge(Tally later) {
+    for (int s = 0; s < accumulators.size(); s++) {
+      accumulators.get(s).merge(later.accumulators.get(s));
+    }
+  }
+
+  /** Stores the results of each statistic. */
+  List<List<Run>> finish(Store store) {
+    List<List<Run>> runs = new ArrayList<>();
+    Batch out = new Batch();
+    for (int s = 0; s < statistics.size(); s++) {
+      ColumnBuilder builder = new ColumnBuilder(statistics.get(s).type(), store);
+      Accumulator accumulator = accumulators.get(s);
+      int results = groups * statistics.get(s).width();
+      for (int from = 0; from < results; from += out.size) {
+        out.reset(Math.min(Tuning.batch(), results - from));
+        for (int i = 0; i < out.size; i++) {
+          accumulator.emit(from + i, out, i);
+        }
+        builder.add(out);
+      }
+      runs.add(builder.finish());
+    }
+    return runs;
+  }
+
+  /** The rows of a batch in which no input is null. */
+  private static final class Present {
+    private final Batch rebased = new Batch();
+    private final Batch absent = new Batch();
+    private final Batch keptIds = new Batch();
+    private final Batch[] kept = {new Batch(), new Batch()};
+    long[] ids = new long[0];
+    Batch[] in = new Batch[0];
+    int count;
+
+    long[] rebase(Batch groups, int first) {
+      if (first == 0) {
+        return groups.values;
+      }
+      long[] own = rebased.reset(groups.size).values;
+      for (int i = 0; i < groups.size; i++) {
+        own[i] = groups.values[i] - first;
+      }
+      return own;
+    }
+
+    void select(long[] allIds, Batch[] all, int size) {
+      ids = allIds;
+      in = all;
+      count = size;
+      absent.reset(size);
+      for (Batch input : all) {
+        absent.addNulls(input);
+      }
+      if (absent.hasNulls) {
+        ids = keptIds.reset(size).values;
+        count = compact(allIds, absent.nulls, size, ids);
+        for (int i = 0; i < all.length; i++) {
+          kept[i].reset(size).dictionary = all[i].dictionary;
+          compact(all[i].values, absent.nulls, size, kept[i].values);
+        }
+        in = kept;
+      }
+    }
+
+    private static int compact(long[] values, boolean[] nulls, int size, long[] out) {
+      int count = 0;
+      for (int i = 0; i < size; i++) {
+        out[count] = values[i];
+        count += nulls[i] ? 0 : 1;
+      }
+      return count;
+    }
+  }
+}

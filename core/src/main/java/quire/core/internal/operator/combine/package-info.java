@@ -1,0 +1,5 @@
+/** Stacks tables. */
+@NullMarked
+package quire.core.internal.operator.combine;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,136 @@
+package quire.core.internal.operator.digest;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import quire.core.Settings;
+import quire.core.internal.data.Layout;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/**
+ * A SHA-256 tree over the names, types and values of a table. It does not depend on how the table
+ * is stored, nor on the metadata of its fields. All NaNs are one value, and the two zeros are two.
+ */
+public final class Digests {
+  /** The version of the tree, which volumes store beside their digests. */
+  public static final int VERSION = 1;
+
+  /** The length of each hash in the tree. */
+  public static final int BYTES = 32;
+
+  private static final int TASK_ROWS = 32 * Leaves.ROWS;
+  private static final int MOST_TOGETHER = 8;
+
+  /** A vector whose source has stored the digest of its values. */
+  public interface Known {
+    /** Returns the digest of the first {@code rows} values, if that is what was stored. */
+    Optional<byte[]> digest(int rows);
+  }
+
+  private Digests() {}
+
+  /** Returns a table's digest as 64 hexadecimal digits. Reads only columns with none stored. */
+  public static String of(Table table) {
+    return table.storedDigest().orElseGet(() -> hex(root(table, columns(table))));
+  }
+
+  /** Returns the digest of each column. Reads only those with none stored. */
+  public static List<byte[]> columns(Table table) {
+    int rows = table.size();
+    List<Vector> unknown =
+        table.vectors().stream().filter(vector -> stored(vector, rows).isEmpty()).toList();
+    Iterator<byte[]> computed = compute(unknown, rows).iterator();
+    return table.vectors().stream()
+        .map(vector -> stored(vector, rows).orElseGet(computed::next))
+        .toList();
+  }
+
+  /** Returns the digest of the first {@code rows} values of each vector, by reading them. */
+  public static List<byte[]> compute(List<Vector> vectors, int rows) {
+    List<MessageDigest> columns = vectors.stream().map(vector -> sha256()).toList();
+    Layout parts = Layout.uniform(rows, TASK_ROWS);
+    Layout groups = Layout.uniform(vectors.size(), MOST_TOGETHER);
+    int[] next = {0};
+    Parallel.<List<byte[]>>ordered(
+        "hashing",
+        Math.multiplyExact(parts.parts(), groups.parts()),
+        4 * Settings.threads(),
+        () ->
+            task -> {
+              int part = task / groups.parts();
+              int group = task % groups.parts();
+              return leaves(
+                  vectors.subList(groups.start(group), groups.end(group)),
+                  parts.start(part),
+                  parts.end(part));
+            },
+        results -> {
+          for (byte[] hashes : results) {
+            columns.get(next[0]).update(hashes);
+            next[0] = (next[0] + 1) % columns.size();
+          }
+        });
+    return columns.stream().map(MessageDigest::digest).toList();
+  }
+
+  /** Returns the digest of a table whose columns have these digests. */
+  public static byte[] root(Table table, List<byte[]> columns) {
+    MessageDigest root = sha256();
+    update(root, VERSION, table.size(), columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      update(root, table.schema().get(i).name());
+      update(root, table.schema().get(i).type().toString());
+      root.update(columns.get(i));
+    }
+    return root.digest();
+  }
+
+  public static String hex(byte[] digest) {
+    return HexFormat.of().formatHex(digest);
+  }
+
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
+  }
+
+  /** Hashes the length of some text, and then its UTF-8. */
+  public static void update(MessageDigest digest, String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    update(digest, bytes.length);
+    digest.update(bytes);
+  }
+
+  /** Hashes numbers as eight little-endian bytes each. */
+  public static void update(MessageDigest digest, long... numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(8 * numbers.length).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asLongBuffer().put(numbers);
+    digest.update(bytes.array());
+  }
+
+  private static Optional<byte[]> stored(Vector vector, int rows) {
+    return vector instanceof Known known ? known.digest(rows) : Optional.empty();
+  }
+
+  private static List<byte[]> leaves(List<Vector> vectors, int from, int to) {
+    List<Leaves> leaves = vectors.stream().map(vector -> new Leaves(vector.type())).toList();
+    for (Scan scan = new Scan().over(from, to); scan.next(vectors); ) {
+      for (int i = 0; i < vectors.size(); i++) {
+        leaves.get(i).add(scan.read(vectors.get(i)));
+      }
+    }
+    return leaves.stream().map(Leaves::finish).toList();
+  }
+}

@@ -1,0 +1,123 @@
+package quire.core.internal.operator.reshape;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Texts;
+import quire.core.internal.data.Values;
+import quire.core.internal.data.Zone;
+import quire.core.internal.function.scalar.Casts;
+import quire.core.internal.operator.join.KeyJoin;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/** Turns a column into a 0 or 1 for each of some categories, and back. */
+public final class Indicators {
+  private Indicators() {}
+
+  /** Returns a BYTE vector for each row of a one-column table of distinct values. */
+  public static List<Vector> of(Named column, Extent rows, Table categories, boolean ignoreUnseen) {
+    List<String> key = List.of(column.name());
+    Table numbered =
+        Named.table(
+            List.of(
+                Named.of(column.name(), categories.vector(0)),
+                Named.of(column.name() + " code", Sequence.ROWS)),
+            categories.extent());
+    Vector found =
+        new KeyJoin(Named.table(List.of(column), rows), key, numbered, key).left().vector(1);
+    Vector codes =
+        new Vector(DataType.LONG, found) {
+          @Override
+          protected Batch fill(Scan scan, Batch out) {
+            Batch in = scan.read(found);
+            for (int i = 0; i < out.size; i++) {
+              out.values[i] = in.isNull(i) ? -1 : in.values[i];
+              if (in.isNull(i) && !ignoreUnseen && !scan.read(column.vector()).isNull(i)) {
+                throw new QuireException(
+                    "Column '"
+                        + column.name()
+                        + "' has the value '"
+                        + Texts.of(Values.get(column.type(), scan.read(column.vector()), i))
+                        + "', which the encoder was not fitted on; ignoreUnseen() gives it zeros");
+              }
+            }
+            return out;
+          }
+        };
+    return IntStream.range(0, categories.size()).mapToObj(code -> indicator(codes, code)).toList();
+  }
+
+  private static Vector indicator(Vector codes, long code) {
+    return new Kernel(
+        DataType.BYTE,
+        (in, out) -> {
+          long[] values = in[0].values;
+          for (int i = 0; i < out.size; i++) {
+            out.values[i] = values[i] == code ? 1 : 0;
+          }
+        },
+        codes) {
+      @Override
+      public Zone summary() {
+        return Zone.of(false, 0, 1);
+      }
+    };
+  }
+
+  /**
+   * Returns the number of the indicator that is 1, counting from {@code first}.
+   *
+   * @param none the number where all are 0, or -1 for null
+   */
+  public static Vector which(List<Named> indicators, int first, int none) {
+    Vector[] reals =
+        indicators.stream()
+            .map(each -> Casts.toDouble(each.requireNumeric().vector()))
+            .toArray(Vector[]::new);
+    return new Vector(DataType.LONG, reals) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        Arrays.fill(out.values, 0, out.size, none);
+        // A scan for each indicator, or thousands of them would each keep a batch.
+        for (int k = 0; k < reals.length; k++) {
+          Scan own =
+              scan.isRun()
+                  ? new Scan().seek(scan.from(), out.size)
+                  : new Scan().seek(scan.rows(), out.size);
+          Batch in = own.read(reals[k]);
+          out.addNulls(in);
+          for (int i = 0; i < out.size; i++) {
+            if (!in.isNull(i) && in.real(i) != 0) {
+              if (in.real(i) != 1 || out.values[i] != none) {
+                throw new QuireException(
+                    "Row "
+                        + scan.row(i)
+                        + " is not one-hot: '"
+                        + indicators.get(k).name()
+                        + "' is "
+                        + Texts.ofDouble(in.real(i))
+                        + ", and a row may have only zeros and a single 1");
+              }
+              out.values[i] = (long) first + k;
+            }
+          }
+        }
+        for (int i = 0; i < out.size; i++) {
+          if (out.values[i] < 0) {
+            out.setNull(i);
+          }
+        }
+        return out;
+      }
+    };
+  }
+}

@@ -1,0 +1,169 @@
+package quire.core.internal.operator.reshape;
+
+import java.util.ArrayList;
+import java.util.List;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.data.Batch;
+import quire.core.internal.function.scalar.Arithmetic;
+import quire.core.internal.function.scalar.Casts;
+import quire.core.internal.function.scalar.Choice;
+import quire.core.internal.function.scalar.Comparison;
+import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.function.scalar.Steps;
+import quire.core.internal.operator.aggregate.Aggregates;
+import quire.core.internal.operator.aggregate.Aggregation;
+import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.aggregate.Summary;
+import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Filter;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stretches;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Puts the rows of each key into buckets of time, from its first bucket to its last. Rows with no
+ * time make one more bucket, labelled null.
+ */
+public final class Resample {
+  /** The most buckets that a result may have, unless the input has more rows than that. */
+  public static final int MOST_BUCKETS = 100_000_000;
+
+  /**
+   * The buckets of all keys.
+   *
+   * @param owners the key of each bucket
+   * @param labels the first moment of each bucket
+   * @param exists false for a bucket that a change of the clock has left no moment in
+   */
+  private record Timeline(Grouping grouping, Vector owners, Vector labels, Vector exists) {}
+
+  private final GroupBy keys;
+  private final Steps steps;
+  private final Once<Timeline> timeline;
+
+  /**
+   * Prepares the buckets.
+   *
+   * @param common whether every key runs from the first bucket of any key to the last of any
+   */
+  public Resample(GroupBy keys, Steps steps, boolean common) {
+    this.keys = keys;
+    this.steps = steps;
+    timeline = new Once<>(() -> build(common));
+  }
+
+  /** Returns a row for each bucket: its key, its label, and its summary or else nulls. */
+  public Table aggregate(Summary summary) {
+    Aggregation aggregation = new Aggregation(() -> timeline.get().grouping);
+    List<Named> values = summary.of(aggregation);
+    Vector occupied = Comparison.GT.of(aggregation.add(Aggregates.count()), Constant.of(0));
+    Vector index = Choice.where(occupied, Sequence.ROWS);
+    Table table =
+        buckets(
+            values.stream().map(value -> value.with(Gather.of(value.vector(), index))).toList());
+    return steps.mayChangeClock() ? Filter.of(table, exists()) : table;
+  }
+
+  /** Returns all rows, and then one for each empty bucket with its key and its label. */
+  public Table fillGaps() {
+    Vector sizes = new Aggregation(() -> timeline.get().grouping).add(Aggregates.count());
+    Table gaps =
+        Filter.of(buckets(List.of()), Logic.and(Comparison.EQ.of(sizes, Constant.of(0)), exists()));
+    return Combine.of(List.of(keys.table(), gaps), true);
+  }
+
+  private Vector exists() {
+    return new Deferred(DataType.BOOL, () -> timeline.get().exists);
+  }
+
+  private Table buckets(List<Named> values) {
+    Named time = steps.time();
+    List<Named> columns =
+        new ArrayList<>(keys.keysAt(new Deferred(DataType.LONG, () -> timeline.get().owners)));
+    columns.add(time.with(new Deferred(time.type(), () -> timeline.get().labels, time.vector())));
+    columns.addAll(values);
+    return Named.table(columns, Extent.lazy(() -> timeline.get().grouping.count()));
+  }
+
+  private Timeline build(boolean common) {
+    Grouping byKey = keys.grouping();
+    Named time = steps.time();
+    Aggregation each = new Aggregation(() -> byKey);
+    Vector least = each.add(Aggregates.min(time));
+    Vector most = each.add(Aggregates.max(time));
+    Vector undated =
+        Comparison.GT.of(each.add(Aggregates.count()), each.add(Aggregates.count(time)));
+    Grouping all = Grouping.whole(byKey.count());
+    Vector earliest = Aggregates.min(time.with(least)).over(all);
+    Batch first = new Scan().seek(0, 1).read(earliest);
+    Steps aligned =
+        steps.mayChangeClock() && !first.isNull(0) ? steps.startingAt(first.values[0]) : steps;
+    if (common) {
+      least = Gather.of(earliest, all.ids());
+      most = Gather.of(Aggregates.max(time.with(most)).over(all), all.ids());
+    }
+    Vector from = Materializer.vector(aligned.buckets(least), byKey.count());
+    Vector dated =
+        Materializer.vector(
+            Choice.coalesce(
+                plus(minus(aligned.buckets(most), from), Constant.of(1)), Constant.of(0)),
+            byKey.count());
+    Stretches spans =
+        Stretches.of(
+            plus(dated, Casts.relabel(undated, DataType.LONG)), byKey.count(), this::check);
+
+    Vector own = minus(aligned.buckets(time.vector()), Gather.of(from, byKey.ids()));
+    Vector ids =
+        plus(
+            Gather.of(spans.starts(), byKey.ids()),
+            Choice.coalesce(own, Gather.of(dated, byKey.ids())));
+    Vector owners = spans.owners();
+    Vector place = minus(Sequence.ROWS, Gather.of(spans.starts(), owners));
+    Vector bucket =
+        Choice.where(
+            Comparison.LT.of(place, Gather.of(dated, owners)),
+            plus(Gather.of(from, owners), place));
+    Vector labels = aligned.starts(bucket);
+    Vector exists = new Constant(DataType.BOOL, true);
+    if (steps.mayChangeClock()) {
+      exists = Choice.coalesce(Comparison.EQ.of(aligned.buckets(labels), bucket), exists);
+    }
+    return new Timeline(
+        new Grouping(ids, byKey.rows(), spans.total(), false), owners, labels, exists);
+  }
+
+  private int check(long buckets) {
+    if (buckets > Math.max(MOST_BUCKETS, keys.table().size())) {
+      throw new QuireException(
+          "Steps of "
+              + steps.step()
+              + " in column '"
+              + steps.time().name()
+              + "' would make "
+              + buckets
+              + " buckets, and the most is "
+              + MOST_BUCKETS
+              + "; take a longer step, or filter out stray dates");
+    }
+    return (int) buckets;
+  }
+
+  private static Vector plus(Vector a, Vector b) {
+    return Arithmetic.PLUS.of(a, b);
+  }
+
+  private static Vector minus(Vector a, Vector b) {
+    return Arithmetic.MINUS.of(a, b);
+  }
+}

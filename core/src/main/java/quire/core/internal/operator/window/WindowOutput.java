@@ -1,0 +1,72 @@
+package quire.core.internal.operator.window;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+
+/** One thread's results, a value for each position in turn. */
+final class WindowOutput {
+  private static final int MOST_TEXT = 1 << 22;
+
+  final Batch batch = new Batch();
+
+  private final ColumnBuilder builder;
+  private final Dictionary dictionary;
+  private int used;
+
+  WindowOutput(DataType type, Store store, @Nullable Dictionary known) {
+    builder = new ColumnBuilder(type, store, known, Tuning.block());
+    dictionary = Objects.requireNonNullElse(known, Dictionary.NONE);
+    batch.reset(Tuning.batch()).dictionary = dictionary;
+  }
+
+  /** Returns the slot of {@link #batch} for the next value. */
+  int next() {
+    if (used == batch.size
+        || (batch.dictionary != dictionary && batch.dictionary.byteCount() > MOST_TEXT)) {
+      flush();
+    }
+    return used++;
+  }
+
+  void add(long slot) {
+    int i = next();
+    batch.values[i] = slot;
+  }
+
+  void addReal(double value) {
+    add(Slots.bits(value));
+  }
+
+  void addNulls(int count) {
+    for (int i = 0; i < count; i++) {
+      batch.setNull(next());
+    }
+  }
+
+  void copy(ColumnReader source, int position) {
+    int i = source.seek(position);
+    batch.copy(next(), source.batch, i);
+  }
+
+  List<Run> finish() {
+    flush();
+    return builder.finish();
+  }
+
+  private void flush() {
+    Parallel.checkInterrupt();
+    builder.add(batch, 0, used);
+    batch.reset(batch.size).dictionary = dictionary;
+    used = 0;
+  }
+}

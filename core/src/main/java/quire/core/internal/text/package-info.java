@@ -1,5 +1,0 @@
-/** Turns text into values and back, and infers the type of a column of text. */
-@NullMarked
-package quire.core.internal.text;
-
-import org.jspecify.annotations.NullMarked;

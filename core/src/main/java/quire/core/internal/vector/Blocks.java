@@ -1,0 +1,187 @@
+package quire.core.internal.vector;
+
+import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import quire.core.DataType;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.store.Run;
+
+/** A column that is stored as one {@link Run} per block, in a volume or in scratch. */
+public abstract class Blocks extends Vector {
+  private static final Reference<Batch> NOT_DECODED = new SoftReference<>(null);
+  // Where one row in this many is wanted, reading all and picking is quicker than reading each.
+  private static final long DENSE = 3;
+  private final Layout layout;
+  private final Once<Zone> summary;
+  // A run has only final fields, so threads may race to fill this.
+  private volatile Run[] opened = new Run[0];
+  private volatile Reference<Batch> decoded = NOT_DECODED;
+
+  protected Blocks(DataType type, Layout layout) {
+    super(type);
+    this.layout = layout;
+    summary =
+        new Once<>(
+            () ->
+                IntStream.range(0, layout.parts())
+                    .mapToObj(this::blockZone)
+                    .reduce(Zone.EMPTY, Zone::union));
+  }
+
+  /** Returns the run of a block. A gather may call this once per row, so it must be quick. */
+  protected abstract Run run(int block);
+
+  /** Returns what is known about a block without reading its run. */
+  protected abstract Zone blockZone(int block);
+
+  public final Layout layout() {
+    return layout;
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    int count = out.size;
+    out.dictionary = dictionaryFor(scan);
+    if (scan.isRun()) {
+      for (int done = 0; done < count; ) {
+        int row = scan.from() + done;
+        int block = layout.partOf(row);
+        int step = Math.min(count - done, layout.end(block) - row);
+        run(block).read(row - layout.start(block), step, out, done);
+        done += step;
+      }
+      return out;
+    }
+    int[] rows = scan.rows();
+    if (isScattered(rows, count)) {
+      return isSmall() && count >= Tuning.batch() / 2
+          ? out.pick(decoded(), rows, count)
+          : scatter(scan, out);
+    }
+    int least = scan.least();
+    int span = scan.greatest() - least + 1;
+    int first = layout.partOf(least);
+    if (span <= DENSE * count
+        && scan.greatest() < layout.end(first)
+        && run(first).dictionary() == out.dictionary) {
+      Batch all = scan.state(Blocks.class, Batch.class, Batch::new).reset(span);
+      all.dictionary = out.dictionary;
+      run(first).read(least - layout.start(first), span, all, 0);
+      return out.pick(all, rows, count, least);
+    }
+    for (int from = 0, to = 0; from < count; from = to) {
+      int block = layout.partOf(rows[from]);
+      int start = layout.start(block);
+      int size = layout.size(block);
+      do {
+        to++;
+      } while (to < count && Integer.compareUnsigned(rows[to] - start, size) < 0);
+      run(block).gather(rows, from, to, start, out);
+    }
+    return out;
+  }
+
+  /** Returns whether neighbouring rows, in a few places of a list, lie in different blocks. */
+  private boolean isScattered(int[] rows, int count) {
+    int jumps = 0;
+    for (int i = 1; i < count; i += 1 + count / 16) {
+      jumps += layout.partOf(rows[i]) == layout.partOf(rows[i - 1]) ? 0 : 1;
+    }
+    return jumps > 1;
+  }
+
+  private boolean isSmall() {
+    return layout.rows() <= 4L * Tuning.block() && (!Slots.isText(type()) || dictionary() != null);
+  }
+
+  /** Returns all values of a small column, such as the right side of a join, as one batch. */
+  private Batch decoded() {
+    Batch all = decoded.get();
+    if (all == null) {
+      all = fill(new Scan().seek(0, layout.rows()), new Batch().reset(layout.rows()));
+      decoded = new SoftReference<>(all);
+    }
+    return all;
+  }
+
+  /**
+   * Reads rows from all over the column. Nearly every one misses the cache, so they are found
+   * first, and then loaded in a loop short enough for the processor to wait for many at once.
+   */
+  private Batch scatter(Scan scan, Batch out) {
+    int count = out.size;
+    int[] rows = scan.rows();
+    long[] values = out.values;
+    int[] blocks = new int[count];
+    Run[] runs = opened();
+    boolean finished = true;
+    for (int i = 0; i < count; i++) {
+      int block = layout.partOf(rows[i]);
+      if (runs[block] == null) {
+        runs[block] = run(block);
+      }
+      blocks[i] = block;
+      values[i] = runs[block].offset(rows[i] - layout.start(block));
+      finished &= runs[block].isPlain(out);
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = runs[blocks[i]].load((int) values[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = runs[blocks[i]].decode(values[i]);
+    }
+    for (int i = 0; i < count && !finished; i++) {
+      runs[blocks[i]].complete(rows, i, i + 1, layout.start(blocks[i]), out);
+    }
+    return out;
+  }
+
+  private Run[] opened() {
+    Run[] runs = opened;
+    if (runs.length == 0) {
+      runs = new Run[layout.parts()];
+      opened = runs;
+    }
+    return runs;
+  }
+
+  /**
+   * Returns the dictionary that all these rows have codes into, or none if their text must be
+   * copied.
+   */
+  private Dictionary dictionaryFor(Scan scan) {
+    Dictionary common = Slots.isText(type()) ? dictionary() : Dictionary.NONE;
+    if (common != null) {
+      return common;
+    }
+    int block = layout.partOf(scan.least());
+    if (scan.greatest() >= layout.end(block)) {
+      return Dictionary.NONE;
+    }
+    return Objects.requireNonNullElse(run(block).dictionary(), Dictionary.NONE);
+  }
+
+  @Override
+  public Zone zone(int row, boolean open) {
+    int block = layout.partOf(row);
+    return blockZone(block).endingAt(layout.end(block));
+  }
+
+  @Override
+  public final Zone summary() {
+    return summary.get();
+  }
+
+  @Override
+  public final boolean isAtHand() {
+    return true;
+  }
+}

@@ -1,0 +1,85 @@
+package quire.core.internal.vector;
+
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Parallel;
+
+/**
+ * The values of a column as a function from rows to batches. A vector is immutable and has no size
+ * of its own: its {@link Table} knows that. It is read through a {@link Scan}.
+ */
+public abstract class Vector {
+  /** The most steps that may lie between a column and its source; each takes some of the stack. */
+  public static final int MAX_DEPTH = 1000;
+
+  private final DataType type;
+  private final int depth;
+  private final Object routeKey = new Object();
+
+  /** Creates a vector that is computed from {@code inputs}. */
+  protected Vector(DataType type, Vector... inputs) {
+    int deepest = 0;
+    for (Vector input : inputs) {
+      deepest = Math.max(deepest, input.depth);
+    }
+    // A verb that was accepted may need a few more steps of its own when it is computed.
+    if (deepest >= MAX_DEPTH && (deepest >= MAX_DEPTH + 64 || !Parallel.isNested())) {
+      throw new QuireException(
+          "A column may be at most "
+              + MAX_DEPTH
+              + " lazy steps from its source; call materialize() along the way");
+    }
+    this.type = type;
+    this.depth = deepest + 1;
+  }
+
+  public final DataType type() {
+    return type;
+  }
+
+  /** Returns whether each value is known to be above the one before it, and none to be null. */
+  public boolean ascends() {
+    return false;
+  }
+
+  /** Returns the key under which views through this index share their state in a scan. */
+  public final Object routeKey() {
+    return routeKey;
+  }
+
+  /**
+   * Produces the values of the rows that the scan is on. Only {@link Scan#read} calls this.
+   *
+   * @param out this vector's batch in this scan, {@linkplain Batch#reset reset} to the right size
+   * @return {@code out}, or a batch of another vector, unchanged
+   */
+  protected abstract Batch fill(Scan scan, Batch out);
+
+  /**
+   * Returns what is known about the rows from {@code row} to the zone's end.
+   *
+   * @param open whether files may be opened to find out
+   */
+  public Zone zone(int row, boolean open) {
+    return Zone.UNKNOWN;
+  }
+
+  /** Returns what is known about all rows, without a pass over them. It may build a lazy result. */
+  public Zone summary() {
+    return Zone.UNKNOWN;
+  }
+
+  /** Returns the shared dictionary, of distinct entries, that every batch uses, if there is one. */
+  public @Nullable Dictionary dictionary() {
+    return null;
+  }
+
+  /** Returns whether the values can be read with nothing left to compute. */
+  public boolean isAtHand() {
+    return false;
+  }
+}
