@@ -13,6 +13,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Sequence;
@@ -83,7 +84,11 @@ public final class Grouped {
    */
   public Frame apply(Function<Frame, ? extends Cursor> function) {
     Series<Table> parts = groups.split();
-    Function<Table, Table> call = part -> Table.of(function.apply(Frame.of(part)));
+    Function<Table, Table> call =
+        part -> {
+          Parallel.checkInterrupt();
+          return Table.of(function.apply(Frame.of(part)));
+        };
     List<Table> each =
         parts.isEmpty() ? List.of(call.apply(groups.table()).head(0)) : parts.map(call).toList();
     Table stacked = Combine.of(each, false);

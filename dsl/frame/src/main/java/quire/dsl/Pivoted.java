@@ -9,7 +9,8 @@ import quire.dsl.internal.Term;
 
 /**
  * A pivot that awaits its values. Its columns come in order of first appearance, named by their
- * keys joined with {@code _}, and then by the value if there are several. An empty cell is null.
+ * keys joined with {@code _}, and then by the value if there are several. In an empty cell every
+ * aggregate is null, so {@code count().fillNull(0)} gives 0.
  */
 public final class Pivoted {
   private final @Nullable GroupBy down;

@@ -46,7 +46,9 @@ public final class Resampled {
     return new Resampled(groups, steps, true, term.call("commonRange"));
   }
 
-  /** Returns a row for each bucket: its keys, its label, and its aggregates, or nulls if empty. */
+  /**
+   * Returns a row for each bucket: its keys, its label, and its aggregates, null if it is empty.
+   */
   public Frame agg(Expr... aggregates) {
     List<Expr> list = List.of(aggregates);
     return new Frame(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -19,6 +20,10 @@ import quire.core.internal.function.scalar.Maths;
  * that to {@code high}. The origin is NaN if the column had no values to fit on.
  */
 record Scaling(String column, double origin, double spread, double low, double high) {
+  // Floating values that lie within so many of their last places differ by rounding alone.
+  private static final int DOUBLE_NOISE = 10;
+  private static final int FLOAT_NOISE = 2;
+
   Scaling {
     if (!(low < high && Double.isFinite(high - low))) {
       throw new QuireException(
@@ -52,20 +57,33 @@ record Scaling(String column, double origin, double spread, double low, double h
       Expr values =
           Quire.col(name)
               .unary("withoutNaN", column -> Maths.only(column, value -> !Double.isNaN(value)));
-      originAndSpread
-          .apply(values)
+      Stream.concat(
+              originAndSpread.apply(values).stream(),
+              Stream.of(Quire.min(values), Quire.max(values)))
           .forEach(each -> statistics.add(each.as("s" + statistics.size())));
     }
     Series<@Nullable Object> found = frame.agg(statistics).get(0).values();
     return IntStream.range(0, names.size())
         .mapToObj(
             i -> {
-              double origin = found.get(2 * i) instanceof Double value ? value : Double.NaN;
+              double origin = found.get(4 * i) instanceof Double value ? value : Double.NaN;
+              boolean varies =
+                  found.get(4 * i + 2) instanceof Double least
+                      && found.get(4 * i + 3) instanceof Double most
+                      && !isRounding(frame.schema().field(names.get(i)).type(), least, most);
               double spread =
-                  found.get(2 * i + 1) instanceof Double value && value != 0 ? value : 1;
+                  varies && found.get(4 * i + 1) instanceof Double value && value != 0 ? value : 1;
               return new Scaling(names.get(i), origin, spread, 0, 1);
             })
         .toList();
+  }
+
+  private static boolean isRounding(DataType type, double least, double most) {
+    double noise =
+        type.equals(DataType.FLOAT)
+            ? FLOAT_NOISE * Math.ulp((float) most)
+            : DOUBLE_NOISE * Math.ulp(most);
+    return type.isFloating() && Double.isFinite(most) && most - least <= noise;
   }
 
   static Frame apply(List<Scaling> all, Cursor data, boolean forward) {

@@ -1,5 +1,6 @@
 package quire.dsl;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Values;
 import quire.core.internal.operator.aggregate.Aggregate;
 import quire.core.internal.operator.aggregate.Aggregates;
 import quire.core.internal.operator.aggregate.Aggregation;
@@ -16,9 +18,12 @@ import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.aggregate.Summary;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -33,6 +38,8 @@ final class Scope {
   private final Map<Expr, Named> bound = new IdentityHashMap<>();
   private final Map<List<String>, Scope> partitions = new HashMap<>();
   private @Nullable Scope inner;
+  // Where the scope is that of a cell with no rows, the nulls that stand for its aggregates.
+  private @Nullable List<Vector> absent;
 
   private Scope(GroupBy partition, Aggregation aggregation, boolean perGroup) {
     this.partition = partition;
@@ -47,7 +54,45 @@ final class Scope {
 
   /** Returns the summary that gives a column for each expression. */
   static Summary summary(GroupBy groups, List<Expr> expressions) {
-    return aggregation -> new Scope(groups, aggregation, true).bind(expressions);
+    return new Summary() {
+      @Override
+      public List<Named> of(Aggregation aggregation) {
+        return new Scope(groups, aggregation, true).bind(expressions);
+      }
+
+      @Override
+      public List<Constant> ofNoRows() {
+        return expressions.stream().map(each -> withoutRows(groups, each)).toList();
+      }
+    };
+  }
+
+  /**
+   * Returns what an expression makes of null aggregates. It is null if the expression fails on
+   * them, and also if it has none, since a literal marks the cells that have rows.
+   */
+  private static Constant withoutRows(GroupBy groups, Expr expression) {
+    Scope scope = new Scope(groups, new Aggregation(groups::grouping), true);
+    List<Vector> absent = new ArrayList<>();
+    scope.absent = absent;
+    Vector result = scope.bind(expression).vector();
+    DataType type = result.type();
+    try {
+      return new Constant(
+          type, absent.isEmpty() ? null : Values.get(type, new Scan().seek(0, 1).read(result), 0));
+    } catch (RuntimeException e) {
+      Parallel.checkInterrupt();
+      return new Constant(type, null);
+    }
+  }
+
+  private Vector add(Aggregate aggregate) {
+    if (absent == null) {
+      return aggregation.add(aggregate);
+    }
+    Vector none = new Constant(aggregate.type(), null);
+    absent.add(none);
+    return none;
   }
 
   private static Scope rowsOf(GroupBy partition) {
@@ -88,7 +133,7 @@ final class Scope {
               + name
               + "' has many values in a group; put it in an aggregate, such as sum or first");
     }
-    return column.with(aggregation.add(Aggregates.first(column)));
+    return column.with(add(Aggregates.first(column)));
   }
 
   /** Returns an aggregate for each group, or among rows that of each row's group. */
@@ -96,7 +141,7 @@ final class Scope {
     if (inner == null) {
       inner = new Scope(partition, new Aggregation(aggregation.grouping()), false);
     }
-    Vector result = aggregation.add(ofRows.apply(inner));
+    Vector result = add(ofRows.apply(inner));
     return perGroup
         ? result
         : Gather.of(result, new Deferred(DataType.LONG, () -> aggregation.grouping().get().ids()));

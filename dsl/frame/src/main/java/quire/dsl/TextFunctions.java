@@ -16,6 +16,7 @@ import quire.core.internal.function.scalar.PerValue;
 import quire.core.internal.function.text.DatePattern;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Readings;
+import quire.core.internal.function.text.Regexes;
 import quire.core.internal.function.text.Spelling;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
@@ -288,7 +289,7 @@ public final class TextFunctions {
 
   private static Pattern compile(String regex) {
     try {
-      return Pattern.compile(regex);
+      return Regexes.compile(regex);
     } catch (PatternSyntaxException e) {
       throw new QuireException(
           "'" + regex + "' is not a regular expression: " + e.getDescription(), e);

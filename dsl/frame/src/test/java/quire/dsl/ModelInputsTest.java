@@ -128,7 +128,7 @@ class ModelInputsTest {
             new Sale(null, Size.SMALL, -1, 0.5, new BigDecimal("0.25")));
     Frame frame = Frame.ofRecords(Sale.class, sales);
     assertThat(frame.schema())
-        .hasToString("[date:DATE, size:STRING, qty:INT, weight:DOUBLE, amount:DECIMAL(5,2)]");
+        .hasToString("[date:DATE, size:STRING, qty:INT, weight:DOUBLE, amount:DECIMAL(18,2)]");
     assertThat(frame.toRecords(Sale.class)).isEqualTo(sales);
     assertThat(throughCsv(frame).toRecords(Sale.class).get(1)).isEqualTo(sales.get(1));
     assertThatThrownBy(() -> frame.with(col("qty").lag()).toRecords(Count.class))

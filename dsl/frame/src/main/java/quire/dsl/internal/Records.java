@@ -102,11 +102,17 @@ public final class Records {
                       .orElseThrow(() -> new QuireException("Its values need more than 38 digits"));
         }
       }
-      return type;
+      return javaClass == BigDecimal.class ? roomy(type) : type;
     } catch (QuireException e) {
       throw new QuireException(
           "Cannot use the component '" + component.getName() + "'. " + e.getMessage(), e);
     }
+  }
+
+  /** Returns a decimal type with room for other records' values, in 64 bits for usual scales. */
+  private static DataType roomy(DataType least) {
+    int precision = Math.max(least.precision(), Math.max(18, least.scale() + 12));
+    return DataType.decimal(Math.min(DataType.MAX_PRECISION, precision), least.scale());
   }
 
   private static Named columnFor(Table table, RecordComponent component) {

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
+import quire.core.internal.function.text.Regexes;
 import quire.core.internal.store.Region;
 
 /**
@@ -95,7 +96,7 @@ public record Location(@Nullable Storage storage, String base, @Nullable Pattern
 
   private static @Nullable Pattern regex(String text) {
     try {
-      return text.isEmpty() ? null : Pattern.compile(text);
+      return text.isEmpty() ? null : Regexes.compile(text);
     } catch (PatternSyntaxException e) {
       throw new QuireException(
           "The filter '" + text + "' is not a regular expression: " + e.getDescription(), e);

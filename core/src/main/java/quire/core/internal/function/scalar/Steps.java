@@ -5,10 +5,14 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
@@ -31,6 +35,8 @@ public final class Steps {
   private final long nanosPerSlot;
   // The slots in a bucket if all buckets are equally long, and otherwise 0.
   private final long length;
+  // The slots in a bucket by the zone's clock, if a Duration follows that clock, and otherwise 0.
+  private final long onClock;
   private final LocalDate firstDay;
   private final long origin;
 
@@ -55,17 +61,33 @@ public final class Steps {
       time.require(any -> !type.equals(DataType.TIME), "a type with a date");
       boolean days = period.toTotalMonths() == 0;
       weeks = days && period.getDays() % 7 == 0;
+      onClock = 0;
       length =
           days && zone.getRules().isFixedOffset() ? slots(Duration.ofDays(period.getDays())) : 0;
     } else if (step instanceof Duration duration && !duration.isZero() && !duration.isNegative()) {
-      length = slots(duration);
-      weeks = length % (7 * perDay) == 0;
+      long slots = slots(duration);
+      onClock = drifts(duration, zone.getRules(), earliest) ? slots : 0;
+      length = slots - onClock;
+      weeks = slots % (7 * perDay) == 0;
     } else {
       throw new QuireException("A step must be a Period or a Duration above zero, not " + step);
     }
     firstDay = weeks ? MONDAY : LocalDate.EPOCH;
     long offset = zone.getRules().getOffset(earliest).getTotalSeconds() * 1_000_000_000L;
     origin = firstDay.toEpochDay() * perDay - offset / nanosPerSlot;
+  }
+
+  /** Returns whether steps of one length would leave their hours when the clock changes. */
+  private static boolean drifts(Duration step, ZoneRules rules, Instant earliest) {
+    Stream<Duration> listed =
+        rules.getTransitions().stream()
+            .filter(change -> change.getInstant().isAfter(earliest))
+            .map(ZoneOffsetTransition::getDuration);
+    Stream<Duration> yearly =
+        rules.getTransitionRules().stream().map(rule -> rule.createTransition(2000).getDuration());
+    return step.toHours() > 0
+        && Stream.concat(listed, yearly)
+            .anyMatch(shift -> shift.toSeconds() % step.toSeconds() != 0);
   }
 
   private long slots(Duration duration) {
@@ -134,13 +156,7 @@ public final class Steps {
     if (length > 0) {
       return Math.floorDiv(slot - origin, length);
     }
-    Period period = (Period) step;
-    double days =
-        Math.floorDiv(slot, NANOS_PER_DAY / nanosPerSlot) - (double) firstDay.toEpochDay();
-    long bucket =
-        (long)
-            Math.floor(
-                days / ((double) period.toTotalMonths() * DAYS_PER_MONTH + period.getDays()));
+    long bucket = onClock > 0 ? Math.floorDiv(slot - origin, onClock) : nearPeriod(slot);
     while (start(bucket) > slot) {
       bucket--;
     }
@@ -150,10 +166,30 @@ public final class Steps {
     return bucket;
   }
 
+  private long nearPeriod(long slot) {
+    Period period = (Period) step;
+    double days =
+        Math.floorDiv(slot, NANOS_PER_DAY / nanosPerSlot) - (double) firstDay.toEpochDay();
+    return (long)
+        Math.floor(days / ((double) period.toTotalMonths() * DAYS_PER_MONTH + period.getDays()));
+  }
+
+  /** Returns the first moment at which the zone's clock has reached a time. */
+  private Instant reached(LocalDateTime wall) {
+    ZoneOffsetTransition change = zone.getRules().getTransition(wall);
+    return change != null && change.isGap() ? change.getInstant() : wall.atZone(zone).toInstant();
+  }
+
   private long start(long bucket) {
     try {
       if (length > 0) {
         return Math.addExact(origin, Math.multiplyExact(bucket, length));
+      }
+      if (onClock > 0) {
+        Duration passed =
+            Duration.between(
+                Instant.EPOCH, Values.instant(time.type(), Math.multiplyExact(bucket, onClock)));
+        return Values.slot(time.type(), reached(firstDay.atStartOfDay().plus(passed)));
       }
       Period period = (Period) step;
       LocalDate day =

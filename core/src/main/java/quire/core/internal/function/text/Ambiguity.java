@@ -45,6 +45,27 @@ final class Ambiguity extends Reading {
         "Set decimalMark to '.' or ','");
   }
 
+  /**
+   * Fits numbers with a decimal point that a type is too narrow for. It stands before the decimal
+   * comma, which would make one with three decimals a thousand times as large.
+   */
+  static Ambiguity ofDigits(Reading point) {
+    Reading wide = new Numbers(DataType.DOUBLE, '.', true, true);
+    Reading any =
+        new Reading(point.type()) {
+          @Override
+          public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+            boolean fits = wide.parse(data, from, to, out, i);
+            if (fits) {
+              out.setNull(i);
+            }
+            return fits;
+          }
+        };
+    return new Ambiguity(
+        false, point, any, List.of(), "Give the column another type, or set decimalMark");
+  }
+
   static Ambiguity ofDates(boolean both, Reading dayFirst, Reading monthFirst) {
     return new Ambiguity(
         both,
@@ -72,6 +93,10 @@ final class Ambiguity extends Reading {
 
   /** Says what is wrong, given the first value, and its place, of each verdict that occurs. */
   String explain(Map<Verdict, String> examples) {
+    if (names.isEmpty()) {
+      return "%s is not a value of type %s. %s"
+          .formatted(examples.get(Verdict.SECOND), type(), advice);
+    }
     List<String> facts = new ArrayList<>();
     if (both) {
       facts.add(

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -16,6 +17,8 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -45,13 +48,32 @@ public final class DatePattern {
         }
       };
 
+  /** The first of the hundred years that two digits stand for, as in POSIX. */
+  static final int FIRST_SHORT_YEAR = 1969;
+
+  private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|p*y+|p*u+");
+  private static final List<DateTimeFormatter> ZONE_NAMES =
+      List.of(
+          DateTimeFormatter.ofPattern("z", Locale.US),
+          DateTimeFormatter.ofPattern("zzzz", Locale.US));
+
   private final String letters;
   private final DateTimeFormatter formatter;
 
   private DatePattern(String pattern) {
     letters = pattern.replaceAll("'[^']*'", "");
-    DateTimeFormatterBuilder builder =
-        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    int done = 0;
+    for (Matcher part = QUOTED_OR_YEAR.matcher(pattern); part.find(); ) {
+      if (part.group().equals("yy") || part.group().equals("uu")) {
+        ChronoField year = part.group().equals("yy") ? ChronoField.YEAR_OF_ERA : ChronoField.YEAR;
+        builder
+            .appendPattern(pattern.substring(done, part.start()))
+            .appendValueReduced(year, 2, 2, FIRST_SHORT_YEAR);
+        done = part.end();
+      }
+    }
+    builder.appendPattern(pattern.substring(done));
     if (letters.contains("y")) {
       builder.parseDefaulting(ChronoField.ERA, 1);
     }
@@ -118,7 +140,7 @@ public final class DatePattern {
       public boolean parse(byte[] data, int from, int to, Batch out, int i) {
         try {
           String text = new String(data, from, to - from, StandardCharsets.UTF_8);
-          Object value = value(type, formatter.parse(text));
+          Object value = value(type, formatter.parse(text), text);
           return value != null && Values.trySet(type, out, i, value);
         } catch (DateTimeException e) {
           return false;
@@ -127,16 +149,39 @@ public final class DatePattern {
     };
   }
 
-  private static @Nullable Object value(DataType type, TemporalAccessor parsed) {
+  private @Nullable Object value(DataType type, TemporalAccessor parsed, String text) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     boolean zoned = parsed.query(TemporalQueries.zone()) != null;
     return switch (type.kind()) {
-      case INSTANT -> Instant.from(parsed);
+      case INSTANT -> instant(parsed, text);
       case TIME -> date == null && !zoned ? time : null;
       case DATE -> time == null || time.equals(LocalTime.MIDNIGHT) ? date : null;
       default ->
           date == null || zoned ? null : date.atTime(time == null ? LocalTime.MIDNIGHT : time);
     };
+  }
+
+  /** Returns null for a time that the zone's clock skips, or shows twice under the name given. */
+  private @Nullable Instant instant(TemporalAccessor parsed, String text) {
+    ZoneId zone = parsed.query(TemporalQueries.zoneId());
+    if (zone == null || parsed.isSupported(ChronoField.OFFSET_SECONDS)) {
+      return Instant.from(parsed);
+    }
+    LocalDateTime wall = LocalDateTime.from(parsed);
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(wall);
+    List<ZonedDateTime> meant =
+        offsets.stream()
+            .map(offset -> ZonedDateTime.ofStrict(wall, offset, zone))
+            .filter(moment -> offsets.size() == 1 || isNamed(moment, text))
+            .toList();
+    return meant.size() == 1 ? meant.get(0).toInstant() : null;
+  }
+
+  private boolean isNamed(ZonedDateTime moment, String text) {
+    String upper = text.toUpperCase(Locale.ROOT);
+    return letters.contains("z")
+        && ZONE_NAMES.stream()
+            .anyMatch(name -> upper.contains(name.format(moment).toUpperCase(Locale.ROOT)));
   }
 }

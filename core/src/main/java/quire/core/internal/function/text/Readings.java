@@ -55,6 +55,16 @@ public final class Readings {
           new Numbers(type, ',', true, true),
           Ambiguity.ofMarks(false, type, true));
     }
+    if (type.kind() == DataType.Kind.DECIMAL && mark == 0) {
+      Reading point = new Numbers(type, '.', true, true);
+      return List.of(
+          new Numbers(type, '.', false, true),
+          Ambiguity.ofMarks(true, type, true),
+          point,
+          Ambiguity.ofDigits(point),
+          new Numbers(type, ',', true, true),
+          Ambiguity.ofMarks(false, type, true));
+    }
     if (type.isNumeric()) {
       // Were another mark tried, a number with too many decimals would become a thousand times it.
       return List.of(

@@ -70,9 +70,11 @@ public final class Pivot {
         Stream.concat(across.keys().stream().map(Named::name), names.stream()).toList();
     List<Named> columns = new ArrayList<>(Named.all(table.drop(moved)));
     Vector ids = across.grouping().ids();
+    List<Named> values = names.stream().map(name -> Named.in(table, name)).toList();
     columns.addAll(
         columns(
-            names.stream().map(name -> Named.in(table, name)).toList(),
+            values,
+            nulls(values),
             column -> Choice.where(Comparison.EQ.of(ids, Constant.of(column)), Sequence.ROWS)));
     return Named.table(columns, table.extent());
   }
@@ -82,7 +84,7 @@ public final class Pivot {
     Once<PivotCells> cells = new Once<>(() -> new PivotCells(down.grouping(), across.grouping()));
     Aggregation aggregation = new Aggregation(() -> cells.get().grouping());
     List<Named> values = summary.of(aggregation);
-    return result(down, cells, aggregation.add(Aggregates.count()), values);
+    return result(down, cells, aggregation.add(Aggregates.count()), values, summary.ofNoRows());
   }
 
   /** Returns a row for each of the groups {@code down}, where no cell may have two rows. */
@@ -110,15 +112,26 @@ public final class Pivot {
         down,
         () -> cells,
         sizes,
-        values.stream().map(value -> value.with(Gather.of(value.vector(), rows))).toList());
+        values.stream().map(value -> value.with(Gather.of(value.vector(), rows))).toList(),
+        nulls(values));
   }
 
-  private Table result(GroupBy down, Supplier<PivotCells> cells, Vector sizes, List<Named> values) {
+  private static List<Constant> nulls(List<Named> values) {
+    return values.stream().map(value -> new Constant(value.type(), null)).toList();
+  }
+
+  private Table result(
+      GroupBy down,
+      Supplier<PivotCells> cells,
+      Vector sizes,
+      List<Named> values,
+      List<Constant> empty) {
     Once<Stored> stored =
         new Once<>(() -> Materializer.vector(sizes, cells.get().grouping().count()));
     return down.withKeys(
         columns(
             values,
+            empty,
             column ->
                 new Vector(DataType.LONG, sizes) {
                   @Override
@@ -128,14 +141,16 @@ public final class Pivot {
                 }));
   }
 
-  private List<Named> columns(List<Named> values, IntFunction<Vector> indexOfColumn) {
+  private List<Named> columns(
+      List<Named> values, List<Constant> empty, IntFunction<Vector> indexOfColumn) {
     checkWidth((long) labels.size() * values.size(), across.keys());
     List<Named> columns = new ArrayList<>();
     for (int column = 0; column < labels.size(); column++) {
       Vector index = indexOfColumn.apply(column);
-      for (Named value : values) {
+      for (int i = 0; i < values.size(); i++) {
+        Named value = values.get(i);
         String name = labels.get(column) + (values.size() > 1 ? "_" + value.name() : "");
-        columns.add(value.with(Gather.of(value.vector(), index)).as(name));
+        columns.add(Summary.pick(value, index, empty.get(i)).as(name));
       }
     }
     return columns;

@@ -2,6 +2,7 @@ package quire.core.internal.operator.reshape;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
@@ -63,15 +64,18 @@ public final class Resample {
     timeline = new Once<>(() -> build(common));
   }
 
-  /** Returns a row for each bucket: its key, its label, and its summary or else nulls. */
+  /** Returns a row for each bucket: its key, its label, and its summary. */
   public Table aggregate(Summary summary) {
     Aggregation aggregation = new Aggregation(() -> timeline.get().grouping);
     List<Named> values = summary.of(aggregation);
     Vector occupied = Comparison.GT.of(aggregation.add(Aggregates.count()), Constant.of(0));
     Vector index = Choice.where(occupied, Sequence.ROWS);
+    List<Constant> empty = summary.ofNoRows();
     Table table =
         buckets(
-            values.stream().map(value -> value.with(Gather.of(value.vector(), index))).toList());
+            IntStream.range(0, values.size())
+                .mapToObj(i -> Summary.pick(values.get(i), index, empty.get(i)))
+                .toList());
     return steps.mayChangeClock() ? Filter.of(table, exists()) : table;
   }
 

@@ -7,6 +7,8 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
+import quire.core.internal.function.scalar.Casts;
+import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 
 /**
@@ -26,7 +28,8 @@ public record TableDef(
   }
 
   /**
-   * Returns a chunk with this table's fields, matched by name.
+   * Returns a chunk with this table's fields, matched by name. Decimals and moments take the
+   * table's digits, and reading a value that does not fit them is an error.
    *
    * @throws QuireException naming the first column that is missing, of another type, or unexpected
    */
@@ -37,7 +40,7 @@ public record TableDef(
         throw mismatch(field, "is missing from " + Names.list(given.names()));
       }
       DataType type = given.field(field.name()).type();
-      if (!type.equals(field.type())) {
+      if (type.kind() != field.type().kind()) {
         throw mismatch(field, "is " + type + ", not " + field.type());
       }
     }
@@ -46,7 +49,11 @@ public record TableDef(
         throw mismatch(field, "is not in the table");
       }
     }
-    return chunk.withColumns(schema.fields(), chunk.vectors(schema.names()));
+    return chunk.withColumns(
+        schema.fields(),
+        schema.stream()
+            .map(field -> Casts.exact(Named.in(chunk, field.name()), field.type()))
+            .toList());
   }
 
   private QuireException mismatch(Field field, String problem) {

@@ -70,6 +70,10 @@ final class Targets {
           type == null
               ? inferred.computeIfAbsent(spelling, Readings::inferred)
               : Readings.of(type, spelling);
+      if (options.badLines != null && type != null && type.kind() == DataType.Kind.DECIMAL) {
+        // Each line is judged alone, so by one mark.
+        readings = readings.subList(0, 1);
+      }
       columns.add(
           new Inference(name, Inference.coded(readings, new Codes(room)), spelling.nulls(), where));
     }
