@@ -37,8 +37,8 @@ import quire.io.internal.csv.CsvWriter;
  *
  * <p>With no options, the delimiter is found from the header, and each column gets the type that
  * fits all of its values. What is ambiguous is refused, with the line and the option that settles
- * it. A file is read whole and at once, on all cores, into scratch. A row may have up to 16 MB and
- * 100,000 fields.
+ * it. A file is read whole and at once, on all cores, into scratch. A row may have 100,000 fields,
+ * and as many bytes as an eighth of the heap, between 16 and 512 MB.
  */
 public final class Csv implements Format {
   private static final Csv DEFAULT = new Csv(new CsvOptions());

@@ -295,8 +295,8 @@ class CsvReadTest {
         .isEqualTo(2);
     refuses("c,".repeat(100_000) + "c\n", CSV, "100000 columns");
     String rows = "2,ordinary\n".repeat(1_700_000);
-    refuses("a,b\n1,\"open\n" + rows, CSV, "line 2", "16 MB", "quote");
-    refuses("a,b\n1,\"open\n" + rows, CSV.escape('\\'), "line 2", "16 MB");
+    refuses("a,b\n1,\"open\n" + rows, CSV, "line 2", "quote", "never closes");
+    refuses("a,b\n1,\"open\n" + rows, CSV.escape('\\'), "line 2");
     assertThat(read("a,b\n1,\"" + rows.substring(0, 5_000_000) + "\"\n").get(0).getString("b"))
         .hasSize(5_000_000);
   }

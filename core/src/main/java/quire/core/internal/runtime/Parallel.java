@@ -25,8 +25,12 @@ import quire.core.internal.data.BatchTooLarge;
  * <p>The caller works too, and helpers come from a pool without a bound, so a task may itself run
  * tasks (by forcing a lazy value, say) without a deadlock. Tasks start in order. If several fail,
  * the failure of the lowest one is thrown, whatever the thread count.
+ *
+ * <p>The heap may run out anywhere, so nothing between a task's start and the news of its end
+ * allocates outside a handler, and a task waits for another only through {@link #awaitEarlier}.
  */
 public final class Parallel {
+  private static final int HANDOVER_MILLIS = 1000;
   private static final ThreadLocal<@Nullable Parallel> CURRENT = new ThreadLocal<>();
   private static final ThreadLocal<Nesting> NESTING = ThreadLocal.withInitial(Nesting::new);
   private static final ExecutorService HELPERS =
@@ -122,12 +126,20 @@ public final class Parallel {
     if (nesting.depth == nesting.most) {
       AtomicReference<T> result = new AtomicReference<>();
       Parallel job = new Parallel("", 1, Integer.MAX_VALUE);
-      HELPERS.execute(() -> job.work(() -> task -> result.set(work.get())));
+      Supplier<IntConsumer> worker = () -> task -> result.set(work.get());
+      try {
+        // A helper that the heap fails before it has taken the task cannot say so. Ask another.
+        do {
+          HELPERS.execute(() -> job.work(worker));
+        } while (!job.awaitStart());
+      } catch (Throwable e) {
+        job.fail(0, e);
+      }
       job.join();
       return requireNonNull(result.get());
     }
-    nesting.depth++;
     boolean expected = BatchTooLarge.expect(false);
+    nesting.depth++;
     try {
       return work.get();
     } finally {
@@ -152,12 +164,40 @@ public final class Parallel {
     }
   }
 
-  private void run(Supplier<? extends IntConsumer> worker) {
-    for (int i = 1; i < Math.min(Math.min(tasks, window), Settings.threads()); i++) {
-      HELPERS.execute(() -> work(worker));
+  /**
+   * Makes the current task wait for something that an earlier one does and then calls {@link #wake}
+   * for. Throws if an earlier task has failed, whose failure is then the one that the caller gets.
+   */
+  public static void awaitEarlier(int task, BooleanSupplier ready) {
+    Parallel job = requireNonNull(CURRENT.get());
+    synchronized (job) {
+      boolean restore = false;
+      while (!ready.getAsBoolean() && job.failedTask >= task) {
+        restore |= job.pause(0);
+      }
+      restoreInterrupt(restore);
     }
+    if (!ready.getAsBoolean()) {
+      throw new QuireException("An earlier part of the work failed");
+    }
+  }
+
+  /** Lets the tasks in {@link #awaitEarlier} look again. */
+  public static void wake() {
+    requireNonNull(CURRENT.get()).release(0);
+  }
+
+  private void run(Supplier<? extends IntConsumer> worker) {
     boolean expected = BatchTooLarge.expect(false);
-    work(worker);
+    try {
+      for (int i = 1; i < Math.min(Math.min(tasks, window), Settings.threads()); i++) {
+        HELPERS.execute(() -> work(worker));
+      }
+      work(worker);
+    } catch (Throwable e) {
+      // The helpers that did start must stop before the caller takes away what they use.
+      fail(tasks, e);
+    }
     BatchTooLarge.expect(expected);
     join();
   }
@@ -177,26 +217,32 @@ public final class Parallel {
   private void work(Supplier<? extends IntConsumer> worker) {
     Parallel outer = CURRENT.get();
     CURRENT.set(this);
-    IntConsumer consumer = null;
-    for (int task = claim(); task >= 0; task = claim()) {
-      Throwable thrown = null;
-      try {
-        checkInterrupt();
-        if (consumer == null) {
-          consumer = worker.get();
+    try {
+      IntConsumer consumer = null;
+      for (int task = claim(); task >= 0; task = claim()) {
+        try {
+          checkInterrupt();
+          if (consumer == null) {
+            consumer = worker.get();
+          }
+          consumer.accept(task);
+          report(1);
+        } catch (Throwable e) {
+          fail(task, e);
         }
-        consumer.accept(task);
-        report(1);
-      } catch (Throwable e) {
-        thrown = e;
+        finish();
       }
-      finish(task, thrown);
+    } finally {
+      CURRENT.set(outer);
     }
-    CURRENT.set(outer);
   }
 
   private synchronized int claim() {
-    waitWhile(() -> failure == null && next < tasks && next - released >= window);
+    boolean restore = false;
+    while (failure == null && next < tasks && next - released >= window) {
+      restore |= pause(0);
+    }
+    restoreInterrupt(restore);
     if (failure != null || next == tasks) {
       return -1;
     }
@@ -210,11 +256,15 @@ public final class Parallel {
     return released;
   }
 
-  private synchronized void finish(int task, @Nullable Throwable thrown) {
-    if (thrown != null && task < failedTask) {
+  private synchronized void fail(int task, Throwable thrown) {
+    if (failure == null || task < failedTask) {
       failedTask = task;
       failure = thrown;
     }
+    notifyAll();
+  }
+
+  private synchronized void finish() {
     running--;
     notifyAll();
   }
@@ -226,26 +276,41 @@ public final class Parallel {
     }
   }
 
+  /** Returns whether a task has started, after waiting a while for that. */
+  private synchronized boolean awaitStart() {
+    restoreInterrupt(next == 0 && pause(HANDOVER_MILLIS));
+    return next > 0;
+  }
+
   private synchronized @Nullable Throwable await() {
-    waitWhile(() -> running > 0 || (failure == null && next < tasks));
-    if (done > 0) {
+    boolean restore = false;
+    while (running > 0 || (failure == null && next < tasks)) {
+      restore |= pause(0);
+    }
+    restoreInterrupt(restore);
+    try {
       // Work that failed is closed for the listener, if the listener has heard of it.
-      report(tasks - done);
+      report(done > 0 ? tasks - done : 0);
+    } catch (Throwable e) {
+      fail(tasks, e);
     }
     return failure;
   }
 
-  private synchronized void waitWhile(BooleanSupplier condition) {
-    boolean restore = false;
-    while (condition.getAsBoolean()) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        interrupted = true;
-        restore = true;
-      }
+  /** Waits for a change, without end if given 0. Returns whether an interrupt came instead. */
+  @SuppressWarnings("WaitNotInLoop") // The callers loop. A lambda for their test would allocate.
+  private synchronized boolean pause(long millis) {
+    try {
+      wait(millis);
+      return false;
+    } catch (InterruptedException | OutOfMemoryError e) { // The second, if the first had no room.
+      interrupted = true;
+      return true;
     }
-    if (restore) {
+  }
+
+  private static void restoreInterrupt(boolean was) {
+    if (was) {
       Thread.currentThread().interrupt();
     }
   }

@@ -26,6 +26,13 @@ import quire.core.internal.store.Region;
 
 /** Opens files that may be compressed, and text that may be in another charset. */
 public final class Streams {
+  /**
+   * The most bytes in a row or a value of a text file. Reading one takes several copies of it, so
+   * this is an eighth of the heap, between 16 and 512 MB.
+   */
+  public static final int LONGEST =
+      (int) Math.max(16, Math.min(512, Runtime.getRuntime().maxMemory() >> 23)) << 20;
+
   private static final int BUFFER = 1 << 16;
 
   private Streams() {}

@@ -5,10 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import quire.core.Join;
@@ -34,8 +30,18 @@ import quire.io.internal.TextSource;
 public final class CsvReader {
   private static final int MOST_CHUNK = 8 << 20;
 
-  /** The records that start in a stretch of an input. The next chunk starts at {@code end}. */
-  private record Chunk(int input, long from, long to, CompletableFuture<Long> end) {}
+  /** The records that start in a stretch of an input. The next starts at {@code end}, once set. */
+  private record Chunk(int input, long from, long to, AtomicLong end) {
+    boolean hasEnded() {
+      return end.get() >= 0;
+    }
+
+    void endAt(long offset) {
+      if (end.compareAndSet(-1, offset)) {
+        Parallel.wake();
+      }
+    }
+  }
 
   private record Piece(
       int input, Optional<Slab> slab, List<Block.Problem> problems, long extra, boolean open) {}
@@ -68,8 +74,7 @@ public final class CsvReader {
     for (int i = 0; i < inputs.size(); i++) {
       long size = inputs.get(i).source().size;
       for (long from = inputs.get(i).start(); from < size; from += chunkBytes) {
-        chunks.add(
-            new Chunk(i, from, Math.min(size, from + chunkBytes), new CompletableFuture<>()));
+        chunks.add(new Chunk(i, from, Math.min(size, from + chunkBytes), new AtomicLong(-1)));
       }
     }
   }
@@ -156,22 +161,6 @@ public final class CsvReader {
     return IntStream.range(0, slabs.size()).filter(i -> targets.isStale(slabs.get(i))).toArray();
   }
 
-  /** Waits for the chunk before to find its end. */
-  private static long endOf(Chunk chunk) {
-    while (true) {
-      try {
-        return chunk.end.get(100, TimeUnit.MILLISECONDS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        Parallel.checkInterrupt();
-      } catch (TimeoutException e) {
-        Parallel.checkInterrupt();
-      } catch (ExecutionException e) {
-        throw new QuireException("An earlier part of the file could not be read", e);
-      }
-    }
-  }
-
   /** One thread's buffers. */
   private final class Worker {
     private final Block block = new Block(options, chunkBytes, allowExtra);
@@ -180,21 +169,15 @@ public final class CsvReader {
 
     List<Piece> read(int task) {
       Chunk chunk = chunks.get(task);
-      try {
-        return read(chunk, task > 0 && chunks.get(task - 1).input == chunk.input ? task - 1 : -1);
-      } catch (RuntimeException | Error e) {
-        chunk.end.completeExceptionally(e);
-        throw e;
-      }
-    }
-
-    private List<Piece> read(Chunk chunk, int before) {
       Input input = inputs.get(chunk.input);
-      boolean guessed =
-          before >= 0
-              && !chunks.get(before).end.isDone()
-              && block.guess(input, chunk.from, chunk.to);
-      long offset = before < 0 ? chunk.from : endOf(chunks.get(before));
+      boolean guessed = false;
+      long offset = chunk.from;
+      if (task > 0 && chunks.get(task - 1).input == chunk.input) {
+        Chunk before = chunks.get(task - 1);
+        guessed = !before.hasEnded() && block.guess(input, chunk.from, chunk.to);
+        Parallel.awaitEarlier(task, before::hasEnded);
+        offset = before.end.get();
+      }
       List<Piece> pieces = new ArrayList<>();
       for (; offset < chunk.to && rows.get() < options.limit; offset = block.to) {
         if (!guessed || block.from != offset) {
@@ -202,7 +185,7 @@ public final class CsvReader {
         }
         guessed = false;
         if (block.to >= chunk.to) {
-          chunk.end.complete(block.to);
+          chunk.endAt(block.to);
         }
         block.checkText(input);
         if (options.badLines == null && !block.problems.isEmpty()) {
@@ -219,7 +202,7 @@ public final class CsvReader {
                 block.firstExtra,
                 block.unterminated));
       }
-      chunk.end.complete(offset);
+      chunk.endAt(offset);
       return pieces;
     }
 

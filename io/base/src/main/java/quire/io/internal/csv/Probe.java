@@ -144,8 +144,8 @@ final class Probe {
               ? tokenizer.skipLine(from) ? 0 : Tokenizer.INCOMPLETE
               : tokenizer.record(cells, 0, 1, width);
       if (fields == Tokenizer.INCOMPLETE && tokenizer.limit - from < Tokenizer.MOST_BYTES) {
-        int grown = Math.max(WINDOW, 16 * (tokenizer.limit - from));
-        seek(offset, Math.min(Tokenizer.MOST_BYTES, grown));
+        long grown = Math.max(WINDOW, 16L * (tokenizer.limit - from));
+        seek(offset, (int) Math.min(Tokenizer.MOST_BYTES, grown));
         continue;
       }
       check(from, fields);

@@ -2,12 +2,13 @@ package quire.io.internal.csv;
 
 import java.util.Arrays;
 import quire.core.internal.function.text.Spans;
+import quire.io.internal.Streams;
 import quire.io.internal.TextSource;
 
 /** Splits a window of a source into records of cells, searching eight bytes at a time. */
 final class Tokenizer {
   /** The most bytes in a record, and so in a field. */
-  static final int MOST_BYTES = 16 << 20;
+  static final int MOST_BYTES = Streams.LONGEST;
 
   /** The record goes on past the window. */
   static final int INCOMPLETE = -1;
@@ -196,7 +197,7 @@ final class Tokenizer {
       default ->
           "the row is longer than the limit of "
               + (MOST_BYTES >> 20)
-              + " MB; a quote may open there and never close";
+              + " MB (an eighth of the heap, up to 512 MB); a quote may open there and never close";
     };
   }
 }

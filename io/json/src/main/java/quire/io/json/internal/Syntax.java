@@ -2,6 +2,7 @@ package quire.io.json.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
@@ -17,14 +18,20 @@ public enum Syntax {
   ARRAY,
   CBOR;
 
+  private static final StreamReadConstraints LIMITS =
+      StreamReadConstraints.builder()
+          .maxStringLength(Math.max(StreamReadConstraints.DEFAULT_MAX_STRING_LEN, Streams.LONGEST))
+          .build();
   private static final JsonFactory TEXT =
       new JsonFactoryBuilder()
+          .streamReadConstraints(LIMITS)
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
           .rootValueSeparator("")
           .build();
   private static final JsonFactory BINARY =
       CBORFactory.builder()
+          .streamReadConstraints(LIMITS)
           .enable(CBORParser.Feature.DECODE_USING_STANDARD_NEGATIVE_BIGINT_ENCODING)
           .enable(CBORGenerator.Feature.ENCODE_USING_STANDARD_NEGATIVE_BIGINT_ENCODING)
           .build();
