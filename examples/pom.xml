@@ -14,6 +14,7 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId></dependency>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>io.trino.tpch</groupId><artifactId>tpch</artifactId><version>1.2</version><scope>test</scope></dependency>
     <dependency><groupId>org.dflib</groupId><artifactId>dflib-csv</artifactId><version>2.0.0-M6</version></dependency>
     <dependency><groupId>tech.tablesaw</groupId><artifactId>tablesaw-core</artifactId><version>0.44.4</version></dependency>
   </dependencies>

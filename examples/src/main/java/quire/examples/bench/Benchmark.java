@@ -2,7 +2,6 @@ package quire.examples.bench;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -14,8 +13,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import quire.core.Column;
-import quire.core.DataType;
 import quire.core.Settings;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
@@ -143,35 +140,8 @@ public final class Benchmark implements Callable<Integer> {
 
   /** Prints the times, and returns each query with its ratio. */
   private Frame race(Duck duck, List<Query> all, UnaryOperator<Frame> compute) throws Exception {
-    List<Query> queries = all.stream().filter(query -> query.name().matches(only)).toList();
-    double[] ours = new double[queries.size()];
-    double[] theirs = new double[queries.size()];
-    Arrays.fill(ours, Double.MAX_VALUE);
-    Arrays.fill(theirs, Double.MAX_VALUE);
-    // Each round runs every query, so no code is timed before it has seen every kind of column.
-    for (int round = 1; round <= Stopwatch.REPEATS; round++) {
-      for (int i = 0; i < queries.size(); i++) {
-        Query query = queries.get(i);
-        List<Frame> answer = new ArrayList<>();
-        ours[i] =
-            Math.min(
-                ours[i], Stopwatch.millis(() -> answer.add(compute.apply(query.chain().get()))));
-        theirs[i] = Math.min(theirs[i], Stopwatch.millis(() -> duck.answer(query)));
-        if (round == 1) {
-          duck.check(query, answer.get(0));
-        }
-        duck.forget();
-      }
-    }
-    List<Double> ratios = new ArrayList<>();
-    for (int i = 0; i < queries.size(); i++) {
-      ratios.add(Stopwatch.report(queries.get(i).name(), ours[i], theirs[i]));
-    }
-    double mean = Math.exp(ratios.stream().mapToDouble(Math::log).sum() / ratios.size());
-    System.out.printf(Locale.ROOT, "%-38s %7.2f%n", "geometric mean", mean);
-    return Frame.of(
-        Column.of("query", DataType.STRING, queries.stream().map(Query::name).toList()),
-        Column.of("ratio", DataType.DOUBLE, ratios));
+    return Race.run(
+        duck, all.stream().filter(query -> query.name().matches(only)).toList(), compute);
   }
 
   private static void sum(Frame groups) throws Exception {

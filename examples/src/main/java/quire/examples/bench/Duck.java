@@ -10,12 +10,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import quire.core.Field;
 import quire.dsl.Frame;
 import quire.io.Csv;
 
 /** DuckDB with its tables in memory, as the peer and as the judge of answers. */
 final class Duck implements AutoCloseable {
+  private static final Pattern ORDER = Pattern.compile("ORDER BY([\\w\\s,]+?)(LIMIT \\d+)?;");
+
   private final Connection connection;
   private final Path folder;
 
@@ -34,6 +38,13 @@ final class Duck implements AutoCloseable {
             + ")");
   }
 
+  /** Gives a Parquet file a name, as a table in memory or as a view of the file. */
+  void attach(String table, Path parquet, boolean inMemory) throws SQLException {
+    run(
+        "create %s %s as from read_parquet(%s)"
+            .formatted(inMemory ? "table" : "view", table, text(parquet)));
+  }
+
   /** Stores a text column as an ENUM, which is what DuckDB groups by quickest. */
   void encode(String table, String column) throws SQLException {
     run(
@@ -50,7 +61,10 @@ final class Duck implements AutoCloseable {
     run("drop table if exists answer");
   }
 
-  /** Throws unless a frame has the rows of the last answer, in any order, doubles to 1e-9. */
+  /**
+   * Throws unless a frame has the rows of the last answer, doubles to 1e-9, and any order it asks
+   * for.
+   */
   void check(Query query, Frame frame) throws SQLException, IOException {
     Path file = folder.resolve("answer.csv");
     frame.write(file, Csv.format().keepBlankRows());
@@ -81,6 +95,14 @@ final class Duck implements AutoCloseable {
                     ours + " order by all", theirs + " order by all", String.join(" and ", equal)));
     if (query.sql().matches("(?s).*order by \\w+")) {
       wrong += number(differing.formatted(ours, theirs, equal.get(equal.size() - 1)));
+    }
+    Matcher order = ORDER.matcher(query.sql());
+    if (order.find()) {
+      // Rows that tie may come in any order, so only the keys are compared by position.
+      for (String key : order.group(1).split(",", -1)) {
+        int column = frame.schema().indexOf(key.replace(" DESC", "").strip());
+        wrong += number(differing.formatted(ours, theirs, equal.get(column)));
+      }
     }
     Files.delete(file);
     if (wrong > 0) {

@@ -1,0 +1,56 @@
+package quire.examples.bench;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import quire.core.Column;
+import quire.core.DataType;
+import quire.dsl.Frame;
+
+/** Times queries in turns with DuckDB, and checks each answer against DuckDB's. */
+final class Race {
+  private Race() {}
+
+  /** Prints the best times, and returns each query with its ratio. */
+  static Frame run(Duck duck, List<Query> queries, UnaryOperator<Frame> compute) throws Exception {
+    double[] ours = new double[queries.size()];
+    double[] theirs = new double[queries.size()];
+    Arrays.fill(ours, Double.MAX_VALUE);
+    Arrays.fill(theirs, Double.MAX_VALUE);
+    // Each round runs every query, so no code is timed before it has seen every kind of column.
+    for (int round = 1; round <= Stopwatch.REPEATS; round++) {
+      for (int i = 0; i < queries.size(); i++) {
+        Query query = queries.get(i);
+        List<Frame> answer = new ArrayList<>();
+        ours[i] =
+            Math.min(
+                ours[i], Stopwatch.millis(() -> answer.add(compute.apply(query.chain().get()))));
+        theirs[i] = Math.min(theirs[i], Stopwatch.millis(() -> duck.answer(query)));
+        if (round == 1) {
+          duck.check(query, answer.get(0));
+        }
+        duck.forget();
+      }
+    }
+    List<Double> ratios = new ArrayList<>();
+    for (int i = 0; i < queries.size(); i++) {
+      ratios.add(Stopwatch.report(queries.get(i).name(), ours[i], theirs[i]));
+    }
+    double mean = Math.exp(ratios.stream().mapToDouble(Math::log).sum() / ratios.size());
+    System.out.printf(Locale.ROOT, "%-38s %7.2f%n", "geometric mean", mean);
+    ratios.stream()
+        .max(Double::compare)
+        .ifPresent(
+            worst ->
+                System.out.printf(
+                    Locale.ROOT,
+                    "%-38s %7.2f%n",
+                    "worst, " + queries.get(ratios.indexOf(worst)).name(),
+                    worst));
+    return Frame.of(
+        Column.of("query", DataType.STRING, queries.stream().map(Query::name).toList()),
+        Column.of("ratio", DataType.DOUBLE, ratios));
+  }
+}
