@@ -30,6 +30,7 @@
       </exclusions>
     </dependency>
     <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId></dependency>
+    <dependency><groupId>org.apache.arrow</groupId><artifactId>arrow-format</artifactId><version>19.0.0</version></dependency>
     <dependency><groupId>org.brotli</groupId><artifactId>dec</artifactId><version>0.1.2</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>runtime</scope></dependency>

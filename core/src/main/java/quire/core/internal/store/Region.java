@@ -7,7 +7,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ import quire.core.QuireException;
  * threads may read. Numbers are little-endian.
  *
  * <p>Reading a mapped file that was cut short raises an {@link InternalError}, and on JDK 17 raises
- * it late. So wrap each batch of reads in {@link #guard}.
+ * it late. One that was written over raises nothing. So wrap each batch of reads in {@link #guard}.
  */
 public final class Region {
   /** Windows of 1 GB. */
@@ -43,6 +45,9 @@ public final class Region {
   private final long size;
 
   private final @Nullable IntFunction<ByteBuffer> fetcher;
+
+  // Set before the region is handed out.
+  private @Nullable Origin origin;
 
   private Region(String name, ByteBuffer[] windows, int shift, long size) {
     this(name, windows, null, shift, size);
@@ -84,8 +89,25 @@ public final class Region {
 
   /** Maps a file in windows of {@code 2^windowBits} bytes. A small file is read into the heap. */
   public static Region map(Path file, int windowBits) throws IOException {
+    return map(file, windowBits, false);
+  }
+
+  /**
+   * Maps a file that others may add to in place. Its reader names the bytes that must stay as they
+   * are, through {@link #witness}.
+   */
+  public static Region mapShared(Path file) throws IOException {
+    return map(file, WINDOW_BITS, true);
+  }
+
+  private static Region map(Path file, int windowBits, boolean shared) throws IOException {
+    BasicFileAttributes before = Files.readAttributes(file, BasicFileAttributes.class);
     try (FileChannel channel = FileChannel.open(file)) {
-      return map(file.toString(), channel, windowBits, false);
+      Region region = map(file.toString(), channel, windowBits, false);
+      if (region.windows[0].isDirect()) {
+        region.origin = region.guard(() -> new Origin(file, before, region, shared));
+      }
+      return region;
     }
   }
 
@@ -177,23 +199,37 @@ public final class Region {
     return ByteBuffer.wrap(copy).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Runs reads of this region, and reports a file that was cut short under them. */
-  public <T> T guard(Supplier<T> reads) {
-    return guard(name, reads);
+  /**
+   * Says that samples of these bytes tell whether a {@linkplain #mapShared shared} file is intact.
+   */
+  public void witness(long offset, long length) {
+    if (origin != null) {
+      origin.witness(offset, length);
+    }
   }
 
-  /** Runs reads of any mappings, and reports a file that was cut short under them by this name. */
-  public static <T> T guard(String name, Supplier<T> reads) {
+  /** Runs reads of this region, and refuses their outcome if its file has changed under them. */
+  public <T> T guard(Supplier<T> reads) {
     try {
       try {
         return reads.get();
       } finally {
-        // A call into the runtime, on whose return HotSpot 17 delivers a fault that is pending.
-        sink = new byte[zero][0];
+        requireIntact();
       }
     } catch (InternalError e) {
       throw new QuireException(
           name + " was cut short or became unreadable while it was being read", e);
+    }
+  }
+
+  private void requireIntact() {
+    try {
+      if (origin != null) {
+        origin.check();
+      }
+    } finally {
+      // A call into the runtime, on whose return HotSpot 17 delivers a fault that is pending.
+      sink = new byte[zero][0];
     }
   }
 

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -85,6 +87,26 @@ class OrcTest {
         .hasMessageStartingWith("Row 1, column 'c'")
         .hasMessageContaining(reason);
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void momentsAreStoredInFormsThatSparkReads() throws IOException {
+    Instant last = Instant.ofEpochMilli(-1);
+    Cursor moments =
+        Cursor.of(
+            Column.of("usual", DataType.INSTANT, List.of(last.minusSeconds(1), Instant.EPOCH)),
+            Column.of("last", DataType.INSTANT, List.of(last, Instant.EPOCH)),
+            Column.of("nanos", DataType.INSTANT_NS, List.of(last, Instant.EPOCH)),
+            Column.of("finer", DataType.INSTANT_NS, List.of(last, last.plusNanos(1))));
+    Formats.write(moments, file(), Orc.format().compression(Compression.NONE));
+    assertThat(Files.readString(file(), StandardCharsets.ISO_8859_1))
+        .containsPattern(
+            "(?s)spark.sql.catalyst.type..timestamp[^_].*spark.sql.catalyst.type..timestamp_ntz");
+    assertThat(Formats.read(file()).toList()).isEqualTo(moments.toList());
+    String described = new OrcProvider().nativeSchema(file(), false).orElseThrow();
+    assertThat(described)
+        .contains(
+            "usual:timestamp with local time zone,last:bigint,nanos:bigint,finer:timestamp with");
   }
 
   @Test

@@ -2,9 +2,10 @@ package quire.io.arrow.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Field;
@@ -52,9 +53,8 @@ record Array(
     }
     if (shared != null) {
       lookUp(shared, out);
-    }
-    for (int i = 0; node.toSlot != null && i < out.size; i++) {
-      out.values[i] = out.isNull(i) ? 0 : node.toSlot.applyAsLong(out.values[i]);
+    } else {
+      node.meaning.apply(out);
     }
   }
 
@@ -77,10 +77,11 @@ record Array(
     }
     switch (node.form) {
       case BITS -> out.values[i] = buffer(1).bit(row) ? 1 : 0;
-      case NUMBER ->
-          out.values[i] =
-              node.toSlot == null ? number(1, row) : node.toSlot.applyAsLong(number(1, row));
-      case DECIMAL -> Foreign.setDecimal(node.type, out, i, unscaled(row));
+      case NUMBER -> node.meaning.set(out, i, number(1, row));
+      case DECIMAL ->
+          Foreign.setDecimal(
+              node.type, out, i, fixed(row), 0, node.width, ByteOrder.LITTLE_ENDIAN, node.signed);
+      case UUID -> Foreign.setUuid(out, i, fixed(row), 0, node.width);
       case FIXED_BYTES -> buffer(1).text(row * node.width, node.width, out, i);
       case BYTES -> {
         long start = number(1, row);
@@ -181,13 +182,8 @@ record Array(
     return low;
   }
 
-  private BigInteger unscaled(long row) {
-    byte[] little = buffer(1).bytes(row * node.width, node.width);
-    byte[] big = new byte[little.length];
-    for (int i = 0; i < big.length; i++) {
-      big[i] = little[big.length - 1 - i];
-    }
-    return node.signed ? new BigInteger(big) : new BigInteger(1, big);
+  private byte[] fixed(long row) {
+    return buffer(1).bytes(row * node.width, node.width);
   }
 
   private long word(long index) {

@@ -14,7 +14,7 @@ public final class ArrowProvider implements FormatProvider {
 
   @Override
   public List<String> extensions() {
-    return List.of(".arrow", ".feather");
+    return List.of(".arrow", ".feather", ".arrows");
   }
 
   @Override

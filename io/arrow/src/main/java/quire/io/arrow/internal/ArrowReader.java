@@ -17,6 +17,7 @@ import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Zone;
@@ -28,11 +29,13 @@ import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.PartedTable;
 import quire.io.internal.columnar.UniqueNames;
+import quire.io.json.internal.PandasNotes;
 
 /** Opens an Arrow file as a table over its mapping. Compressed buffers are decoded on first use. */
 public final class ArrowReader {
   private final Region file;
   private final PartedTable table;
+  private final PandasNotes pandas;
   private final List<Once<List<Array>>> batches = new ArrayList<>();
   private final List<Node> fields = new ArrayList<>();
 
@@ -42,16 +45,21 @@ public final class ArrowReader {
     if (messages.schema().endianness() != Endianness.Little) {
       throw new Damage("big-endian data is not supported");
     }
+    Schema schema = messages.schema();
+    pandas =
+        new PandasNotes(
+            Messages.pairs(schema.customMetadataLength(), schema::customMetadata)
+                .get(PandasNotes.KEY));
     Map<Long, Node> coded = new HashMap<>();
-    for (int i = 0; i < messages.schema().fieldsLength(); i++) {
-      fields.add(Node.of(messages.schema().fields(i), 0, coded));
+    for (int i = 0; i < schema.fieldsLength(); i++) {
+      fields.add(Node.of(schema.fields(i), 0, coded));
     }
     List<RecordBatch> headers =
         messages.rest().stream()
             .filter(one -> one.message().headerType() == MessageHeader.RecordBatch)
             .map(ArrowReader::header)
             .toList();
-    table = new PartedTable(file.name(), headers.size(), i -> headers.get(i).length());
+    table = new PartedTable(file, headers.size(), i -> headers.get(i).length());
     Map<Long, Entries> current = Map.of();
     for (Messages.Placed placed : messages.rest()) {
       Map<Long, Entries> known = current;
@@ -79,11 +87,11 @@ public final class ArrowReader {
   public static Table read(Path path) throws IOException {
     Region file = Region.map(path);
     return Damage.guard(
-        file.name(),
+        file,
         () -> {
           ArrowReader reader = new ArrowReader(file);
           reader.addMembers(null, reader.fields, List.of());
-          return reader.table.build();
+          return reader.pandas.withIndex(reader.table.build());
         });
   }
 
@@ -121,6 +129,7 @@ public final class ArrowReader {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         return Damage.guard(
+            file,
             what,
             () -> {
               chain.forEach(struct -> struct.addNulls(scan, out));

@@ -3,10 +3,14 @@ package quire.io.arrow.internal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.Schema;
@@ -31,10 +35,26 @@ record Messages(Schema schema, List<Messages.Placed> rest) {
     if (RegionStream.has(file, 0, "FEA1")) {
       throw new Damage("Feather version 1 is not supported");
     }
-    if (file.size() < Long.BYTES || intAt(file, 0) != MARK) {
+    if (file.size() < Long.BYTES || !(intAt(file, 0) == MARK || startsUnmarked(file))) {
       throw new Damage(file.size() == 0 ? "it is empty" : "it is not an Arrow file");
     }
     return ofStream(file);
+  }
+
+  /** Returns the keys and values of some metadata. */
+  static Map<String, String> pairs(int count, IntFunction<KeyValue> pair) {
+    Map<String, String> pairs = new HashMap<>();
+    for (int i = 0; i < count; i++) {
+      pairs.put(pair.apply(i).key(), pair.apply(i).value());
+    }
+    return pairs;
+  }
+
+  /** Before Arrow 0.15, a message began with its length, and then the offset of its root. */
+  private static boolean startsUnmarked(Region file) {
+    int length = intAt(file, 0);
+    int root = intAt(file, Integer.BYTES);
+    return length < file.size() && root > 0 && root < length;
   }
 
   private static Messages ofFile(Region file) {
@@ -58,7 +78,7 @@ record Messages(Schema schema, List<Messages.Placed> rest) {
   private static Messages ofStream(Region file) {
     List<Placed> all = new ArrayList<>();
     // The format lets a stream end without its mark of no length.
-    for (long at = 0; at < file.size() && intAt(file, at + Integer.BYTES) != 0; ) {
+    for (long at = 0; at < file.size() && intAt(file, start(file, at) - Integer.BYTES) != 0; ) {
       Placed next = at(file, at);
       all.add(next);
       at = next.body + next.message.bodyLength();
@@ -70,8 +90,12 @@ record Messages(Schema schema, List<Messages.Placed> rest) {
         (Schema) all.get(0).message.header(new Schema()), all.subList(1, all.size()));
   }
 
+  private static long start(Region file, long offset) {
+    return offset + (intAt(file, offset) == MARK ? Long.BYTES : Integer.BYTES);
+  }
+
   private static Placed at(Region file, long offset) {
-    long start = offset + (intAt(file, offset) == MARK ? Long.BYTES : Integer.BYTES);
+    long start = start(file, offset);
     int length = intAt(file, start - Integer.BYTES);
     Message message =
         Message.getRootAsMessage(ByteBuffer.wrap(RegionStream.bytes(file, start, length)));

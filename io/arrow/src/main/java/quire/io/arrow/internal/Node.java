@@ -1,10 +1,11 @@
 package quire.io.arrow.internal;
 
+import java.util.UUID;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
@@ -17,7 +18,6 @@ import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Time;
-import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
@@ -27,6 +27,8 @@ import quire.core.DataType;
 import quire.core.internal.data.Slots;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.Meaning;
+import quire.io.internal.columnar.Periods;
 
 /** A field of an Arrow schema: how its values are laid out, and what they become. */
 final class Node {
@@ -42,6 +44,7 @@ final class Node {
     /** A decimal's unscaled value, of any width. */
     DECIMAL(2),
     FIXED_BYTES(2),
+    UUID(2),
     BYTES(3),
     VIEW(2),
     INTERVAL(2),
@@ -72,7 +75,10 @@ final class Node {
   int width;
 
   boolean signed = true;
-  @Nullable LongUnaryOperator toSlot;
+
+  /** What a NUMBER stands for. */
+  Meaning meaning = Meaning.same(DataType.LONG);
+
   @Nullable String unsupported;
   int[] unionIds = new int[0];
   long dictionaryId;
@@ -118,11 +124,12 @@ final class Node {
       case Type.Binary -> set(Form.BYTES, 4, DataType.BINARY);
       case Type.LargeBinary -> set(Form.BYTES, 8, DataType.BINARY);
       case Type.BinaryView -> set(Form.VIEW, 16, DataType.BINARY);
-      case Type.FixedSizeBinary ->
-          set(
-              Form.FIXED_BYTES,
-              ((FixedSizeBinary) field.type(new FixedSizeBinary())).byteWidth(),
-              DataType.BINARY);
+      case Type.FixedSizeBinary -> {
+        int bytes = ((FixedSizeBinary) field.type(new FixedSizeBinary())).byteWidth();
+        boolean uuid =
+            bytes == 16 && "arrow.uuid".equals(metadata(field).get("ARROW:extension:name"));
+        set(uuid ? Form.UUID : Form.FIXED_BYTES, bytes, uuid ? DataType.STRING : DataType.BINARY);
+      }
       case Type.List -> set(Form.LIST, 4, DataType.STRING);
       case Type.LargeList -> set(Form.LIST, 8, DataType.STRING);
       case Type.ListView -> set(Form.LIST_VIEW, 4, DataType.STRING);
@@ -160,18 +167,24 @@ final class Node {
         Int integer = (Int) field.type(new Int());
         signed = integer.isSigned();
         DataType own = Foreign.integer(integer.bitWidth(), signed);
-        set(Slots.isText(own) ? Form.DECIMAL : Form.NUMBER, integer.bitWidth() / 8, own);
+        Meaning period = Periods.of(metadata(field));
+        if (Slots.isText(own)) {
+          set(Form.DECIMAL, integer.bitWidth() / 8, own);
+        } else {
+          set(integer.bitWidth() / 8, period == null ? Meaning.same(own) : period);
+        }
       }
       case Type.FloatingPoint -> {
         int bytes = 2 << ((FloatingPoint) field.type(new FloatingPoint())).precision();
-        set(Form.NUMBER, bytes, bytes == 8 ? DataType.DOUBLE : DataType.FLOAT);
-        if (bytes < 8) {
-          toSlot =
-              bits ->
-                  bytes == 2
-                      ? Foreign.half((int) bits)
-                      : Slots.bits(Float.intBitsToFloat((int) bits));
-        }
+        set(
+            bytes,
+            switch (bytes) {
+              case 2 -> Meaning.mapped(DataType.FLOAT, bits -> Foreign.half((int) bits));
+              case 4 ->
+                  Meaning.mapped(
+                      DataType.FLOAT, bits -> Slots.bits(Float.intBitsToFloat((int) bits)));
+              default -> Meaning.same(DataType.DOUBLE);
+            });
       }
       case Type.Decimal -> {
         Decimal decimal = (Decimal) field.type(new Decimal());
@@ -183,33 +196,38 @@ final class Node {
         unsupported = fits ? null : "Decimal(" + decimal.precision() + "," + decimal.scale() + ")";
       }
       case Type.Date -> {
-        boolean days = ((Date) field.type(new Date())).unit() == DateUnit.DAY;
-        set(Form.NUMBER, days ? 4 : 8, DataType.DATE);
-        toSlot =
-            days
-                ? null
-                : Foreign.scaled(type, 1).compose(millis -> Math.floorDiv(millis, DAY_MILLIS));
+        if (((Date) field.type(new Date())).unit() == DateUnit.DAY) {
+          set(4, Meaning.same(DataType.DATE));
+        } else {
+          set(8, Meaning.mapped(DataType.DATE, millis -> Math.floorDiv(millis, DAY_MILLIS)));
+        }
       }
       case Type.Time -> {
         Time time = (Time) field.type(new Time());
-        set(Form.NUMBER, time.bitWidth() / 8, DataType.TIME);
-        toSlot = Foreign.scaled(type, Slots.powerOfTen(9 - 3 * time.unit()));
+        set(
+            time.bitWidth() / 8,
+            Meaning.scaled(DataType.TIME, Slots.powerOfTen(9 - 3 * time.unit())));
       }
       case Type.Timestamp -> {
         Timestamp moment = (Timestamp) field.type(new Timestamp());
         boolean utc = moment.timezone() != null && !moment.timezone().isEmpty();
-        set(Form.NUMBER, 8, Foreign.moment(utc, moment.unit() == TimeUnit.NANOSECOND));
-        toSlot = Foreign.scaled(type, Slots.powerOfTen(type.scale() - 3 * moment.unit()));
+        set(8, Meaning.moment(utc, 3 * moment.unit()));
       }
       case Type.Duration ->
-          set(
-              Form.DECIMAL,
-              8,
-              DataType.decimal(19, 3 * ((Duration) field.type(new Duration())).unit()));
+          set(8, Meaning.duration(3 * ((Duration) field.type(new Duration())).unit()));
       default ->
           throw new Damage(
               "the type of '" + name + "', number " + field.typeType() + ", is not supported");
     }
+  }
+
+  private static Map<String, String> metadata(Field field) {
+    return Messages.pairs(field.customMetadataLength(), field::customMetadata);
+  }
+
+  private void set(int bytes, Meaning own) {
+    set(Form.NUMBER, bytes, own.type());
+    meaning = own;
   }
 
   private void set(Form layout, int bytes, DataType own) {

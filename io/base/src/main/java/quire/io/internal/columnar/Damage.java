@@ -27,10 +27,14 @@ public final class Damage extends RuntimeException {
     }
   }
 
-  /** Runs a decoder of mapped bytes, and reports whatever stops it as a fault of {@code what}. */
-  public static <T> T guard(String what, Read<T> read) {
-    return Region.guard(
-        what,
+  /** Runs a decoder of a file, and reports whatever stops it as a fault of that file. */
+  public static <T> T guard(Region file, Read<T> read) {
+    return guard(file, file.name(), read);
+  }
+
+  /** Runs a decoder of a file, and reports whatever stops it as a fault of {@code what}. */
+  public static <T> T guard(Region file, String what, Read<T> read) {
+    return file.guard(
         () -> {
           try {
             return read.run();
@@ -40,8 +44,11 @@ public final class Damage extends RuntimeException {
         });
   }
 
-  /** The libraries wrap what Quire's code throws under them, so all causes are looked at. */
-  private static QuireException explain(String what, Exception failure) {
+  /**
+   * Returns the error for a failure to decode {@code what}. The libraries wrap what Quire's code
+   * throws under them, so all causes are looked at.
+   */
+  public static QuireException explain(String what, Exception failure) {
     Parallel.checkInterrupt();
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof QuireException known) {

@@ -1,13 +1,17 @@
 package quire.io.internal.columnar;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Instant;
-import java.util.function.LongUnaryOperator;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 
@@ -16,15 +20,20 @@ public final class Foreign {
   /** The type of unsigned 64-bit integers. */
   public static final DataType UNSIGNED_LONG = DataType.decimal(20, 0);
 
-  private static final BigInteger[] POWERS =
-      IntStream.rangeClosed(0, DataType.MAX_PRECISION)
-          .mapToObj(BigInteger.TEN::pow)
-          .toArray(BigInteger[]::new);
+  private static final VarHandle BIG_LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  // The upper and lower halves of each power of ten.
+  private static final long[] HIGH_POWERS = powers(Long.SIZE);
+  private static final long[] LOW_POWERS = powers(0);
 
   private Foreign() {}
 
-  /** Returns the narrowest type that holds every integer of a width. */
+  /** Returns the narrowest type that holds every integer of a width, or of 128 bits, most. */
   public static DataType integer(int bits, boolean signed) {
+    if (bits > Long.SIZE) {
+      return DataType.decimal(DataType.MAX_PRECISION, 0);
+    }
     return switch (signed ? bits : 2 * bits) {
       case 8 -> DataType.BYTE;
       case 16 -> DataType.SHORT;
@@ -47,33 +56,65 @@ public final class Foreign {
     return precision > 0 && precision <= DataType.MAX_PRECISION && scale >= 0 && scale <= precision;
   }
 
-  /** Returns the function that multiplies a stored number into a slot, and checks its range. */
-  public static LongUnaryOperator scaled(DataType type, long factor) {
-    long min = Slots.min(type) / factor;
-    long max = Slots.max(type) / factor;
-    return value -> {
-      if (value < min || value > max) {
-        throw outside(value, type);
-      }
-      return value * factor;
-    };
-  }
-
   /** Sets a slot of a decimal type. */
   public static void setDecimal(DataType type, Batch out, int i, BigInteger unscaled) {
-    if (unscaled.abs().compareTo(POWERS[type.precision()]) >= 0) {
+    if (unscaled.bitLength() >= 2 * Long.SIZE) {
       throw outside(new BigDecimal(unscaled, type.scale()).toPlainString(), type);
     }
-    if (Slots.isText(type)) {
-      out.setText(i, Slots.wideBytes(unscaled));
-    } else {
-      out.values[i] = unscaled.longValue();
-    }
+    setDecimal(type, out, i, unscaled.shiftRight(Long.SIZE).longValue(), unscaled.longValue());
   }
 
-  /** Returns the 64 bits of a long as a number that is not negative. */
-  public static BigInteger unsigned(long bits) {
-    return new BigInteger(1, ByteBuffer.allocate(Long.BYTES).putLong(bits).array());
+  /** Sets a slot of a decimal type from the bytes of its unscaled value, of any number. */
+  public static void setDecimal(
+      DataType type,
+      Batch out,
+      int i,
+      byte[] data,
+      int from,
+      int length,
+      ByteOrder order,
+      boolean signed) {
+    int step = order == ByteOrder.BIG_ENDIAN ? 1 : -1;
+    int at = step > 0 ? from : from + length - 1;
+    Damage.check(length > 0, "a decimal has no bytes");
+    long sign = signed ? data[at] >> 7 : 0;
+    long high = sign;
+    long low = sign;
+    for (int k = 0; k < length; k++, at += step) {
+      if (high >> 55 != sign) {
+        throw outside("of " + length + " bytes", type);
+      }
+      high = (high << 8) | (low >>> 56);
+      low = (low << 8) | (data[at] & 0xFF);
+    }
+    setDecimal(type, out, i, high, low);
+  }
+
+  /** Sets a slot of a decimal type from the halves of its unscaled value. */
+  static void setDecimal(DataType type, Batch out, int i, long high, long low) {
+    long lowSize = high < 0 ? -low : low;
+    long highSize = high >= 0 ? high : low == 0 ? -high : ~high;
+    int order = Long.compareUnsigned(highSize, HIGH_POWERS[type.precision()]);
+    if (order > 0
+        || (order == 0 && Long.compareUnsigned(lowSize, LOW_POWERS[type.precision()]) >= 0)) {
+      byte[] bytes = ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array();
+      throw outside(new BigDecimal(new BigInteger(bytes), type.scale()).toPlainString(), type);
+    }
+    if (type.precision() <= Slots.NARROW_DIGITS) {
+      out.values[i] = low;
+      return;
+    }
+    Dictionary wide = out.ownDictionary();
+    int code = wide.allocate(2 * Long.BYTES);
+    BIG_LONG.set(wide.bytes(), wide.start(code), high ^ Long.MIN_VALUE);
+    BIG_LONG.set(wide.bytes(), wide.start(code) + Long.BYTES, low);
+    out.values[i] = code;
+  }
+
+  /** Sets a slot to the text of a UUID. */
+  public static void setUuid(Batch out, int i, byte[] data, int from, int length) {
+    ByteBuffer halves = ByteBuffer.wrap(data, from, length);
+    out.setString(i, new UUID(halves.getLong(), halves.getLong()).toString());
   }
 
   /** Returns the slot of an IEEE 754 half-precision number. */
@@ -104,7 +145,13 @@ public final class Foreign {
     }
   }
 
-  private static Damage outside(Object value, DataType type) {
+  private static long[] powers(int shift) {
+    return IntStream.rangeClosed(0, DataType.MAX_PRECISION)
+        .mapToLong(digits -> BigInteger.TEN.pow(digits).shiftRight(shift).longValue())
+        .toArray();
+  }
+
+  static Damage outside(Object value, DataType type) {
     return new Damage("the stored value " + value + " is outside the range of " + type);
   }
 }

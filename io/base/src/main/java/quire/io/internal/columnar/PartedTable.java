@@ -19,6 +19,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Chunks;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Concat;
@@ -50,7 +51,7 @@ public final class PartedTable {
    */
   public record Member(String name, DataType type, IntFunction<Zone> zones) {}
 
-  private final String file;
+  private final Region file;
   private final Layout layout;
   private final Store store = new Store();
   private final AtomicLong undecoded = new AtomicLong();
@@ -58,7 +59,7 @@ public final class PartedTable {
   private final List<Field> fields = new ArrayList<>();
   private final List<Vector> vectors = new ArrayList<>();
 
-  public PartedTable(String file, int parts, IntToLongFunction rowsOfPart) {
+  public PartedTable(Region file, int parts, IntToLongFunction rowsOfPart) {
     this.file = file;
     for (int part = 0; part < parts; part++) {
       Damage.check(rowsOfPart.applyAsLong(part) >= 0, "a row count is negative");
@@ -77,7 +78,7 @@ public final class PartedTable {
 
   /** Returns the words for a column in messages. */
   public String describe(String column) {
-    return "column '" + column + "' of " + file;
+    return "column '" + column + "' of " + file.name();
   }
 
   /** Returns how many of a part's rows lie among the first {@link #SAMPLE_ROWS}. */
@@ -88,7 +89,8 @@ public final class PartedTable {
   /** Returns whether a test holds for one of the parts that have {@link #sampled} rows. */
   public boolean anySampled(String column, Part<Boolean> test) {
     return IntStream.range(0, layout.parts())
-        .anyMatch(part -> sampled(part) > 0 && Damage.guard(describe(column), () -> test.of(part)));
+        .anyMatch(
+            part -> sampled(part) > 0 && Damage.guard(file, describe(column), () -> test.of(part)));
   }
 
   /** Adds columns that are decoded together, a part at a time and on first use. */
@@ -96,11 +98,14 @@ public final class PartedTable {
     String what =
         members.size() == 1
             ? describe(members.get(0).name)
-            : "columns " + Names.list(members.stream().map(Member::name).toList()) + " of " + file;
+            : "columns "
+                + Names.list(members.stream().map(Member::name).toList())
+                + " of "
+                + file.name();
     undecoded.addAndGet(layout.parts());
     Chunks<List<Stored>> parts =
         new Chunks<>(
-            layout.parts(), part -> Damage.guard(what, () -> decode(members, decoder, part)));
+            layout.parts(), part -> Damage.guard(file, what, () -> decode(members, decoder, part)));
     for (int i = 0; i < members.size(); i++) {
       int position = i;
       add(members.get(i), part -> parts.apply(part).get(position));
@@ -112,7 +117,8 @@ public final class PartedTable {
     add(
         member,
         new Chunks<>(
-            layout.parts(), part -> Damage.guard(describe(member.name), () -> open.of(part))));
+            layout.parts(),
+            part -> Damage.guard(file, describe(member.name), () -> open.of(part))));
   }
 
   /** Adds a column that is refused when it is read, so that the others stay within reach. */

@@ -12,11 +12,9 @@ final class Source {
   private static final int STEP = 1 << 14;
 
   private final Region region;
-  private final long ending;
 
   Source(Region region) {
     this.region = region;
-    ending = region.guard(this::ending);
   }
 
   Region region() {
@@ -24,19 +22,10 @@ final class Source {
   }
 
   /**
-   * Runs some reads, and refuses their outcome if the file is no longer the one that was opened. A
-   * file that is cut or rewritten in place need not raise a fault where it is read, but its last
-   * bytes, which hold the checksum of its root, do change.
+   * Runs some reads, and refuses their outcome if the file is no longer the one that was opened.
    */
   <T> T guard(Supplier<T> reads) {
-    return region.guard(
-        () -> {
-          try {
-            return reads.get();
-          } finally {
-            requireUnchanged();
-          }
-        });
+    return region.guard(reads);
   }
 
   /** Throws unless a span lies in the file and has its checksum. Call it under {@link #guard}. */
@@ -82,16 +71,5 @@ final class Source {
 
   QuireException damaged(String problem) {
     return new QuireException(region.name() + " is damaged: " + problem);
-  }
-
-  private void requireUnchanged() {
-    if (ending() != ending) {
-      throw new QuireException(
-          region.name() + " was cut short or overwritten in place while it was being read");
-    }
-  }
-
-  private long ending() {
-    return region.size() < Long.BYTES ? 0 : region.getLong(region.size() - Long.BYTES);
   }
 }

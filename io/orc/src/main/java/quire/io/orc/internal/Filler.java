@@ -43,11 +43,12 @@ final class Filler implements Declared.Target {
 
   /** Takes values of the type that {@link OrcTypes#of} chose this column's for. */
   void values(DataType own, Batch batch) {
+    boolean nanoseconds = LastSecond.isMoment(own) && own.scale() == 9;
     for (int i = 0; i < batch.size; i++) {
       if (batch.isNull(i)) {
         missing(i);
       } else if (out instanceof LongColumnVector longs) {
-        longs.vector[i] = batch.values[i];
+        longs.vector[i] = nanoseconds ? batch.values[i] / 1000 : batch.values[i];
       } else if (out instanceof DoubleColumnVector reals) {
         reals.vector[i] = batch.real(i);
       } else if (out instanceof BytesColumnVector text) {
@@ -143,10 +144,7 @@ final class Filler implements Declared.Target {
         .vector[i].setFromBigIntegerBytesAndScale(unscaled.toByteArray(), type.getScale());
   }
 
-  /**
-   * ORC rounds seconds towards zero and so cannot tell the last one of 1969 from the first of 1970.
-   * Like Arrow's writer, this one marks it by a negative fraction.
-   */
+  /** Like Arrow's writer, this one marks the {@link LastSecond} by a negative fraction. */
   private void setMoment(int i, Instant moment) {
     TimestampColumnVector moments = (TimestampColumnVector) out;
     boolean ambiguous = moment.getEpochSecond() == -1 && moment.getNano() >= 1_000_000;

@@ -28,7 +28,7 @@ final class OneFile {
   private OneFile() {}
 
   static Reader read(Region region) {
-    return Damage.guard(region.name(), () -> open(region));
+    return Damage.guard(region, () -> open(region));
   }
 
   static Writer write(OutputStream out, OrcFile.WriterOptions options) throws IOException {

@@ -46,8 +46,7 @@ public final class OrcProvider implements FormatProvider {
   @Override
   public Optional<String> meta(Path file) throws IOException {
     Region region = Region.map(file);
-    return Optional.of(
-        Damage.guard(region.name(), () -> OrcReport.meta(region, OneFile.read(region))));
+    return Optional.of(Damage.guard(region, () -> OrcReport.meta(region, OneFile.read(region))));
   }
 
   @Override

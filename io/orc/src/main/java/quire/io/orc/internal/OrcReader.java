@@ -43,14 +43,14 @@ public final class OrcReader {
     file = OneFile.read(region);
     stripes = file.getStripes();
     statistics = file.getOrcProtoStripeStatistics();
-    table = new PartedTable(region.name(), stripes.size(), i -> stripes.get(i).getNumberOfRows());
+    table = new PartedTable(region, stripes.size(), i -> stripes.get(i).getNumberOfRows());
     // The first pass would take this stream for itself, and two may start at once.
     ((ReaderImpl) file).takeFile().close();
   }
 
   public static Table read(Path path, boolean nanoseconds) throws IOException {
     Region region = Region.map(path);
-    return Damage.guard(region.name(), () -> new OrcReader(region).build(nanoseconds));
+    return Damage.guard(region, () -> new OrcReader(region).build(nanoseconds));
   }
 
   private Table build(boolean nanoseconds) {

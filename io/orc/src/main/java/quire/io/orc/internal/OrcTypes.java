@@ -12,13 +12,19 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.Slots;
+import quire.core.internal.vector.Table;
 import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.Meaning;
 import quire.io.internal.columnar.UniqueNames;
 
 /** Maps between ORC's types and Quire's. */
 public final class OrcTypes {
   /** The attribute that keeps what ORC has no type for: TIME, and the unit of a timestamp. */
   private static final String ATTRIBUTE = "quire.type";
+
+  /** The attribute that Spark takes a column's type from, in preference to the stored one. */
+  private static final String SPARK = "spark.sql.catalyst.type";
 
   /**
    * A column of the flattened table.
@@ -80,18 +86,28 @@ public final class OrcTypes {
     }
   }
 
-  static TypeDescription of(Schema schema) {
+  static TypeDescription of(Table table) {
+    Schema schema = table.schema();
     TypeDescription struct = TypeDescription.createStruct();
-    for (Field field : schema) {
+    for (int i = 0; i < schema.size(); i++) {
+      Field field = schema.get(i);
       if (field.name().isEmpty() || field.name().contains("`")) {
         throw new QuireException(
             "ORC readers take no column name that is empty or has a backtick; rename '"
                 + field.name()
                 + "'");
       }
-      struct.addField(field.name(), of(field.type()));
+      boolean counted = LastSecond.needsCount(table.vector(i), table.size());
+      struct.addField(field.name(), counted ? microseconds(field.type()) : of(field.type()));
     }
     return struct;
+  }
+
+  /** Returns the type in which Spark itself stores moments without a zone. */
+  private static TypeDescription microseconds(DataType type) {
+    return TypeDescription.createLong()
+        .setAttribute(ATTRIBUTE, type.toString())
+        .setAttribute(SPARK, "timestamp_ntz");
   }
 
   private static TypeDescription of(DataType type) {
@@ -102,7 +118,9 @@ public final class OrcTypes {
       case TIME -> TypeDescription.createLong().setAttribute(ATTRIBUTE, type.toString());
       case DATETIME -> TypeDescription.createTimestamp().setAttribute(ATTRIBUTE, type.toString());
       case INSTANT ->
-          TypeDescription.createTimestampInstant().setAttribute(ATTRIBUTE, type.toString());
+          TypeDescription.createTimestampInstant()
+              .setAttribute(ATTRIBUTE, type.toString())
+              .setAttribute(SPARK, "timestamp");
       default -> new TypeDescription(Category.valueOf(type.kind().name()));
     };
   }
@@ -117,6 +135,19 @@ public final class OrcTypes {
         || type.getCategory() == Category.TIMESTAMP_INSTANT;
   }
 
+  /** Returns how the whole numbers of a column become slots of the type that it is read as. */
+  static Meaning meaning(DataType type) {
+    return switch (type.kind()) {
+      case DATETIME, INSTANT -> Meaning.scaled(type, Slots.perSecond(type) / 1_000_000);
+      case DECIMAL -> Meaning.decimal(type);
+      default -> Meaning.scaled(type, 1);
+    };
+  }
+
+  private static @Nullable Meaning ofSpark(TypeDescription type) {
+    return Meaning.ofSpark(Objects.requireNonNullElse(type.getAttributeValue(SPARK), ""));
+  }
+
   /** Returns the type of a column. Lists, maps and unions are text. */
   static DataType toQuire(TypeDescription type, boolean nanoseconds) {
     String noted = Objects.requireNonNullElse(type.getAttributeValue(ATTRIBUTE), "");
@@ -125,7 +156,12 @@ public final class OrcTypes {
       case BYTE -> DataType.BYTE;
       case SHORT -> DataType.SHORT;
       case INT -> DataType.INT;
-      case LONG -> noted.equals("TIME") ? DataType.TIME : DataType.LONG;
+      case LONG -> {
+        Meaning spark = ofSpark(type);
+        yield noted.matches("TIME|(DATETIME|INSTANT)(\\(ns\\))?")
+            ? DataType.parse(noted)
+            : spark == null ? DataType.LONG : spark.type();
+      }
       case FLOAT -> DataType.FLOAT;
       case DOUBLE -> DataType.DOUBLE;
       case DECIMAL -> DataType.decimal(type.getPrecision(), type.getScale());

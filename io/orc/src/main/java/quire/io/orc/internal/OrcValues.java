@@ -9,7 +9,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
@@ -29,6 +28,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.Meaning;
 import quire.io.json.internal.JsonText;
 
 /** Takes values out of the vectors that orc-core reads into. */
@@ -52,14 +52,13 @@ final class OrcValues {
 
   /** Fills a batch with the values of a vector from {@code from} on. */
   static void copy(TypeDescription stored, DataType type, ColumnVector in, int from, Batch out) {
-    LongUnaryOperator checked =
-        in instanceof LongColumnVector ? Foreign.scaled(type, 1) : value -> value;
+    Meaning meaning = in instanceof LongColumnVector ? OrcTypes.meaning(type) : Meaning.same(type);
     for (int i = 0; i < out.size; i++) {
       int at = in.isRepeating ? 0 : from + i;
       if (isNull(in, from + i)) {
         out.setNull(i);
       } else if (in instanceof LongColumnVector longs) {
-        out.values[i] = checked.applyAsLong(longs.vector[at]);
+        meaning.set(out, i, longs.vector[at]);
       } else if (in instanceof DoubleColumnVector reals) {
         // The library fills every slot, and calls a vector repeating even if its zeros differ.
         out.values[i] = Slots.bits(reals.vector[from + i]);

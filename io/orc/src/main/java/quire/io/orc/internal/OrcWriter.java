@@ -83,7 +83,7 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
 
   public void write(Table source, Path file) throws IOException {
     Table table = schema == null ? source : Declared.match(source, OrcTypes.names(schema));
-    TypeDescription struct = schema == null ? OrcTypes.of(table.schema()) : OrcTypes.parse(schema);
+    TypeDescription struct = schema == null ? OrcTypes.of(table) : OrcTypes.parse(schema);
     long bytes = RowGroups.bytes(table, Long.parseLong(properties.getOrDefault(STRIPE_SIZE, "0")));
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file));
         Writer whole = open(out, struct)) {

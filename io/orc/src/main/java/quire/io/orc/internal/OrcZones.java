@@ -9,6 +9,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
+import quire.io.internal.columnar.Meaning;
 import quire.io.internal.columnar.PartedTable;
 
 /** Turns the statistics of a stripe into a zone, leaving out those that a writer got wrong. */
@@ -36,9 +37,7 @@ final class OrcZones {
         || !bound(known, stored, type, version, bounds)) {
       return Zone.UNKNOWN.withNulls(nulls);
     }
-    OrcProto.DoubleStatistics reals = known.getDoubleStatistics();
-    return PartedTable.between(
-        type, bounds, nulls, !reals.hasSum() || !Double.isFinite(reals.getSum()));
+    return PartedTable.between(type, bounds, nulls, false);
   }
 
   private static boolean bound(
@@ -50,11 +49,21 @@ final class OrcZones {
     switch (stored.getCategory()) {
       case BYTE, SHORT, INT, LONG -> {
         OrcProto.IntegerStatistics range = known.getIntStatistics();
-        return range.hasMaximum() && set(out, range.getMinimum(), range.getMaximum());
+        if (!range.hasMinimum() || !range.hasMaximum()) {
+          return false;
+        }
+        Meaning meaning = OrcTypes.meaning(type);
+        meaning.set(out, 0, range.getMinimum());
+        meaning.set(out, 1, range.getMaximum());
+        return true;
       }
       case FLOAT, DOUBLE -> {
+        // A NaN can hide the values after it from the bounds. Only the sum shows that there is
+        // none.
         OrcProto.DoubleStatistics range = known.getDoubleStatistics();
         return range.hasMaximum()
+            && range.hasSum()
+            && !Double.isNaN(range.getSum())
             && set(out, Slots.bits(range.getMinimum()), Slots.bits(range.getMaximum()));
       }
       case DATE -> {
@@ -83,12 +92,15 @@ final class OrcZones {
       }
       case STRING, VARCHAR -> {
         // A bound that was not UTF-8 has been through a Java string, which changes its order.
+        // The C++ writer compares only up to a NUL.
         OrcProto.StringStatistics range = known.getStringStatistics();
         out.setString(0, range.getMinimum());
         out.setString(1, range.getMaximum());
         return range.hasMinimum()
             && range.hasMaximum()
-            && (range.getMinimum() + range.getMaximum()).indexOf(0xFFFD) < 0;
+            && (range.getMinimum() + range.getMaximum())
+                .chars()
+                .noneMatch(c -> c == 0 || c == 0xFFFD);
       }
       default -> {
         return false;

@@ -155,12 +155,12 @@ final class FlatDecoder {
     return out -> {
       for (int i = 0; i < out.size; i++) {
         switch (column.getPrimitiveType().getPrimitiveTypeName()) {
-          case BOOLEAN -> leaf.set(out, i, reader.readBoolean() ? 1 : 0);
-          case INT32 -> leaf.set(out, i, reader.readInteger());
-          case INT64 -> leaf.set(out, i, reader.readLong());
-          case FLOAT -> leaf.set(out, i, Slots.bits(reader.readFloat()));
-          case DOUBLE -> leaf.set(out, i, Slots.bits(reader.readDouble()));
-          default -> leaf.bytes().set(out, i, reader.readBytes());
+          case BOOLEAN -> leaf.numbers().set(out, i, reader.readBoolean() ? 1 : 0);
+          case INT32 -> leaf.numbers().set(out, i, reader.readInteger());
+          case INT64 -> leaf.numbers().set(out, i, reader.readLong());
+          case FLOAT -> leaf.numbers().set(out, i, Slots.bits(reader.readFloat()));
+          case DOUBLE -> leaf.numbers().set(out, i, Slots.bits(reader.readDouble()));
+          default -> leaf.setBoxed(out, i, reader.readBytes());
         }
       }
     };
@@ -171,14 +171,14 @@ final class FlatDecoder {
       case INT32 ->
           out -> {
             for (int i = 0; i < out.size; i++) {
-              leaf.set(out, i, body.getInt());
+              leaf.numbers().set(out, i, body.getInt());
             }
           };
       case INT64, DOUBLE ->
           out -> {
             take(body, Long.BYTES * out.size).asLongBuffer().get(out.values, 0, out.size);
             for (int i = 0; i < out.size; i++) {
-              leaf.set(out, i, out.values[i]);
+              leaf.numbers().set(out, i, out.values[i]);
             }
           };
       default -> null;

@@ -4,32 +4,35 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.column.page.PageReader;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
 import quire.core.internal.store.Region;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.RegionStream;
 
 /** A mapped Parquet file and what its footer says. */
-record Footer(Region region, ParquetMetadata metadata) {
+record Footer(Region region, FileMetaData stored, MessageType schema) {
   private static final int TAIL = 8;
 
   static Footer open(Path file) throws IOException {
     Region region = Region.map(file);
-    return Damage.guard(file.toString(), () -> new Footer(region, parse(region)));
+    return Damage.guard(region, () -> parse(region));
   }
 
-  private static ParquetMetadata parse(Region region) throws IOException {
+  private static Footer parse(Region region) throws IOException {
     long end = region.size() - TAIL;
     if (RegionStream.has(region, 0, "PARE")) {
       throw new Damage("it is encrypted, which is not supported");
@@ -51,38 +54,49 @@ record Footer(Region region, ParquetMetadata metadata) {
         element.unsetLogicalType();
       }
     }
-    return new ParquetMetadataConverter().fromParquetMetadata(stored);
+    // Converting the row groups too would cost as much as a small query.
+    FileMetaData bare = new FileMetaData(stored.getVersion(), stored.getSchema(), 0, List.of());
+    bare.setColumn_orders(stored.getColumn_orders());
+    ParquetMetadata converted = new ParquetMetadataConverter().fromParquetMetadata(bare);
+    return new Footer(region, stored, converted.getFileMetaData().getSchema());
   }
 
-  MessageType schema() {
-    return metadata.getFileMetaData().getSchema();
+  /** Returns the whole footer as parquet-java describes it. */
+  ParquetMetadata described() {
+    return Damage.guard(region, () -> new ParquetMetadataConverter().fromParquetMetadata(stored));
   }
 
   String creator() {
-    return Objects.requireNonNullElse(metadata.getFileMetaData().getCreatedBy(), "unknown");
+    return Objects.requireNonNullElse(stored.getCreated_by(), "unknown");
   }
 
-  List<BlockMetaData> groups() {
-    return metadata.getBlocks();
-  }
-
-  ColumnChunkMetaData chunk(int group, int leaf) {
-    return groups().get(group).getColumns().get(leaf);
-  }
-
-  /** Returns the pages of a row group, for the columns of a schema whose first leaf is given. */
-  PageReadStore pages(int group, MessageType part, int firstLeaf) {
-    List<ColumnDescriptor> leaves = part.getColumns();
-    return new PageReadStore() {
-      @Override
-      public PageReader getPageReader(ColumnDescriptor column) {
-        return new Pages(region, chunk(group, firstLeaf + leaves.indexOf(column)));
+  /** Returns what the writer has noted, by key. */
+  Map<String, String> pairs() {
+    Map<String, String> pairs = new TreeMap<>();
+    if (stored.isSetKey_value_metadata()) {
+      for (KeyValue pair : stored.getKey_value_metadata()) {
+        pairs.put(pair.getKey(), Objects.requireNonNullElse(pair.getValue(), ""));
       }
+    }
+    return pairs;
+  }
 
-      @Override
-      public long getRowCount() {
-        return groups().get(group).getRowCount();
-      }
-    };
+  /** Returns the primitive columns, in the order of their chunks. */
+  List<PrimitiveType> leaves() {
+    return leaves(schema).toList();
+  }
+
+  private static Stream<PrimitiveType> leaves(Type type) {
+    return type.isPrimitive()
+        ? Stream.of(type.asPrimitiveType())
+        : type.asGroupType().getFields().stream().flatMap(Footer::leaves);
+  }
+
+  List<RowGroup> groups() {
+    return stored.getRow_groups();
+  }
+
+  ColumnMetaData chunk(int group, int leaf) {
+    return groups().get(group).getColumns().get(leaf).getMeta_data();
   }
 }

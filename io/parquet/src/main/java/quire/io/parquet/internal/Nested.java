@@ -18,7 +18,11 @@ import quire.io.json.internal.JsonText;
 
 /** Turns the records that parquet-java assembles into lists and maps, by the format's rules. */
 final class Nested {
-  private Nested() {}
+  private final Leaves leaves;
+
+  Nested(Leaves leaves) {
+    this.leaves = leaves;
+  }
 
   /** Returns whether a field is a struct that occurs at most once, and so can be flattened. */
   static boolean isStruct(Type field) {
@@ -28,7 +32,7 @@ final class Nested {
   }
 
   /** Returns the value of a field: a list if the field repeats, and null if it is absent. */
-  static @Nullable Object field(Group parent, int field) {
+  @Nullable Object field(Group parent, int field) {
     if (parent.getType().getType(field).isRepetition(Type.Repetition.REPEATED)) {
       return each(parent, field, i -> value(parent, field, i));
     }
@@ -44,7 +48,7 @@ final class Nested {
         && type.getType(0).isRepetition(Type.Repetition.REPEATED);
   }
 
-  private static @Nullable Object value(Group parent, int field, int index) {
+  private @Nullable Object value(Group parent, int field, int index) {
     Type type = parent.getType().getType(field);
     if (type.isPrimitive()) {
       return primitive(type.asPrimitiveType(), parent, field, index);
@@ -60,7 +64,7 @@ final class Nested {
     return members;
   }
 
-  private static Object collection(Group group) {
+  private Object collection(Group group) {
     GroupType type = group.getType();
     Type repeated = type.getType(0);
     int width = repeated.isPrimitive() ? 0 : repeated.asGroupType().getFieldCount();
@@ -93,9 +97,8 @@ final class Nested {
     return list;
   }
 
-  private static @Nullable Object primitive(
-      PrimitiveType type, Group parent, int field, int index) {
-    Leaf leaf = Leaf.of(type, false);
+  private @Nullable Object primitive(PrimitiveType type, Group parent, int field, int index) {
+    Leaf leaf = leaves.of(type, false);
     if (leaf == null) {
       throw PartedTable.unsupported(type.getLogicalTypeAnnotation().toString());
     }
@@ -106,7 +109,8 @@ final class Nested {
       case FLOAT -> leaf.object(parent.getFloat(field, index));
       case DOUBLE -> leaf.object(parent.getDouble(field, index));
       case INT96 ->
-          LocalDateTime.ofInstant(Leaf.int96(parent.getInt96(field, index)), ZoneOffset.UTC);
+          LocalDateTime.ofInstant(
+              leaves.int96(parent.getInt96(field, index).getBytes(), 0), ZoneOffset.UTC);
       case BINARY, FIXED_LEN_BYTE_ARRAY -> leaf.object(parent.getBinary(field, index));
     };
   }

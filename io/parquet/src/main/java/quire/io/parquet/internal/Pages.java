@@ -10,12 +10,12 @@ import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.store.Region;
@@ -27,18 +27,24 @@ import quire.io.internal.columnar.RegionStream;
  * since some old writers understate its size.
  */
 final class Pages implements PageReader {
-  private final ColumnChunkMetaData chunk;
+  private final ColumnMetaData chunk;
+  private final long start;
   private final RegionStream in;
   private long values;
 
-  Pages(Region region, ColumnChunkMetaData chunk) {
+  Pages(Region region, ColumnMetaData chunk) {
     this.chunk = chunk;
-    in = new RegionStream(region, chunk.getStartingPos());
+    long dictionary = chunk.getDictionary_page_offset();
+    start =
+        dictionary > 0 && dictionary < chunk.getData_page_offset()
+            ? dictionary
+            : chunk.getData_page_offset();
+    in = new RegionStream(region, start);
   }
 
   @Override
   public long getTotalValueCount() {
-    return chunk.getValueCount();
+    return chunk.getNum_values();
   }
 
   @Override
@@ -47,7 +53,7 @@ final class Pages implements PageReader {
       PageHeader header = Util.readPageHeader(in);
       DictionaryPageHeader page = header.getDictionary_page_header();
       if (page == null) {
-        in.seek(chunk.getStartingPos());
+        in.seek(start);
         return null;
       }
       Damage.check(
@@ -64,7 +70,7 @@ final class Pages implements PageReader {
   public DataPage readPage() {
     try {
       while (true) {
-        Damage.check(values < chunk.getValueCount(), "it has too few values");
+        Damage.check(values < chunk.getNum_values(), "it has too few values");
         PageHeader header = Util.readPageHeader(in);
         byte[] body = body(header);
         DataPage page =
@@ -98,7 +104,9 @@ final class Pages implements PageReader {
     int repetitions = page.getRepetition_levels_byte_length();
     int levels = repetitions + page.getDefinition_levels_byte_length();
     CompressionCodecName codec =
-        page.isIs_compressed() ? chunk.getCodec() : CompressionCodecName.UNCOMPRESSED;
+        page.isIs_compressed()
+            ? CompressionCodecName.fromParquet(chunk.getCodec())
+            : CompressionCodecName.UNCOMPRESSED;
     return DataPageV2.uncompressed(
         page.getNum_rows(),
         page.getNum_nulls(),
@@ -121,7 +129,11 @@ final class Pages implements PageReader {
   }
 
   private BytesInput plain(PageHeader header, byte[] body) throws IOException {
-    return Codecs.decompress(chunk.getCodec(), body, 0, header.getUncompressed_page_size());
+    return Codecs.decompress(
+        CompressionCodecName.fromParquet(chunk.getCodec()),
+        body,
+        0,
+        header.getUncompressed_page_size());
   }
 
   private static Encoding encoding(org.apache.parquet.format.Encoding stored) {

@@ -23,7 +23,8 @@ public final class ParquetProvider implements FormatProvider {
 
   @Override
   public List<String> extensions() {
-    return List.of(".parquet");
+    // The manual of pandas puts the codec of the pages after the extension.
+    return List.of(".parquet", ".parquet.gzip", ".parquet.snappy", ".parquet.zstd");
   }
 
   @Override

@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.GroupType;
@@ -20,7 +21,6 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.data.Batch;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Table;
@@ -34,26 +34,28 @@ public final class ParquetReader {
   private final Footer footer;
   private final boolean nanoseconds;
   private final PartedTable table;
-  private int leaves;
+  private final Notes notes;
+  private final Leaves leaves;
+  private int next;
 
   private ParquetReader(Footer footer, boolean nanoseconds) {
     this.footer = footer;
     this.nanoseconds = nanoseconds;
+    notes = new Notes(footer);
+    leaves = new Leaves(notes);
     table =
         new PartedTable(
-            footer.region().name(),
-            footer.groups().size(),
-            i -> footer.groups().get(i).getRowCount());
+            footer.region(), footer.groups().size(), i -> footer.groups().get(i).getNum_rows());
   }
 
   public static Table read(Path file, boolean nanoseconds) throws IOException {
     Footer footer = Footer.open(file);
     return Damage.guard(
-        file.toString(),
+        footer.region(),
         () -> {
           ParquetReader reader = new ParquetReader(footer, nanoseconds);
           reader.addMembers(null, footer.schema(), member -> new MessageType("part", member));
-          return reader.table.build();
+          return reader.notes.pandas().withIndex(reader.table.build());
         });
   }
 
@@ -75,11 +77,11 @@ public final class ParquetReader {
       }
       MessageType part = alone.apply(member);
       if (member.isPrimitive() && !member.isRepetition(Type.Repetition.REPEATED)) {
-        addFlat(name, part.getColumns().get(0), leaves);
+        addFlat(name, part.getColumns().get(0), next);
       } else {
-        addNested(name, part, leaves);
+        addNested(name, part, next);
       }
-      leaves += part.getColumns().size();
+      next += part.getColumns().size();
     }
   }
 
@@ -87,7 +89,7 @@ public final class ParquetReader {
     PrimitiveType stored = column.getPrimitiveType();
     boolean int96 = stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96;
     Leaf leaf =
-        Leaf.of(
+        leaves.of(
             stored,
             int96
                 && (nanoseconds
@@ -96,28 +98,34 @@ public final class ParquetReader {
       table.addUnsupported(name, stored.getLogicalTypeAnnotation().toString());
       return;
     }
+    Bounds bounds = new Bounds(footer.creator(), column, leaf);
     table.addDecoded(
         List.of(
             new PartedTable.Member(
                 name,
                 leaf.type(),
-                group -> int96 ? Zone.UNKNOWN : zone(leaf, footer.chunk(group, position)))),
+                group ->
+                    bounds.of(
+                        footer.chunk(group, position).getStatistics(),
+                        table.layout().size(group)))),
         (group, into) ->
             decoder(column, leaf, group, position)
                 .decode(table.layout().size(group), into.get(0)::add));
   }
 
   private FlatDecoder decoder(ColumnDescriptor column, Leaf leaf, int group, int position) {
-    ColumnChunkMetaData chunk = footer.chunk(group, position);
+    ColumnMetaData chunk = footer.chunk(group, position);
     Damage.check(
-        chunk.getValueCount() == table.layout().size(group), "it has the wrong number of rows");
+        chunk.getNum_values() == table.layout().size(group), "it has the wrong number of rows");
     return new FlatDecoder(column, leaf, new Pages(footer.region(), chunk));
   }
 
   private boolean hasNanos(ColumnDescriptor column, int group, int position) throws IOException {
     Leaf finer =
-        Leaf.ofBytes(
-            DataType.BOOL, (out, i, value) -> out.values[i] = Leaf.int96(value).getNano() % 1000);
+        Leaf.of(
+            DataType.BOOL,
+            (out, i, data, from, length) ->
+                out.values[i] = leaves.int96(data, from).getNano() % 1000);
     boolean[] found = {false};
     decoder(column, finer, group, position)
         .decode(
@@ -128,14 +136,14 @@ public final class ParquetReader {
 
   private void addNested(String name, MessageType part, int firstLeaf) {
     Field field = Field.of(name, DataType.STRING);
+    Nested nested = new Nested(leaves);
     table.addDecoded(
         List.of(new PartedTable.Member(name, DataType.STRING, group -> Zone.UNKNOWN)),
         (group, into) -> {
           RecordReader<Group> records =
               new ColumnIOFactory(footer.creator())
                   .getColumnIO(part)
-                  .getRecordReader(
-                      footer.pages(group, part, firstLeaf), new GroupRecordConverter(part));
+                  .getRecordReader(pages(group, part, firstLeaf), new GroupRecordConverter(part));
           for (int row = 0; row < table.layout().size(group); row++) {
             Parallel.checkInterrupt();
             Group holder = records.read();
@@ -143,21 +151,24 @@ public final class ParquetReader {
                 && Nested.isStruct(holder.getType().getType(0))) {
               holder = holder.getGroup(0, 0);
             }
-            into.get(0).add(field, JsonText.of(Nested.field(holder, 0)));
+            into.get(0).add(field, JsonText.of(nested.field(holder, 0)));
           }
         });
   }
 
-  private static Zone zone(Leaf leaf, ColumnChunkMetaData chunk) {
-    Statistics<?> known = chunk.getStatistics();
-    if (known == null || !known.hasNonNullValue()) {
-      boolean allNull = known != null && known.getNumNulls() == chunk.getValueCount();
-      return allNull ? Zone.empty(true) : Zone.UNKNOWN;
-    }
-    Batch bounds = new Batch().reset(2);
-    leaf.setBoxed(bounds, 0, known.genericGetMin());
-    leaf.setBoxed(bounds, 1, known.genericGetMax());
-    return PartedTable.between(
-        leaf.type(), bounds, known.getNumNulls() != 0, known.getNanCount() != 0);
+  /** Returns the pages of a row group, for the columns of a schema whose first leaf is given. */
+  private PageReadStore pages(int group, MessageType part, int firstLeaf) {
+    List<ColumnDescriptor> columns = part.getColumns();
+    return new PageReadStore() {
+      @Override
+      public PageReader getPageReader(ColumnDescriptor column) {
+        return new Pages(footer.region(), footer.chunk(group, firstLeaf + columns.indexOf(column)));
+      }
+
+      @Override
+      public long getRowCount() {
+        return table.layout().size(group);
+      }
+    };
   }
 }

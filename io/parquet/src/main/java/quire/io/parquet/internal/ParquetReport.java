@@ -1,8 +1,8 @@
 package quire.io.parquet.internal;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -24,10 +24,11 @@ final class ParquetReport {
         new StringBuilder(footer.schema().toString().replaceAll(" columnorder\\(\\w+\\)", ""));
     if (extended) {
       text.append('\n');
+      Leaves leaves = new Leaves(new Notes(footer));
       for (ColumnDescriptor column : footer.schema().getColumns()) {
         text.append(String.join(".", column.getPath()))
             .append(' ')
-            .append(sql(column.getPrimitiveType()))
+            .append(sql(leaves, column.getPrimitiveType()))
             .append(" ARRAY".repeat(column.getMaxRepetitionLevel()))
             .append(column.getMaxDefinitionLevel() > 0 ? " NULL;\n" : ";\n");
       }
@@ -37,12 +38,15 @@ final class ParquetReport {
 
   static String meta(Footer footer) {
     Report report = new Report();
+    Leaves leaves = new Leaves(new Notes(footer));
+    List<BlockMetaData> groups = footer.described().getBlocks();
     report.line("file: " + footer.region().name());
     report.line("format: Parquet, " + footer.region().size() + " bytes");
     report.line("creator: " + footer.creator());
-    report.line("rows: " + footer.groups().stream().mapToLong(BlockMetaData::getRowCount).sum());
-    report.line("row groups: " + footer.groups().size());
-    new TreeMap<>(footer.metadata().getFileMetaData().getKeyValueMetaData())
+    report.line("rows: " + groups.stream().mapToLong(BlockMetaData::getRowCount).sum());
+    report.line("row groups: " + groups.size());
+    footer
+        .pairs()
         .forEach(
             (key, value) ->
                 report.line("extra: " + Report.value(key) + " = " + Report.value(value)));
@@ -57,8 +61,8 @@ final class ParquetReport {
           Objects.toString(type.getLogicalTypeAnnotation(), "-"),
           "R:" + column.getMaxRepetitionLevel() + " D:" + column.getMaxDefinitionLevel());
     }
-    for (int i = 0; i < footer.groups().size(); i++) {
-      BlockMetaData group = footer.groups().get(i);
+    for (int i = 0; i < groups.size(); i++) {
+      BlockMetaData group = groups.get(i);
       report.line(
           "\nrow group "
               + (i + 1)
@@ -80,12 +84,12 @@ final class ParquetReport {
           "min",
           "max",
           "encodings");
-      group.getColumns().forEach(chunk -> addChunk(report, chunk));
+      group.getColumns().forEach(chunk -> addChunk(report, leaves, chunk));
     }
     return report.finish();
   }
 
-  private static void addChunk(Report report, ColumnChunkMetaData chunk) {
+  private static void addChunk(Report report, Leaves leaves, ColumnChunkMetaData chunk) {
     Statistics<?> known = chunk.getStatistics();
     boolean bounded = known != null && known.hasNonNullValue();
     report.row(
@@ -100,14 +104,15 @@ final class ParquetReport {
             (double) chunk.getTotalUncompressedSize() / Math.max(1, chunk.getTotalSize())),
         chunk.getValueCount(),
         known != null && known.isNumNullsSet() ? known.getNumNulls() : "-",
-        bounded ? bound(known.type(), known.genericGetMin(), known::minAsString) : "-",
-        bounded ? bound(known.type(), known.genericGetMax(), known::maxAsString) : "-",
+        bounded ? bound(leaves, known.type(), known.genericGetMin(), known::minAsString) : "-",
+        bounded ? bound(leaves, known.type(), known.genericGetMax(), known::maxAsString) : "-",
         chunk.getEncodings().stream().map(Enum::name).sorted().collect(Collectors.joining(",")));
   }
 
   /** Shows a bound as Quire shows values, or as the library does if it is no value of Quire's. */
-  private static String bound(PrimitiveType type, Object value, Supplier<String> stored) {
-    Leaf leaf = Leaf.of(type, true);
+  private static String bound(
+      Leaves leaves, PrimitiveType type, Object value, Supplier<String> stored) {
+    Leaf leaf = leaves.of(type, true);
     try {
       return Report.value(leaf == null ? stored.get() : leaf.object(value));
     } catch (Damage e) {
@@ -115,8 +120,8 @@ final class ParquetReport {
     }
   }
 
-  private static String sql(PrimitiveType stored) {
-    Leaf leaf = Leaf.of(stored, false);
+  private static String sql(Leaves leaves, PrimitiveType stored) {
+    Leaf leaf = leaves.of(stored, false);
     if (leaf == null) {
       return stored.getLogicalTypeAnnotation().toString();
     }

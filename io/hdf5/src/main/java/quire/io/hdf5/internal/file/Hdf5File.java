@@ -54,7 +54,7 @@ public final class Hdf5File {
     FileErrors.requireExists(path);
     try {
       for (int attempt = 1; ; attempt++) {
-        Region region = Region.map(path);
+        Region region = Region.mapShared(path);
         try {
           Hdf5File file =
               of(path, region)

@@ -21,6 +21,7 @@ import quire.io.hdf5.internal.filter.Pipeline;
  */
 final class ChunkTiles implements Tiles {
   private static final int MOST_DECODES = 3;
+  private static final int WITNESSES = 4;
 
   private final Dataset dataset;
   private final Hdf5File file;
@@ -41,6 +42,26 @@ final class ChunkTiles implements Tiles {
     file = dataset.node().file();
     filters = Pipeline.of(dataset.node());
     bytes = (long) layout.rows() * layout.columns() * dataset.type().size();
+    witness();
+  }
+
+  /** Names bytes of a few chunks that stay as they are when rows are added. */
+  @SuppressWarnings("EmptyCatch")
+  private void witness() {
+    long rows = dataset.space().length(0);
+    for (int i = 0; i < WITNESSES && dataset.space().elements() > 0; i++) {
+      long down = (rows - 1) / layout.rows() * i / (WITNESSES - 1);
+      long filled = Math.min(layout.rows(), rows - down * layout.rows());
+      try {
+        Chunk chunk = layout.index().find(down, 0);
+        if (chunk != null) {
+          long length = isPlain(down, 0) ? bytes / layout.rows() * filled : chunk.size();
+          file.region().witness(file.base() + chunk.address(), length);
+        }
+      } catch (RuntimeException e) {
+        // The chunk or its index is damaged. Whoever reads it will get the error.
+      }
+    }
   }
 
   @Override

@@ -28,6 +28,7 @@ interface Tiles {
     long columns = dataset.space().length(1);
     if (storage instanceof Dataset.Whole whole) {
       long stride = size * columns;
+      whole.region().witness(whole.offset(), stride * rows);
       return (row, column) ->
           new Tile(whole.region(), whole.offset() + column * size, stride, 0, rows, columns);
     }
