@@ -46,7 +46,8 @@ public final class Jdbc {
   }
 
   /**
-   * Adds rows to a table, matching columns by name. A value that its column would round is refused.
+   * Adds rows to a table, matching columns by name. A value that its column would round, cut or
+   * change is refused.
    *
    * @param table the table's name, after those of its catalog and schema if they are needed
    */

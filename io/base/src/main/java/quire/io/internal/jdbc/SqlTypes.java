@@ -1,6 +1,7 @@
 package quire.io.internal.jdbc;
 
 import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -10,17 +11,15 @@ import quire.io.internal.columnar.Foreign;
 
 /** Maps between SQL's types and Quire's. */
 final class SqlTypes {
-  static final String DUCK_DB = "DuckDB";
-  private static final String POSTGRES = "PostgreSQL";
-
   private SqlTypes() {}
 
   /** Returns the name of a type in standard SQL, or in a product that is known to differ. */
-  static String name(DataType type, String product) {
-    boolean duck = product.equals(DUCK_DB);
+  static String name(DataType type, Product product) {
+    boolean duck = product == Product.DUCK_DB;
+    boolean sqlite = product == Product.SQLITE;
     return switch (type.kind()) {
       case BOOL -> "BOOLEAN";
-      case BYTE -> duck || product.equals("H2") ? "TINYINT" : "SMALLINT";
+      case BYTE -> duck || product == Product.H2 ? "TINYINT" : "SMALLINT";
       case SHORT -> "SMALLINT";
       case INT -> "INTEGER";
       case LONG -> "BIGINT";
@@ -28,15 +27,20 @@ final class SqlTypes {
       case DOUBLE -> "DOUBLE PRECISION";
       case DECIMAL, DATE -> type.toString();
       case STRING -> "VARCHAR";
-      case BINARY -> product.equals(POSTGRES) ? "BYTEA" : "VARBINARY";
+      case BINARY -> product == Product.POSTGRES ? "BYTEA" : sqlite ? "BLOB" : "VARBINARY";
       case TIME -> duck ? "TIME_NS" : "TIME(9)";
       case DATETIME -> "TIMESTAMP(" + type.scale() + ")";
-      case INSTANT -> "TIMESTAMP" + (duck ? "" : "(" + type.scale() + ")") + " WITH TIME ZONE";
+      case INSTANT ->
+          "TIMESTAMP" + (duck || sqlite ? "" : "(" + type.scale() + ")") + " WITH TIME ZONE";
     };
   }
 
   /** Returns the type of a column. It is STRING for those with no counterpart. */
-  static DataType of(ResultSetMetaData columns, int i) throws SQLException {
+  static DataType of(Connection connection, Product product, ResultSetMetaData columns, int i)
+      throws SQLException {
+    if (isMoney(product, columns, i)) {
+      return DataType.decimal(DataType.LONG.precision(), Product.moneyScale(connection));
+    }
     String name = String.valueOf(columns.getColumnTypeName(i)).toUpperCase(Locale.ROOT);
     String javaClass = String.valueOf(columns.getColumnClassName(i));
     boolean signed = !name.contains("UNSIGNED");
@@ -61,10 +65,15 @@ final class SqlTypes {
       case Types.DATE -> DataType.DATE;
       case Types.TIME -> name.equals("TIMETZ") ? DataType.STRING : DataType.TIME;
       case Types.TIMESTAMP ->
-          Foreign.moment(name.equals("TIMESTAMPTZ"), fractionDigits(columns, i) > 6);
-      case Types.TIMESTAMP_WITH_TIMEZONE -> Foreign.moment(true, fractionDigits(columns, i) > 6);
+          Foreign.moment(name.equals("TIMESTAMPTZ"), fractionDigits(product, columns, i) > 6);
+      case Types.TIMESTAMP_WITH_TIMEZONE ->
+          Foreign.moment(true, fractionDigits(product, columns, i) > 6);
       default -> DataType.STRING;
     };
+  }
+
+  static boolean isMoney(Product product, ResultSetMetaData columns, int i) throws SQLException {
+    return product == Product.POSTGRES && columns.getColumnTypeName(i).equals("money");
   }
 
   /** Returns whether a column holds exact numbers, be their digits stated or not. */
@@ -76,9 +85,10 @@ final class SqlTypes {
   }
 
   /** Returns the digits that a column keeps after the point of a number or of a time's seconds. */
-  static int fractionDigits(ResultSetMetaData columns, int i) throws SQLException {
-    if (!columns.getClass().getName().startsWith("org.duckdb.")) {
-      return columns.getScale(i);
+  static int fractionDigits(Product product, ResultSetMetaData columns, int i) throws SQLException {
+    if (product != Product.DUCK_DB) {
+      // PostgreSQL's driver gives a negative scale as its 11 bits.
+      return product == Product.POSTGRES ? columns.getScale(i) << 21 >> 21 : columns.getScale(i);
     }
     // This driver tells the unit of a time only in the name of its type.
     return switch (columns.getColumnTypeName(i)) {
