@@ -13,7 +13,6 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Types;
 import quire.core.internal.vector.Table;
-import quire.io.internal.AtomicFile;
 import quire.io.internal.fixed.ClassicReader;
 import quire.io.internal.fixed.ClassicWriter;
 import quire.io.internal.fixed.Records;
@@ -24,7 +23,7 @@ import quire.io.internal.fixed.Records;
  *
  * <p>The format has no null, and no DECIMAL, BINARY, TIME or DATETIME. A null FLOAT or DOUBLE is
  * written as NaN, and white space in a name as {@code _}; anything else that it cannot hold is an
- * error. The two files are replaced one after the other, once both are written.
+ * error. Whenever a write stops, the pair reads as the old table or as the new one.
  */
 public final class ClassicVolume implements InPlaceFormat {
   private static final ClassicVolume DEFAULT =
@@ -69,13 +68,12 @@ public final class ClassicVolume implements InPlaceFormat {
 
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
-    writer(cursor).write(file, file);
+    writer(cursor).write(file);
   }
 
   @Override
   public void replace(Cursor cursor, Path target) {
-    ClassicWriter writer = writer(cursor);
-    AtomicFile.write(target, temporary -> writer.write(temporary, target));
+    writer(cursor).replace(target);
   }
 
   private ClassicWriter writer(Cursor cursor) {

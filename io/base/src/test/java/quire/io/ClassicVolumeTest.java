@@ -6,13 +6,17 @@ import static quire.io.TextFiles.csv;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quire.core.Column;
@@ -108,6 +112,51 @@ class ClassicVolumeTest {
     Files.delete(folder.resolve("t.bin.meta"));
     assertThatThrownBy(() -> Formats.read(folder.resolve("t.bin")))
         .hasMessageContaining("t.bin.meta");
+  }
+
+  @Test
+  void aPairReadsWholeWhereverItsReplacementStopped() throws IOException {
+    Path file = save("0 4\nold\nIoInt\n", "00000001");
+    Path waiting =
+        Files.write(
+            folder.resolve(".t.bin.4-%s".formatted(crc("abcd"))),
+            "abcd".getBytes(StandardCharsets.UTF_8));
+    assertThat(csv(Formats.read(file))).isEqualTo("old\n1\n");
+    Files.writeString(
+        folder.resolve("t.bin.meta"),
+        "# The records are being replaced by 4-" + crc("abcd") + "\n0 4\nnew\nIoString\n");
+    assertThat(csv(Formats.read(file))).isEqualTo("new\nabcd\n");
+    Files.move(waiting, folder.resolve("away"));
+    assertThatThrownBy(() -> Formats.read(file)).hasMessageContaining("half replaced");
+    Files.move(folder.resolve("away"), file, StandardCopyOption.REPLACE_EXISTING);
+    assertThat(csv(Formats.read(file))).isEqualTo("new\nabcd\n");
+    Files.copy(file, waiting);
+    Formats.write(TextFiles.read("n\n5\n"), file);
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("t.bin", "t.bin.meta");
+  }
+
+  private static String crc(String text) {
+    CRC32 sum = new CRC32();
+    sum.update(text.getBytes(StandardCharsets.UTF_8));
+    return Long.toHexString(sum.getValue());
+  }
+
+  @Test
+  void aReaderNeverMixesTwoWrites() {
+    List<String> texts = List.of("whole\n7\n", "real\n0.5\n");
+    Path file = folder.resolve("t.bin");
+    Formats.write(TextFiles.read(texts.get(0)), file);
+    CompletableFuture<Void> writes =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; i < 40; i++) {
+                Formats.write(TextFiles.read(texts.get(i % 2)), file);
+              }
+            });
+    do {
+      assertThat(csv(Formats.read(file))).isIn(texts);
+    } while (!writes.isDone());
+    writes.join();
   }
 
   @Test

@@ -76,7 +76,7 @@ class FormatsTest {
     save("in [1]/.hidden.csv", "x\n");
     save("in [1]/deep/3.csv", "day,n\n3/2/2024,3\n");
     String two = "day,n\n2024-02-01,1.0\n2024-02-25,2.5\n";
-    assertThat(csv(Formats.read(folder.resolve("in [1]")))).isEqualTo(two);
+    assertThat(csv(Formats.read(folder.resolve("in [1]")))).isEqualTo(two + "2024-02-03,3.0\n");
     assertThat(csv(Formats.read(folder + "/in [1]/*.csv"))).isEqualTo(two);
     assertThat(csv(Formats.read(folder + "/in [1]/**/*.csv"))).isEqualTo(two + "2024-02-03,3.0\n");
     assertThatThrownBy(() -> Formats.read(folder + "/*.tsv")).hasMessageContaining("none matches");

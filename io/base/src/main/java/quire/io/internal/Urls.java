@@ -37,7 +37,7 @@ public final class Urls {
               ? location.files().stream().map(location::path).toList()
               : List.of(location.path("")));
     }
-    List<String> files = filtered ? location.files() : topLevel(location);
+    List<String> files = filtered ? location.files() : visible(location);
     Mirror mirror = null;
     try {
       mirror = new Mirror();
@@ -92,15 +92,13 @@ public final class Urls {
   }
 
   /** Leaves out what the read of a folder would not use, such as a write that is under way. */
-  private static List<String> topLevel(Location location) {
+  private static List<String> visible(Location location) {
+    List<String> all = location.files();
+    Lakes.refuse(location.base(), all);
     List<String> files =
-        location.files().stream()
-            .filter(file -> !file.contains("/") && !file.startsWith("."))
-            .toList();
+        all.stream().filter(file -> !file.matches("(.*/)?(\\..*|_[^=/]*/.*)")).toList();
     if (files.isEmpty()) {
-      throw new QuireException(
-          "There are no files in %s itself. The filter %1$s:.* takes those in its folders"
-              .formatted(location.base()));
+      throw new QuireException("There are no files in " + location.base());
     }
     return files;
   }

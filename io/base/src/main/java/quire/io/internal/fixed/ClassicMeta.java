@@ -37,7 +37,8 @@ record ClassicMeta(List<Slot> fields) {
     return fields.get(fields.size() - 1).to;
   }
 
-  static ClassicMeta read(Path data) throws IOException {
+  /** Returns the text of the description of some records. */
+  static String load(Path data) throws IOException {
     Path file = beside(data);
     if (!Files.isRegularFile(file)) {
       throw new QuireException("Cannot read " + data + " without its description, " + file);
@@ -45,20 +46,23 @@ record ClassicMeta(List<Slot> fields) {
     if (Files.size(file) > MOST_BYTES) {
       throw damaged(file, "it is larger than the limit of 16 MB");
     }
-    List<String[]> lines;
     try (InputStream in = Streams.marked(Files.newInputStream(file))) {
-      lines =
-          StandardCharsets.UTF_8
-              .newDecoder()
-              .decode(ByteBuffer.wrap(in.readAllBytes()))
-              .toString()
-              .lines()
-              .filter(line -> !line.isBlank() && !line.startsWith("# "))
-              .map(line -> line.strip().split("\\s+", -1))
-              .toList();
+      return StandardCharsets.UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(in.readAllBytes()))
+          .toString();
     } catch (CharacterCodingException e) {
       throw damaged(file, "it is not UTF-8 text");
     }
+  }
+
+  static ClassicMeta parse(Path data, String text) {
+    Path file = beside(data);
+    List<String[]> lines =
+        text.lines()
+            .filter(line -> !line.isBlank() && !line.startsWith("# "))
+            .map(line -> line.strip().split("\\s+", -1))
+            .toList();
     if (lines.size() < 3
         || lines.get(0).length != 2 * lines.get(1).length
         || lines.get(1).length != lines.get(2).length) {

@@ -34,8 +34,9 @@ public final class ClassicReader {
   }
 
   public static Table read(Path file, ByteOrder order) throws IOException {
-    ClassicMeta meta = ClassicMeta.read(file);
-    Region region = Region.map(file);
+    ClassicPair pair = ClassicPair.open(file);
+    ClassicMeta meta = pair.meta();
+    Region region = pair.records();
     int length = meta.recordLength();
     if (region.size() % length != 0) {
       throw new QuireException(

@@ -36,13 +36,24 @@ public final class ClassicWriter {
     bigEndian = order.equals(ByteOrder.BIG_ENDIAN);
   }
 
-  /** Writes the records to a file, and then replaces the description of {@code target}. */
-  public void write(Path file, Path target) throws IOException {
+  /** Writes a new pair of files. */
+  public void write(Path file) throws IOException {
+    writeRecords(file);
+    Files.writeString(ClassicMeta.beside(file), meta.text());
+  }
+
+  /** Replaces a pair of files, so that a reader gets the old table or the new one. */
+  public void replace(Path target) {
+    AtomicFile.write(
+        target,
+        this::writeRecords,
+        (finished, place) -> ClassicPair.replace(target, finished, place, meta.text()));
+  }
+
+  private void writeRecords(Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
       new TextWriter(out, StandardCharsets.UTF_8).write(table, () -> this::print);
     }
-    AtomicFile.sync(file);
-    AtomicFile.write(ClassicMeta.beside(target), path -> Files.writeString(path, meta.text()));
   }
 
   private void print(Scan scan, TextBuffer out) {
