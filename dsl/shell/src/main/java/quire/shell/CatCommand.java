@@ -21,7 +21,7 @@ final class CatCommand implements Runnable {
 
   @Override
   public void run() {
-    Input input = flags.input(files);
-    Output.of(Input.STANDARD, null, input.rest()).write(input.read());
+    CommandInput input = flags.input(files);
+    CommandOutput.of(CommandInput.STANDARD, null, input.rest()).write(input.read());
   }
 }

@@ -59,7 +59,7 @@ final class ConvertCommand implements Runnable {
 
   @Override
   public void run() {
-    String extension = Output.provider(output, to).extensions().get(0);
+    String extension = CommandOutput.provider(output, to).extensions().get(0);
     boolean orc = extension.equals(".orc");
     boolean declarable = orc || extension.equals(".parquet");
     String schema = flags.schema(declarable ? inputs.get(0) : "", extension).orElse(null);
@@ -73,11 +73,11 @@ final class ConvertCommand implements Runnable {
     }
     List<Path> text = schema == null ? List.of() : flags.textFiles(inputs);
     if (schema == null || text.isEmpty()) {
-      Input input = flags.input(inputs);
+      CommandInput input = flags.input(inputs);
       target(input.rest(), keys).write(input.read());
       return;
     }
-    Output target = target(Map.of(), keys);
+    CommandOutput target = target(Map.of(), keys);
     CellFiles cells =
         new CellFiles(text, orc ? OrcTypes.names(schema) : Message.names(schema), flags.spelling());
     try {
@@ -87,12 +87,12 @@ final class ConvertCommand implements Runnable {
     }
   }
 
-  private Output target(Map<String, String> unused, Map<String, String> keys) {
+  private CommandOutput target(Map<String, String> unused, Map<String, String> keys) {
     Map<String, String> options = new LinkedHashMap<>(unused);
     options.putAll(outputOptions);
-    Output target = Output.of(output, to, options, keys);
+    CommandOutput target = CommandOutput.of(output, to, options, keys);
     if (!force && !Boolean.parseBoolean(options.get("append"))) {
-      Output.requireFree(output);
+      CommandOutput.requireFree(output);
     }
     return target;
   }

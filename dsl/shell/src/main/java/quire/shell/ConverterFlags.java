@@ -185,7 +185,7 @@ final class ConverterFlags extends FormatFlags {
     List<Path> files = new ArrayList<>();
     boolean others = false;
     for (String input : inputs) {
-      boolean local = !input.equals(Input.STANDARD) && !Location.isUrl(input);
+      boolean local = !input.equals(CommandInput.STANDARD) && !Location.isUrl(input);
       List<Path> found = local ? FileSets.expand(Path.of(input), false) : List.of(Path.of(input));
       if (!chosen().or(() -> Providers.find(found.get(0))).orElse(text).equals(text)) {
         others = true;

@@ -41,7 +41,7 @@ final class DbInsertCommand implements Runnable {
   public void run() {
     Database db = folder.open();
     Schema schema = db.schema(table);
-    List<Input> inputs = files.stream().map(flags::only).toList();
+    List<CommandInput> inputs = files.stream().map(flags::only).toList();
     try (DatabaseWriter writer = db.writer()) {
       for (int i = 0; i < files.size(); i++) {
         Frame chunk = read(inputs.get(i), schema);
@@ -57,7 +57,7 @@ final class DbInsertCommand implements Runnable {
     }
   }
 
-  private static Frame read(Input input, Schema schema) {
+  private static Frame read(CommandInput input, Schema schema) {
     try {
       return input.read(format -> format instanceof Csv csv ? csv.types(schema) : format);
     } catch (QuireException e) {

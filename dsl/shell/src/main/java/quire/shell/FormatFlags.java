@@ -110,13 +110,13 @@ class FormatFlags {
   }
 
   /** Returns some inputs, with the flags that their formats take. */
-  Input input(List<String> locations) {
-    return new Input(locations, format == null ? null : provider(format), given());
+  CommandInput input(List<String> locations) {
+    return new CommandInput(locations, format == null ? null : provider(format), given());
   }
 
   /** Returns an input whose format takes all the flags that were given. */
-  Input only(String location) {
-    Input input = input(List.of(location));
+  CommandInput only(String location) {
+    CommandInput input = input(List.of(location));
     input.rest().keySet().stream()
         .findFirst()
         .ifPresent(

@@ -75,7 +75,7 @@ final class Interpreter {
 
   private static String load(String file) {
     try (InputStream in =
-        file.equals(Input.STANDARD) ? System.in : Files.newInputStream(Path.of(file))) {
+        file.equals(CommandInput.STANDARD) ? System.in : Files.newInputStream(Path.of(file))) {
       var marked = Streams.marked(in);
       Charset charset = Streams.charset(marked, null);
       return charset.newDecoder().decode(ByteBuffer.wrap(marked.readAllBytes())).toString();

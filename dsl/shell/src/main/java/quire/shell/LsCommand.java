@@ -31,7 +31,7 @@ final class LsCommand implements Runnable {
   @Override
   public void run() {
     List<Cursor> listings = new ArrayList<>();
-    new Input(List.of(file), format == null ? null : FormatFlags.provider(format), Map.of())
+    new CommandInput(List.of(file), format == null ? null : FormatFlags.provider(format), Map.of())
         .forEachFile(
             (provider, path) ->
                 provider

@@ -27,7 +27,7 @@ final class MetaCommand implements Runnable {
 
   @Override
   public void run() {
-    Input input = flags.only(file);
+    CommandInput input = flags.only(file);
     List<String> reports = new ArrayList<>();
     input.forEachFile(
         (provider, path) -> provider.meta(path).map(String::stripTrailing).ifPresent(reports::add));

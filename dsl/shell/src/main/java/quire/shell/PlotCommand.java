@@ -92,7 +92,7 @@ final class PlotCommand implements Runnable {
     require(
         size == null || size.matches("\\d{1,9}x\\d{1,9}"), "--size is like 900x500, not " + size);
     if (!force) {
-      Output.requireFree(output.toString());
+      CommandOutput.requireFree(output.toString());
     }
     Chart chart = chart(flags.only(file).read()).title(title);
     chart = key == null ? chart : chart.by(key);

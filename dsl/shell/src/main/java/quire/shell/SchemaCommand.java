@@ -31,7 +31,7 @@ final class SchemaCommand implements Runnable {
 
   @Override
   public void run() {
-    Input input = flags.only(file);
+    CommandInput input = flags.only(file);
     if (!own && !extended) {
       input
           .read()

@@ -42,7 +42,7 @@ final class ShellCommand implements Callable<Integer> {
       System.out.print(Session.imports());
       return 0;
     }
-    if (files.contains(Input.STANDARD)) {
+    if (files.contains(CommandInput.STANDARD)) {
       throw new QuireException(
           "The shell reads its commands from standard input, so it cannot read a table there");
     }

@@ -26,7 +26,7 @@ final class VerifyCommand implements Runnable {
   @Override
   public void run() {
     for (String file : files) {
-      Input input = flags.only(file);
+      CommandInput input = flags.only(file);
       input.forEachFile(FormatProvider::verify);
       Frame frame = input.read();
       // Taking the digest reads every value, unless it is stored, and then it was just checked.

@@ -79,9 +79,9 @@ public final class Benchmark implements Callable<Integer> {
     }
     Frame groups = volume(folder, "groups");
     Frame sales = volume(folder, "sales");
-    List<Query> core = Query.core(groups, volume(folder, "lookup"), sales);
+    List<BenchQuery> core = BenchQuery.core(groups, volume(folder, "lookup"), sales);
     if (!Collections.disjoint(parts, Set.of(Part.QUERIES, Part.FORECAST, Part.FUNCTIONS))) {
-      besideDuckDb(folder, core, Query.forecast(sales));
+      besideDuckDb(folder, core, BenchQuery.forecast(sales));
     }
     if (parts.contains(Part.SUM)) {
       sum(groups);
@@ -100,7 +100,8 @@ public final class Benchmark implements Callable<Integer> {
     return Quire.read(file);
   }
 
-  private void besideDuckDb(Path folder, List<Query> core, List<Query> forecast) throws Exception {
+  private void besideDuckDb(Path folder, List<BenchQuery> core, List<BenchQuery> forecast)
+      throws Exception {
     try (Duck duck = new Duck(folder)) {
       for (String table : List.of("groups", "lookup", "sales")) {
         duck.load(table);
@@ -139,7 +140,8 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   /** Prints the times, and returns each query with its ratio. */
-  private Frame race(Duck duck, List<Query> all, UnaryOperator<Frame> compute) throws Exception {
+  private Frame race(Duck duck, List<BenchQuery> all, UnaryOperator<Frame> compute)
+      throws Exception {
     return Race.run(
         duck, all.stream().filter(query -> query.name().matches(only)).toList(), compute);
   }
@@ -176,16 +178,16 @@ public final class Benchmark implements Callable<Integer> {
     return sum;
   }
 
-  private static void threads(List<Query> queries) throws Exception {
+  private static void threads(List<BenchQuery> queries) throws Exception {
     int all = Settings.threads();
     Stopwatch.heading("threads", "1", String.valueOf(all));
-    for (Query query : queries) {
+    for (BenchQuery query : queries) {
       Stopwatch.inTurns(
           query.name(), TURNS, () -> onThreads(1, query), () -> onThreads(all, query));
     }
   }
 
-  private static void onThreads(int threads, Query query) {
+  private static void onThreads(int threads, BenchQuery query) {
     Settings.threads(threads);
     query.chain().get().materialize();
   }

@@ -53,7 +53,7 @@ final class Duck implements AutoCloseable {
     run("alter table %s alter %s type %s_type".formatted(table, column, column));
   }
 
-  void answer(Query query) throws SQLException {
+  void answer(BenchQuery query) throws SQLException {
     run("create temporary table answer as " + query.sql());
   }
 
@@ -65,7 +65,7 @@ final class Duck implements AutoCloseable {
    * Throws unless a frame has the rows of the last answer, doubles to 1e-9, and any order it asks
    * for.
    */
-  void check(Query query, Frame frame) throws SQLException, IOException {
+  void check(BenchQuery query, Frame frame) throws SQLException, IOException {
     Path file = folder.resolve("answer.csv");
     frame.write(file, Csv.format().keepBlankRows());
     List<String> columns = new ArrayList<>();

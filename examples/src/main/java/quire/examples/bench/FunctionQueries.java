@@ -16,7 +16,7 @@ import quire.dsl.Frame;
 final class FunctionQueries {
   private FunctionQueries() {}
 
-  static List<Query> of(Frame sales) {
+  static List<BenchQuery> of(Frame sales) {
     Expr amount = col("amount");
     String byStore = " over (partition by store order by rowid";
     return List.of(
@@ -59,15 +59,15 @@ final class FunctionQueries {
             "if(amount > 500, 'high', 'low')"));
   }
 
-  private static Query column(Frame sales, String name, Expr ours, String theirs) {
-    return new Query(
+  private static BenchQuery column(Frame sales, String name, Expr ours, String theirs) {
+    return new BenchQuery(
         name,
         () -> sales.select(rowNumber().as("i"), ours.as("v")),
         "select rowid i, " + theirs + " v from sales");
   }
 
-  private static Query counts(Frame sales, String name, Expr ours, String theirs) {
-    return new Query(
+  private static BenchQuery counts(Frame sales, String name, Expr ours, String theirs) {
+    return new BenchQuery(
         name,
         () -> sales.groupBy(ours.as("k")).agg(count().as("n")),
         "select " + theirs + " k, count(*) n from sales group by k");

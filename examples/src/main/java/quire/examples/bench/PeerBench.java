@@ -35,8 +35,8 @@ public final class PeerBench {
     List<Frame> loaded = new ArrayList<>();
     double load = Stopwatch.millis(() -> loaded.add(Quire.read(csv)));
     Frame groups = loaded.get(0);
-    List<Query> ours =
-        Query.core(groups, groups, groups).stream()
+    List<BenchQuery> ours =
+        BenchQuery.core(groups, groups, groups).stream()
             .filter(query -> NAMES.contains(query.name()))
             .toList();
     HeapWatch heap = HeapWatch.start();
@@ -48,13 +48,13 @@ public final class PeerBench {
   }
 
   private static void race(
-      String peer, double load, List<Query> ours, Supplier<List<IntSupplier>> loader)
+      String peer, double load, List<BenchQuery> ours, Supplier<List<IntSupplier>> loader)
       throws Exception {
     Stopwatch.heading("query", "Quire", peer);
     List<IntSupplier> theirs = new ArrayList<>();
     Stopwatch.report("load", load, Stopwatch.millis(() -> theirs.addAll(loader.get())));
     for (int i = 0; i < ours.size(); i++) {
-      Query query = ours.get(i);
+      BenchQuery query = ours.get(i);
       IntSupplier other = theirs.get(i);
       int[] sizes = new int[2];
       double time = Stopwatch.best(() -> sizes[0] = query.chain().get().materialize().size());

@@ -14,7 +14,8 @@ final class Race {
   private Race() {}
 
   /** Prints the best times, and returns each query with its ratio. */
-  static Frame run(Duck duck, List<Query> queries, UnaryOperator<Frame> compute) throws Exception {
+  static Frame run(Duck duck, List<BenchQuery> queries, UnaryOperator<Frame> compute)
+      throws Exception {
     double[] ours = new double[queries.size()];
     double[] theirs = new double[queries.size()];
     Arrays.fill(ours, Double.MAX_VALUE);
@@ -22,7 +23,7 @@ final class Race {
     // Each round runs every query, so no code is timed before it has seen every kind of column.
     for (int round = 1; round <= Stopwatch.REPEATS; round++) {
       for (int i = 0; i < queries.size(); i++) {
-        Query query = queries.get(i);
+        BenchQuery query = queries.get(i);
         List<Frame> answer = new ArrayList<>();
         ours[i] =
             Math.min(
@@ -50,7 +51,7 @@ final class Race {
                     "worst, " + queries.get(ratios.indexOf(worst)).name(),
                     worst));
     return Frame.of(
-        Column.of("query", DataType.STRING, queries.stream().map(Query::name).toList()),
+        Column.of("query", DataType.STRING, queries.stream().map(BenchQuery::name).toList()),
         Column.of("ratio", DataType.DOUBLE, ratios));
   }
 }

@@ -71,7 +71,7 @@ public final class TpchBench implements Callable<Integer> {
         Stopwatch.REPEATS);
     for (String store : chosen.isEmpty() ? stores : chosen) {
       boolean volumes = store.equals("volumes");
-      List<Query> queries = choose(queries(tables(data, volumes), sql), names);
+      List<BenchQuery> queries = choose(queries(tables(data, volumes), sql), names);
       try (Duck duck = peer(data, volumes)) {
         Stopwatch.heading(store, "Quire", "DuckDB");
         Race.run(duck, queries, Frame::materialize);
@@ -80,7 +80,7 @@ public final class TpchBench implements Callable<Integer> {
     return 0;
   }
 
-  private List<Query> choose(List<Query> all, List<String> names) {
+  private List<BenchQuery> choose(List<BenchQuery> all, List<String> names) {
     List<String> offered =
         all.stream()
             .filter(query -> query.name().contains(" ") == reworded)
@@ -97,16 +97,16 @@ public final class TpchBench implements Callable<Integer> {
   }
 
   /** Returns every query, each followed by its rewordings. */
-  static List<Query> queries(Function<String, Frame> tables, Path sql) throws IOException {
+  static List<BenchQuery> queries(Function<String, Frame> tables, Path sql) throws IOException {
     SortedMap<String, Supplier<Frame>> chains = new TreeMap<>(new TpchRewordings(tables).all());
     List<Supplier<Frame>> plain = new TpchQueries(tables).all();
     for (int i = 0; i < plain.size(); i++) {
       chains.put(String.format(Locale.ROOT, "q%02d", i + 1), plain.get(i));
     }
-    List<Query> queries = new ArrayList<>();
+    List<BenchQuery> queries = new ArrayList<>();
     for (Map.Entry<String, Supplier<Frame>> chain : chains.entrySet()) {
       String text = Files.readString(sql.resolve(question(chain.getKey()) + ".sql"));
-      queries.add(new Query(chain.getKey(), chain.getValue(), text));
+      queries.add(new BenchQuery(chain.getKey(), chain.getValue(), text));
     }
     return queries;
   }

@@ -60,7 +60,7 @@ class TpchTest {
   @ValueSource(booleans = {true, false})
   void everyQueryAgreesWithDuckDb(boolean volumes) throws Exception {
     try (Duck duck = TpchBench.peer(data, true)) {
-      for (Query query : TpchBench.queries(TpchBench.tables(data, volumes), SQL)) {
+      for (BenchQuery query : TpchBench.queries(TpchBench.tables(data, volumes), SQL)) {
         Frame answer = query.chain().get().materialize();
         assertThat(answer.dropNulls().size()).as(query.name()).isPositive();
         duck.answer(query);
@@ -72,7 +72,7 @@ class TpchTest {
 
   @Test
   void rowsMissingOrOutOfOrderAreNoticed() throws Exception {
-    Query query = TpchBench.queries(TpchBench.tables(data, false), SQL).get(0);
+    BenchQuery query = TpchBench.queries(TpchBench.tables(data, false), SQL).get(0);
     Frame answer = query.chain().get().materialize();
     try (Duck duck = TpchBench.peer(data, false)) {
       duck.answer(query);

@@ -15,7 +15,7 @@ import quire.core.internal.data.Types;
 import quire.core.internal.vector.Table;
 import quire.io.internal.fixed.ClassicReader;
 import quire.io.internal.fixed.ClassicWriter;
-import quire.io.internal.fixed.Records;
+import quire.io.internal.fixed.RecordPlaces;
 
 /**
  * The volumes of the Columnar library: records of one length in {@code x.bin}, described by {@code
@@ -86,8 +86,9 @@ public final class ClassicVolume implements InPlaceFormat {
   }
 
   private static int checkWidth(int bytes) {
-    if (bytes < 1 || bytes > Records.MOST_BYTES) {
-      throw new QuireException("A width is 1 to " + Records.MOST_BYTES + " bytes, not " + bytes);
+    if (bytes < 1 || bytes > RecordPlaces.MOST_BYTES) {
+      throw new QuireException(
+          "A width is 1 to " + RecordPlaces.MOST_BYTES + " bytes, not " + bytes);
     }
     return bytes;
   }

@@ -18,7 +18,7 @@ import quire.core.internal.vector.Table;
 import quire.io.internal.fixed.FixedOptions;
 import quire.io.internal.fixed.FixedReader;
 import quire.io.internal.fixed.FixedWriter;
-import quire.io.internal.fixed.Records;
+import quire.io.internal.fixed.RecordPlaces;
 
 /**
  * Text whose fields lie at fixed places in each line.
@@ -130,10 +130,10 @@ public final class FixedWidth implements Format {
   }
 
   private FixedWidth add(String name, int from, int to, @Nullable DataType type) {
-    if (from < 0 || to <= from || to > Records.MOST_BYTES) {
+    if (from < 0 || to <= from || to > RecordPlaces.MOST_BYTES) {
       throw new QuireException(
           "The field '%s' cannot lie from %s to %s: 0 <= from < to <= %s must hold"
-              .formatted(name, from, to, Records.MOST_BYTES));
+              .formatted(name, from, to, RecordPlaces.MOST_BYTES));
     }
     return with(o -> o.fields.add(new FixedOptions.Slot(name, from, to, type)));
   }

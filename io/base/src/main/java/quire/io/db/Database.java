@@ -17,9 +17,9 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.vector.Columns;
 import quire.io.db.internal.Catalog;
+import quire.io.db.internal.Committer;
 import quire.io.db.internal.Disk;
 import quire.io.db.internal.Home;
-import quire.io.db.internal.Journal;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.Partition;
 import quire.io.db.internal.TableDef;
@@ -67,7 +67,7 @@ public final class Database {
   static Database open(Path folder, Disk disk) {
     Home home = new Home(disk, folder.toAbsolutePath());
     try {
-      Journal.create(home);
+      Committer.create(home);
     } catch (IOException | UncheckedIOException e) {
       throw FileErrors.of("open the database", folder, e);
     }

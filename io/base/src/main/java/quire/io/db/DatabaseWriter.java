@@ -24,8 +24,8 @@ import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Catalog;
+import quire.io.db.internal.Committer;
 import quire.io.db.internal.Home;
-import quire.io.db.internal.Journal;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.Partition;
@@ -50,12 +50,12 @@ public final class DatabaseWriter implements AutoCloseable {
 
   private final Database database;
   private final Home home;
-  private final Journal journal;
+  private final Committer committer;
 
   DatabaseWriter(Database database, Home home) {
     this.database = database;
     this.home = home;
-    journal = Journal.open(home);
+    committer = Committer.open(home);
   }
 
   /**
@@ -87,7 +87,7 @@ public final class DatabaseWriter implements AutoCloseable {
 
   /** Merges the staged rows of each selected partition with its live ones, in a stable sort. */
   public void organize(Selection selection) {
-    journal.change(
+    committer.change(
         "organize",
         state -> {
           List<Partition> due =
@@ -97,7 +97,7 @@ public final class DatabaseWriter implements AutoCloseable {
           if (!due.isEmpty()) {
             List<Part> merged =
                 each("organizing", due, partition -> Part.rows(partition.inputs()), this::merge);
-            journal.commit(state.exchange(volumes(due, Partition::merged), merged));
+            committer.commit(state.exchange(volumes(due, Partition::merged), merged));
           }
           return due;
         });
@@ -120,7 +120,7 @@ public final class DatabaseWriter implements AutoCloseable {
    * @throws QuireException if one of them is not organized
    */
   public long publish(Selection selection) {
-    return journal.change(
+    return committer.change(
         "publish to",
         state -> {
           List<Partition> due = staged(state, selection);
@@ -150,12 +150,12 @@ public final class DatabaseWriter implements AutoCloseable {
 
   /** Discards the staged rows of the selected partitions, and returns their number. */
   public long discard(Selection selection) {
-    return journal.change(
+    return committer.change(
         "discard from",
         state -> {
           List<Partition> due = staged(state, selection);
           if (!due.isEmpty()) {
-            journal.commit(state.exchange(unpublished(due), List.of()));
+            committer.commit(state.exchange(unpublished(due), List.of()));
           }
           return Part.rows(volumes(due, Partition::staged));
         });
@@ -173,7 +173,7 @@ public final class DatabaseWriter implements AutoCloseable {
    * @throws QuireException if one of the partitions has staged rows
    */
   public long restore(long version, Selection selection) {
-    return journal.change(
+    return committer.change(
         "restore",
         state -> {
           state.requireVersion(version);
@@ -219,11 +219,11 @@ public final class DatabaseWriter implements AutoCloseable {
   /** Releases the lock. */
   @Override
   public void close() {
-    journal.close();
+    committer.close();
   }
 
   boolean isOpen() {
-    return journal.isOpen();
+    return committer.isOpen();
   }
 
   void createTable(String name, Schema schema, Partitioning partitioning) {
@@ -236,7 +236,7 @@ public final class DatabaseWriter implements AutoCloseable {
     if (!StandardCharsets.UTF_8.newEncoder().canEncode(name + " " + schema)) {
       throw new QuireException("A name in table '" + name + "' holds half a surrogate pair");
     }
-    journal.change(
+    committer.change(
         "create a table in",
         state -> {
           if (state.names().contains(name)) {
@@ -244,8 +244,8 @@ public final class DatabaseWriter implements AutoCloseable {
                 "The database " + home.path() + " has a table '" + name + "' already");
           }
           TableDef table = partitioning.define(name, folderFor(name, state), schema);
-          journal.createFolder(table);
-          journal.commit(state.with(table));
+          committer.createFolder(table);
+          committer.commit(state.with(table));
           return table;
         });
   }
@@ -261,7 +261,7 @@ public final class DatabaseWriter implements AutoCloseable {
   }
 
   private Insertion stage(String name, Cursor cursor, boolean skipKnown) {
-    return journal.change(
+    return committer.change(
         "insert into",
         state -> {
           TableDef table = state.table(name);
@@ -298,7 +298,7 @@ public final class DatabaseWriter implements AutoCloseable {
                           piece.getValue(),
                           List.of(new Part.Chunk(digest, piece.getValue().size()))));
           if (!parts.isEmpty()) {
-            journal.stage(parts);
+            committer.stage(parts);
           }
           return new Insertion(Part.rows(parts), parts.size(), present > 0);
         });
@@ -322,7 +322,7 @@ public final class DatabaseWriter implements AutoCloseable {
   private Part write(
       TableDef table, Key key, Part.State state, Table rows, List<Part.Chunk> chunks) {
     return new Part(
-        table.name(), key, state, 0, 0, rows.size(), journal.write(table, key, rows), chunks);
+        table.name(), key, state, 0, 0, rows.size(), committer.write(table, key, rows), chunks);
   }
 
   private long release(
@@ -334,17 +334,17 @@ public final class DatabaseWriter implements AutoCloseable {
     // A volume that has gone missing must not replace one that is there.
     raised.forEach(part -> home.open(state.table(part.table()), part));
     Catalog next = state.release(action, Instant.now(), dropped, retired, raised);
-    journal.commit(next);
+    committer.commit(next);
     return next.version();
   }
 
   private int prune(ToLongFunction<Catalog> oldest) {
-    return journal.change(
+    return committer.change(
         "prune",
         state -> {
-          journal.commit(state.since(oldest.applyAsLong(state)));
+          committer.commit(state.since(oldest.applyAsLong(state)));
           try {
-            return journal.sweep();
+            return committer.sweep();
           } catch (IOException e) {
             throw FileErrors.of(
                 "delete all files of the versions that were pruned from", home.path(), e);

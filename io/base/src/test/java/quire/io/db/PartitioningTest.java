@@ -25,8 +25,8 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
+import quire.io.db.internal.Committer;
 import quire.io.db.internal.Home;
-import quire.io.db.internal.Journal;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
 
@@ -180,8 +180,8 @@ class PartitioningTest {
     large.createTable("t", chunk.schema(), Partitioning.byRowCount(rows));
     Trades.load(large, "t", chunk);
     // The one volume serves as 2,999 more partitions.
-    try (Journal journal = Journal.open(new Home(disk, MemoryDisk.ROOT))) {
-      journal.change(
+    try (Committer committer = Committer.open(new Home(disk, MemoryDisk.ROOT))) {
+      committer.change(
           "enlarge",
           state -> {
             String file = state.parts().get(0).file();
@@ -199,7 +199,7 @@ class PartitioningTest {
                                 file,
                                 List.of()))
                     .toList();
-            journal.commit(state.exchange(List.of(), more));
+            committer.commit(state.exchange(List.of(), more));
             return more;
           });
     }

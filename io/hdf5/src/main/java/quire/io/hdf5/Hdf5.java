@@ -21,8 +21,8 @@ import quire.core.internal.vector.Table;
 import quire.io.InPlaceFormat;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
-import quire.io.hdf5.internal.Catalog;
-import quire.io.hdf5.internal.read.Source;
+import quire.io.hdf5.internal.ObjectListing;
+import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.save.Save;
 import quire.io.internal.AtomicFile;
 
@@ -88,7 +88,7 @@ public final class Hdf5 implements InPlaceFormat {
    * {@code kind}, {@code dimensions} (rows first) and {@code type}.
    */
   public static Cursor objects(Path file) {
-    return Catalog.ask(file, Catalog::objects);
+    return ObjectListing.ask(file, ObjectListing::objects);
   }
 
   /**
@@ -96,7 +96,7 @@ public final class Hdf5 implements InPlaceFormat {
    * dimensions} (rows first) and {@code type}.
    */
   public static Cursor tables(Path file) {
-    return Catalog.ask(file, Catalog::tables);
+    return ObjectListing.ask(file, ObjectListing::tables);
   }
 
   /**
@@ -174,7 +174,7 @@ public final class Hdf5 implements InPlaceFormat {
     return split(open(file), parts);
   }
 
-  private Series<Cursor> split(Source source, int parts) {
+  private Series<Cursor> split(Hdf5Table source, int parts) {
     Range all = range(source);
     long rows = all.to - all.from;
     IntToLongFunction start = part -> all.from + rows / parts * part + Math.min(part, rows % parts);
@@ -212,7 +212,7 @@ public final class Hdf5 implements InPlaceFormat {
       String table,
       Partitioning partitioning,
       Function<? super Cursor, ? extends Cursor> transform) {
-    Source source = open(file);
+    Hdf5Table source = open(file);
     Range all = range(source);
     Series<Cursor> parts =
         split(source, Math.toIntExact((all.to - all.from - 1) / Integer.MAX_VALUE + 1));
@@ -235,7 +235,11 @@ public final class Hdf5 implements InPlaceFormat {
     if (dataset != null) {
       save(cursor, dataset).into(target);
     } else if (flags.contains(Flag.APPEND)) {
-      save(cursor, Files.exists(target) ? Catalog.ask(target, Catalog::only).path() : DEFAULT_NAME)
+      save(
+              cursor,
+              Files.exists(target)
+                  ? ObjectListing.ask(target, ObjectListing::only).path()
+                  : DEFAULT_NAME)
           .into(target);
     } else {
       AtomicFile.write(target, temporary -> writeFile(cursor, temporary));
@@ -256,11 +260,12 @@ public final class Hdf5 implements InPlaceFormat {
     return new Hdf5(dataset, range, schema, more, widths);
   }
 
-  private Source open(Path file) {
-    return Catalog.ask(file, catalog -> catalog.open(dataset, flags.contains(Flag.EXTERNAL_LINKS)));
+  private Hdf5Table open(Path file) {
+    return ObjectListing.ask(
+        file, catalog -> catalog.open(dataset, flags.contains(Flag.EXTERNAL_LINKS)));
   }
 
-  private Range range(Source source) {
+  private Range range(Hdf5Table source) {
     if (range != null && range.to > source.rows()) {
       throw source
           .node()
@@ -271,7 +276,7 @@ public final class Hdf5 implements InPlaceFormat {
     return range != null ? range : new Range(0, source.rows());
   }
 
-  private Table table(Source source, long from, long to) {
+  private Table table(Hdf5Table source, long from, long to) {
     return source.table(
         from, to, schema != null ? schema : source.schema(), flags.contains(Flag.CLAMP));
   }

@@ -193,7 +193,7 @@ public final class ArrowReader {
           () ->
               compression == null
                   ? stored
-                  : Codecs.decompress(compression.codec(), stored, table.store()));
+                  : BufferCodec.decompress(compression.codec(), stored, table.store()));
     }
   }
 }

@@ -143,7 +143,9 @@ final class Body {
   private void addBuffer(byte[] plain) {
     try {
       buffers.add(
-          codec == Compression.NONE || plain.length == 0 ? plain : Codecs.compress(codec, plain));
+          codec == Compression.NONE || plain.length == 0
+              ? plain
+              : BufferCodec.compress(codec, plain));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

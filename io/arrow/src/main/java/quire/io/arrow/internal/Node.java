@@ -1,7 +1,5 @@
 package quire.io.arrow.internal;
 
-import java.util.UUID;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

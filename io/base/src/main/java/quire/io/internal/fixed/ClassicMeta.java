@@ -88,7 +88,7 @@ record ClassicMeta(List<Slot> fields) {
   }
 
   private static int offset(Path file, String text) {
-    if (!text.matches("\\d{1,8}") || Integer.parseInt(text) > Records.MOST_BYTES) {
+    if (!text.matches("\\d{1,8}") || Integer.parseInt(text) > RecordPlaces.MOST_BYTES) {
       throw damaged(file, Spans.show(text) + " is not an offset below the limit of 16 MB");
     }
     return Integer.parseInt(text);
@@ -135,7 +135,7 @@ record ClassicMeta(List<Slot> fields) {
       }
       int from = end;
       end += type.width > 0 ? type.width : textWidths.applyAsInt(field.name());
-      if (end > Records.MOST_BYTES) {
+      if (end > RecordPlaces.MOST_BYTES) {
         throw new QuireException("A record of a classic volume must be below 16 MB");
       }
       fields.add(new Slot(name, type, from, end));

@@ -24,10 +24,10 @@ import quire.io.internal.Utf8;
 /** Maps a classic volume. */
 public final class ClassicReader {
   private final Path file;
-  private final Records records;
+  private final RecordPlaces records;
   private final boolean bigEndian;
 
-  private ClassicReader(Path file, Records records, ByteOrder order) {
+  private ClassicReader(Path file, RecordPlaces records, ByteOrder order) {
     this.file = file;
     this.records = records;
     bigEndian = order.equals(ByteOrder.BIG_ENDIAN);
@@ -44,7 +44,8 @@ public final class ClassicReader {
               .formatted(file, region.size() % length, length));
     }
     int rows = Layout.checkRows(region.size() / length);
-    ClassicReader reader = new ClassicReader(file, Records.packed(region, rows, 0, length), order);
+    ClassicReader reader =
+        new ClassicReader(file, RecordPlaces.packed(region, rows, 0, length), order);
     List<Field> fields =
         meta.fields().stream().map(slot -> Field.of(slot.name(), reader.type(slot))).toList();
     return new Table(

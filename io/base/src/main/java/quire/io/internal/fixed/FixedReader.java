@@ -26,10 +26,10 @@ import quire.io.internal.Utf8;
 /** Maps fixed-width text. Fields of no given type are read once at the start, to find theirs. */
 public final class FixedReader {
   private final TextSource source;
-  private final Records records;
+  private final RecordPlaces records;
   private final FixedOptions options;
 
-  private FixedReader(TextSource source, Records records, FixedOptions options) {
+  private FixedReader(TextSource source, RecordPlaces records, FixedOptions options) {
     this.source = source;
     this.records = records;
     this.options = options;

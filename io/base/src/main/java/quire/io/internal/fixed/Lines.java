@@ -42,11 +42,11 @@ final class Lines {
   }
 
   /** Returns the lines that are not blank. A line of spaces as wide as the fields is a row. */
-  static Records of(TextSource source, Region region, FixedOptions options) {
+  static RecordPlaces of(TextSource source, Region region, FixedOptions options) {
     return new Lines(source, region, options).records();
   }
 
-  private Records records() {
+  private RecordPlaces records() {
     Survey all = new Survey();
     Parallel.<Survey>ordered(
         "finding lines",
@@ -80,7 +80,7 @@ final class Lines {
                     }));
       }
     }
-    return new Records(
+    return new RecordPlaces(
         region, count, all.first, all.stride, all.length, index, !all.ascii && inCharacters(all));
   }
 
@@ -108,7 +108,7 @@ final class Lines {
   private long boundary(long near) {
     long at = Math.min(near, region.size());
     while (at > start && at < region.size() && !isLineEnd(region.get(at - 1))) {
-      if (at++ - near > Records.MOST_BYTES) {
+      if (at++ - near > RecordPlaces.MOST_BYTES) {
         throw tooLong(near);
       }
     }
@@ -136,14 +136,14 @@ final class Lines {
     survey.ascii = ascii == size;
     for (int from = 0, to; from < size; from = to + 1) {
       to = lineEnd(data, from);
-      if (to - from > Records.MOST_BYTES) {
+      if (to - from > RecordPlaces.MOST_BYTES) {
         throw tooLong(origin + from);
       }
       if (to - from >= width || !isBlank(data, from, to)) {
         int points = to <= ascii ? to - from : Utf8.codePoints(data, from, to);
         survey.add(origin + from, to - from, points);
         if (entries != null) {
-          entries.add(Records.entry(origin + from, to - from));
+          entries.add(RecordPlaces.entry(origin + from, to - from));
         }
       }
     }

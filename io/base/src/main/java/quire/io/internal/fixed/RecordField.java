@@ -15,12 +15,12 @@ public final class RecordField extends Vector {
     void decode(Spans cells, Scan scan, Batch out);
   }
 
-  private final Records records;
+  private final RecordPlaces records;
   private final int from;
   private final int to;
   private final Decoder decoder;
 
-  public RecordField(DataType type, Records records, int from, int to, Decoder decoder) {
+  public RecordField(DataType type, RecordPlaces records, int from, int to, Decoder decoder) {
     super(type);
     this.records = records;
     this.from = from;
@@ -35,7 +35,7 @@ public final class RecordField extends Vector {
   }
 
   /** Returns the bytes of a field, which are valid until the scan is asked for another. */
-  static Spans cells(Records records, Scan scan, int from, int to) {
+  static Spans cells(RecordPlaces records, Scan scan, int from, int to) {
     Spans cells = scan.state(records, Spans.class, Spans::new);
     return records
         .region()

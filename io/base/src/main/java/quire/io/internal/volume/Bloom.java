@@ -59,7 +59,7 @@ final class Bloom {
   }
 
   /** Returns false only if no value of a block has this hash. */
-  static boolean mayContain(Source source, Entry entry, long hash) {
+  static boolean mayContain(VolumeBytes source, Entry entry, long hash) {
     byte[] bits = load(source, entry, bucket(hash, entry.buckets()));
     for (int probe = 0; probe < PROBES; probe++) {
       int bit = bit(hash, probe);
@@ -71,7 +71,7 @@ final class Bloom {
   }
 
   /** Returns one bucket, checked. */
-  static byte[] load(Source source, Entry entry, int bucket) {
+  static byte[] load(VolumeBytes source, Entry entry, int bucket) {
     long offset = entry.run().end() + (long) bucket * BUCKET_BYTES;
     ByteBuffer copy = source.guard(() -> source.copy(offset, BUCKET_BYTES));
     source.require(

@@ -16,7 +16,7 @@ import quire.core.internal.vector.Scan;
 /** The index of one column of a volume, and the runs of it that have been checked. */
 final class ColumnBlocks extends Blocks {
   private final VolumeReader volume;
-  private final Source source;
+  private final VolumeBytes source;
   private final String name;
   private final Entry[] entries;
   private final boolean coded;

@@ -86,7 +86,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     return out.toByteArray();
   }
 
-  static Root read(Source source) {
+  static Root read(VolumeBytes source) {
     ByteBuffer in = source.load(source.guard(() -> locate(source)), () -> "its root");
     try {
       Map<Integer, ByteBuffer> sections = new HashMap<>();
@@ -102,7 +102,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     }
   }
 
-  private static Span locate(Source source) {
+  private static Span locate(VolumeBytes source) {
     String name = source.region().name();
     long size = source.region().size();
     int known = (int) Math.min(size, MAGIC.length);
@@ -129,7 +129,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     return root;
   }
 
-  private static Root parse(Source source, IntFunction<ByteBuffer> sections) {
+  private static Root parse(VolumeBytes source, IntFunction<ByteBuffer> sections) {
     ByteBuffer table = sections.apply(TABLE);
     long rows = table.getLong();
     int blockRows = table.getInt();
@@ -177,7 +177,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     return root;
   }
 
-  private static DataType type(Source source, String name) {
+  private static DataType type(VolumeBytes source, String name) {
     try {
       return DataType.parse(name);
     } catch (QuireException e) {
@@ -185,7 +185,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     }
   }
 
-  private static QuireException tooNew(Source source, String reason) {
+  private static QuireException tooNew(VolumeBytes source, String reason) {
     return new QuireException(source.region().name() + " needs a newer Quire: it " + reason);
   }
 

@@ -22,7 +22,7 @@ public final class VolumeCheck {
   /** Throws, naming the first fault, unless the volume is sound. */
   public static void verify(VolumeReader volume) {
     Table table = volume.table();
-    Source source = volume.source;
+    VolumeBytes source = volume.source;
     int blocks = volume.root.blocks();
     List<VolumeColumn> columns = table.vectors().stream().map(VolumeColumn.class::cast).toList();
     for (int i = 0; i < columns.size(); i++) {
@@ -42,7 +42,7 @@ public final class VolumeCheck {
     }
   }
 
-  private static void checkDictionary(Source source, Field field, Dictionary dictionary) {
+  private static void checkDictionary(VolumeBytes source, Field field, Dictionary dictionary) {
     Interner distinct = new Interner();
     for (int code = 0; code < dictionary.size(); code++) {
       source.require(
@@ -51,7 +51,7 @@ public final class VolumeCheck {
     }
   }
 
-  private static void checkBlock(Source source, ColumnBlocks column, int block) {
+  private static void checkBlock(VolumeBytes source, ColumnBlocks column, int block) {
     Entry entry = column.entry(block);
     for (int bucket = 0; bucket < entry.buckets(); bucket++) {
       Bloom.load(source, entry, bucket);

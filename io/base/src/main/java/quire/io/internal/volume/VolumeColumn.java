@@ -89,7 +89,7 @@ final class VolumeColumn extends Vector implements Digests.Known {
   }
 
   private Dictionary readDictionary() {
-    Source source = volume.source;
+    VolumeBytes source = volume.source;
     Root.Place place = volume.root.places().get(position);
     Span span = place.dictionary();
     String what = "the dictionary of column '" + volume.root.schema().get(position).name() + "'";

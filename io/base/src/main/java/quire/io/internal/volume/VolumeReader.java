@@ -13,13 +13,13 @@ import quire.core.internal.vector.Table;
 
 /** An open volume. Opening reads its header and root, and nothing else. */
 public final class VolumeReader {
-  final Source source;
+  final VolumeBytes source;
   final Root root;
   private final Once<Layout> layout;
   private final AtomicLong runsRead = new AtomicLong();
 
   private VolumeReader(Region region) {
-    source = new Source(region);
+    source = new VolumeBytes(region);
     root = Root.read(source);
     layout = new Once<>(() -> Layout.uniform(root.rows(), root.blockRows()));
   }

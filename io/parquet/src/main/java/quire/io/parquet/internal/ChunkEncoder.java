@@ -41,7 +41,7 @@ final class ChunkEncoder {
     codeBits = Math.max(1, BytesUtils.getWidthFromMaxInt(chunk.entries() - 1));
   }
 
-  ColumnChunkPageWriteStore encode(Codecs codec) throws IOException {
+  ColumnChunkPageWriteStore encode(PageCodec codec) throws IOException {
     MessageType alone = new MessageType("part", type);
     ColumnDescriptor column = alone.getColumns().get(0);
     ColumnChunkPageWriteStore store =

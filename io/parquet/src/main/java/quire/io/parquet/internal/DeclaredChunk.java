@@ -92,10 +92,11 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
       return CellText.date(text);
     }
     if (logical instanceof TimeLogicalTypeAnnotation time) {
-      return CellText.time(text, Leaves.perSecond(time.getUnit()));
+      return CellText.time(text, LeafChoice.perSecond(time.getUnit()));
     }
     if (logical instanceof TimestampLogicalTypeAnnotation moment) {
-      return CellText.timestamp(text, Leaves.perSecond(moment.getUnit()), moment.isAdjustedToUTC());
+      return CellText.timestamp(
+          text, LeafChoice.perSecond(moment.getUnit()), moment.isAdjustedToUTC());
     }
     return CellText.integer(
         text, type.getPrimitiveTypeName() == PrimitiveTypeName.INT32 ? 32 : 64, true);
@@ -119,7 +120,7 @@ record DeclaredChunk(PrimitiveType type, Chunk chunk) implements Declared.Target
     return ByteBuffer.allocate(INT96_BYTES)
         .order(ByteOrder.LITTLE_ENDIAN)
         .putLong(utc.toLocalTime().toNanoOfDay())
-        .putInt(Math.toIntExact(utc.toLocalDate().toEpochDay() + Leaves.JULIAN_1970))
+        .putInt(Math.toIntExact(utc.toLocalDate().toEpochDay() + LeafChoice.JULIAN_1970))
         .array();
   }
 }

@@ -18,9 +18,9 @@ import quire.io.json.internal.JsonText;
 
 /** Turns the records that parquet-java assembles into lists and maps, by the format's rules. */
 final class Nested {
-  private final Leaves leaves;
+  private final LeafChoice leaves;
 
-  Nested(Leaves leaves) {
+  Nested(LeafChoice leaves) {
     this.leaves = leaves;
   }
 

@@ -114,7 +114,7 @@ final class Pages implements PageReader {
         BytesInput.from(body, 0, repetitions),
         BytesInput.from(body, repetitions, levels - repetitions),
         encoding(page.getEncoding()),
-        Codecs.decompress(codec, body, levels, header.getUncompressed_page_size() - levels),
+        PageCodec.decompress(codec, body, levels, header.getUncompressed_page_size() - levels),
         null);
   }
 
@@ -129,7 +129,7 @@ final class Pages implements PageReader {
   }
 
   private BytesInput plain(PageHeader header, byte[] body) throws IOException {
-    return Codecs.decompress(
+    return PageCodec.decompress(
         CompressionCodecName.fromParquet(chunk.getCodec()),
         body,
         0,

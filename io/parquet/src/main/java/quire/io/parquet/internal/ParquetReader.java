@@ -35,14 +35,14 @@ public final class ParquetReader {
   private final boolean nanoseconds;
   private final PartedTable table;
   private final Notes notes;
-  private final Leaves leaves;
+  private final LeafChoice leaves;
   private int next;
 
   private ParquetReader(Footer footer, boolean nanoseconds) {
     this.footer = footer;
     this.nanoseconds = nanoseconds;
     notes = new Notes(footer);
-    leaves = new Leaves(notes);
+    leaves = new LeafChoice(notes);
     table =
         new PartedTable(
             footer.region(), footer.groups().size(), i -> footer.groups().get(i).getNum_rows());

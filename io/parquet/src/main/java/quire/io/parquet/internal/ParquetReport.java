@@ -24,7 +24,7 @@ final class ParquetReport {
         new StringBuilder(footer.schema().toString().replaceAll(" columnorder\\(\\w+\\)", ""));
     if (extended) {
       text.append('\n');
-      Leaves leaves = new Leaves(new Notes(footer));
+      LeafChoice leaves = new LeafChoice(new Notes(footer));
       for (ColumnDescriptor column : footer.schema().getColumns()) {
         text.append(String.join(".", column.getPath()))
             .append(' ')
@@ -38,7 +38,7 @@ final class ParquetReport {
 
   static String meta(Footer footer) {
     Report report = new Report();
-    Leaves leaves = new Leaves(new Notes(footer));
+    LeafChoice leaves = new LeafChoice(new Notes(footer));
     List<BlockMetaData> groups = footer.described().getBlocks();
     report.line("file: " + footer.region().name());
     report.line("format: Parquet, " + footer.region().size() + " bytes");
@@ -89,7 +89,7 @@ final class ParquetReport {
     return report.finish();
   }
 
-  private static void addChunk(Report report, Leaves leaves, ColumnChunkMetaData chunk) {
+  private static void addChunk(Report report, LeafChoice leaves, ColumnChunkMetaData chunk) {
     Statistics<?> known = chunk.getStatistics();
     boolean bounded = known != null && known.hasNonNullValue();
     report.row(
@@ -111,7 +111,7 @@ final class ParquetReport {
 
   /** Shows a bound as Quire shows values, or as the library does if it is no value of Quire's. */
   private static String bound(
-      Leaves leaves, PrimitiveType type, Object value, Supplier<String> stored) {
+      LeafChoice leaves, PrimitiveType type, Object value, Supplier<String> stored) {
     Leaf leaf = leaves.of(type, true);
     try {
       return Report.value(leaf == null ? stored.get() : leaf.object(value));
@@ -120,7 +120,7 @@ final class ParquetReport {
     }
   }
 
-  private static String sql(Leaves leaves, PrimitiveType stored) {
+  private static String sql(LeafChoice leaves, PrimitiveType stored) {
     Leaf leaf = leaves.of(stored, false);
     if (leaf == null) {
       return stored.getLogicalTypeAnnotation().toString();

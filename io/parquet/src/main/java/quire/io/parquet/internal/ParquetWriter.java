@@ -66,7 +66,7 @@ public record ParquetWriter(
           Math.multiplyExact(groups.parts(), width),
           width * RowGroups.window(3 * bytes),
           () -> {
-            Codecs codec = new Codecs(compression);
+            PageCodec codec = new PageCodec(compression);
             return task ->
                 encode(
                     table.vector(task % width),
@@ -84,7 +84,7 @@ public record ParquetWriter(
   }
 
   private ColumnChunkPageWriteStore encode(
-      Vector vector, int from, int to, PrimitiveType type, Codecs codec) {
+      Vector vector, int from, int to, PrimitiveType type, PageCodec codec) {
     Chunk chunk = new Chunk(type.getPrimitiveTypeName(), to - from, dictionary);
     DeclaredChunk target = new DeclaredChunk(type, chunk);
     Declared declared = target.declared(notation);

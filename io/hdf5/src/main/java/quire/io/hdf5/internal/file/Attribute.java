@@ -25,16 +25,16 @@ public final class Attribute {
    * Returns the bodies of an object's attribute messages by name. They stay unparsed, so that one
    * which jHDF rejects hides no other.
    */
-  static Map<String, Bytes> index(Node node) {
+  static Map<String, Bytes> index(Hdf5Object node) {
     Map<String, Bytes> bodies = new HashMap<>();
     Consumer<Bytes> add = body -> bodies.put(body.at(body.u8() >= 3 ? 9 : 8).name(1), body.at(0));
-    for (Message message : node.header().all(Message.ATTRIBUTE)) {
+    for (HeaderMessage message : node.header().all(HeaderMessage.ATTRIBUTE)) {
       if (message.isShared()) {
         throw Unsupported.feature("a shared message table");
       }
       add.accept(node.body(message));
     }
-    node.parsed(Message.ATTRIBUTE_INFO, AttributeInfoMessage.class)
+    node.parsed(HeaderMessage.ATTRIBUTE_INFO, AttributeInfoMessage.class)
         .ifPresent(
             info ->
                 FractalHeap.forEach(

@@ -16,7 +16,7 @@ import java.util.Objects;
 import quire.core.internal.store.Region;
 
 /** An array of elements of one type. */
-public record Dataset(Node node, Type type, Space space) {
+public record Dataset(Hdf5Object node, Type type, Space space) {
   private static final int VIRTUAL = 3;
 
   /** How the elements are stored. */
@@ -37,7 +37,7 @@ public record Dataset(Node node, Type type, Space space) {
       implements Storage {}
 
   /** Reads the type and the shape of an object that must be a dataset. */
-  public static Dataset of(Node node) {
+  public static Dataset of(Hdf5Object node) {
     if (!node.isDataset()) {
       throw node.error("is not a dataset but " + (node.isGroup() ? "a group" : "a named type"));
     }
@@ -47,19 +47,19 @@ public record Dataset(Node node, Type type, Space space) {
                 node,
                 node.type(),
                 Space.of(
-                    node.parsed(Message.DATASPACE, DataSpaceMessage.class)
+                    node.parsed(HeaderMessage.DATASPACE, DataSpaceMessage.class)
                         .orElseThrow()
                         .getDataSpace())));
   }
 
   /** Returns the element that stands wherever none was written. */
   public byte[] fill() {
-    return node.parsed(Message.FILL, FillValueMessage.class)
+    return node.parsed(HeaderMessage.FILL, FillValueMessage.class)
         .filter(FillValueMessage::isFillValueDefined)
         .map(FillValueMessage::getFillValue)
         .or(
             () ->
-                node.parsed(Message.OLD_FILL, FillValueOldMessage.class)
+                node.parsed(HeaderMessage.OLD_FILL, FillValueOldMessage.class)
                     .map(FillValueOldMessage::getFillValue))
         .filter(ByteBuffer::hasRemaining)
         .map(value -> node.file().wrap(value).copy(type.size()))
@@ -68,11 +68,11 @@ public record Dataset(Node node, Type type, Space space) {
 
   /** Parses the layout of a dataset of at most two dimensions. */
   public Storage storage() {
-    if (node.header().has(Message.EXTERNAL_FILES)) {
+    if (node.header().has(HeaderMessage.EXTERNAL_FILES)) {
       throw Unsupported.feature("external raw data files");
     }
     Hdf5File file = node.file();
-    ByteBuffer body = node.message(Message.LAYOUT).orElseThrow().rest();
+    ByteBuffer body = node.message(HeaderMessage.LAYOUT).orElseThrow().rest();
     if (body.get(0) >= 4 && body.get(1) == VIRTUAL) {
       throw Unsupported.feature("a virtual layout");
     }

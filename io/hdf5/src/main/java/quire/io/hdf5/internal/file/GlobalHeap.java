@@ -32,7 +32,7 @@ public final class GlobalHeap {
   }
 
   /** Copies the values that some cells refer to into a batch. */
-  public void copy(Cells cells, Batch out) {
+  public void copy(CellRange cells, Batch out) {
     ByteBuffer elements = cells.buffer();
     Dictionary texts = out.ownDictionary();
     Region region = file.region();

@@ -133,15 +133,15 @@ public final class Hdf5File {
   }
 
   /** Returns the root group. */
-  public Node root() {
+  public Hdf5Object root() {
     return parse(
         "/",
         () -> {
           if (superblock instanceof Superblock.SuperblockV0V1 old) {
-            return new Node(
+            return new Hdf5Object(
                 this, "/", from(old.getRootGroupSymbolTableAddress()).skip(lengthSize()).address());
           }
-          return new Node(
+          return new Hdf5Object(
               this,
               "/",
               ((Superblock.SuperblockV2V3) superblock).getRootGroupObjectHeaderAddress());

@@ -13,7 +13,12 @@ import java.util.Set;
  * @param firstSize the bytes for messages in the first chunk
  */
 public record Header(
-    long address, int version, int flags, int prefixSize, int firstSize, List<Message> messages) {
+    long address,
+    int version,
+    int flags,
+    int prefixSize,
+    int firstSize,
+    List<HeaderMessage> messages) {
 
   /** Reads the header at an address, and all of its continuations. */
   public static Header read(Hdf5File file, long address) {
@@ -45,7 +50,7 @@ public record Header(
   }
 
   /** Returns the messages of one type. */
-  public List<Message> all(int type) {
+  public List<HeaderMessage> all(int type) {
     return messages.stream().filter(message -> message.type() == type).toList();
   }
 
@@ -53,8 +58,8 @@ public record Header(
     return !all(type).isEmpty();
   }
 
-  private List<Message> readMessages(Hdf5File file, Bytes first) {
-    List<Message> found = new ArrayList<>();
+  private List<HeaderMessage> readMessages(Hdf5File file, Bytes first) {
+    List<HeaderMessage> found = new ArrayList<>();
     List<Bytes> chunks = new ArrayList<>(List.of(first));
     Set<Long> seen = new HashSet<>();
     for (int number = 0; number < chunks.size(); number++) {
@@ -65,8 +70,8 @@ public record Header(
         int messageFlags = chunk.u8();
         int order = (int) chunk.number(version == 1 ? 3 : messagePrefixSize() - 4);
         byte[] body = chunk.copy(size);
-        found.add(new Message(type, messageFlags, order, number, body));
-        if (type == Message.CONTINUATION) {
+        found.add(new HeaderMessage(type, messageFlags, order, number, body));
+        if (type == HeaderMessage.CONTINUATION) {
           Bytes pointer = file.wrap(ByteBuffer.wrap(body));
           long next = pointer.address();
           long length = pointer.length();

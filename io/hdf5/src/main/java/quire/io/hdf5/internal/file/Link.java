@@ -31,18 +31,18 @@ public record Link(String name, Kind kind, long address, String file, String tar
   }
 
   /** Returns the links of a group by name, whichever of the three ways it keeps them in. */
-  static SortedMap<String, Link> readAll(Node group) {
+  static SortedMap<String, Link> readAll(Hdf5Object group) {
     SortedMap<String, Link> links = new TreeMap<>();
     Consumer<Link> add = link -> links.put(link.name, link);
     Hdf5File file = group.file();
     group
-        .parsed(Message.SYMBOL_TABLE, SymbolTableMessage.class)
+        .parsed(HeaderMessage.SYMBOL_TABLE, SymbolTableMessage.class)
         .ifPresent(table -> readSymbols(file, table, add));
-    for (Message message : group.header().all(Message.LINK)) {
+    for (HeaderMessage message : group.header().all(HeaderMessage.LINK)) {
       add.accept(parse(file.wrap(ByteBuffer.wrap(message.body()))));
     }
     group
-        .parsed(Message.LINK_INFO, LinkInfoMessage.class)
+        .parsed(HeaderMessage.LINK_INFO, LinkInfoMessage.class)
         .ifPresent(
             info ->
                 FractalHeap.forEach(

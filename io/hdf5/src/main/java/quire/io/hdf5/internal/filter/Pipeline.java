@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import quire.io.hdf5.internal.file.Message;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
+import quire.io.hdf5.internal.file.HeaderMessage;
 import quire.io.hdf5.internal.file.Unsupported;
 
 /** The filters of one dataset. Malformed input is an {@link IllegalArgumentException}. */
@@ -51,10 +51,10 @@ public final class Pipeline {
   }
 
   /** Returns the filters of a dataset, or refuses one of them by name. */
-  public static Pipeline of(Node dataset) {
+  public static Pipeline of(Hdf5Object dataset) {
     return new Pipeline(
         dataset
-            .message(Message.FILTERS)
+            .message(HeaderMessage.FILTERS)
             .map(body -> new FilterPipelineMessage(body.rest(), new BitSet()).getFilters())
             .orElse(List.of()));
   }

@@ -14,7 +14,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Unsupported;
 import quire.io.hdf5.internal.read.Strand;
 
@@ -27,9 +27,9 @@ final class Dtypes {
 
   private final Charset charset;
   private final byte[] missingText;
-  private final Node group;
+  private final Hdf5Object group;
 
-  Dtypes(Node group) {
+  Dtypes(Hdf5Object group) {
     this.group = group;
     String encoding = Pandas.attribute(group, "encoding") instanceof String name ? name : "UTF-8";
     charset =

@@ -10,34 +10,34 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.vector.Constant;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Type;
 import quire.io.hdf5.internal.file.Unsupported;
 import quire.io.hdf5.internal.read.Elements;
-import quire.io.hdf5.internal.read.Source;
+import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.read.Strand;
 
 /** pandas' fixed format: a dataset for each axis, and two for each block of columns of one type. */
 final class FixedFormat {
-  private final Node group;
+  private final Hdf5Object group;
   private final Dtypes dtypes;
   private final Map<String, Block> blocks = new HashMap<>();
 
   /** The columns of one dataset. */
   private record Block(long rows, List<Strand> strands) {}
 
-  FixedFormat(Node group) {
+  FixedFormat(Hdf5Object group) {
     this.group = group;
     dtypes = new Dtypes(group);
   }
 
-  Source series() {
+  Hdf5Table series() {
     Object name = Pandas.attribute(group, "name");
     Strand values = array("values", length("index")).get(0);
     return indexed("index", List.of(values.named(name == Pickle.NONE ? "0" : Pandas.label(name))));
   }
 
-  Source frame() {
+  Hdf5Table frame() {
     long rows = length("axis1");
     Map<String, Strand> columns = new HashMap<>();
     for (int block = 0; block < number("nblocks"); block++) {
@@ -61,12 +61,12 @@ final class FixedFormat {
     return block(isMulti(axis) ? axis + "_label0" : axis).rows();
   }
 
-  private Source indexed(String axis, List<Strand> columns) {
+  private Hdf5Table indexed(String axis, List<Strand> columns) {
     long rows = length(axis);
     List<Strand> levels = levels(axis);
     if (!isMulti(axis)) {
       Object name = Pandas.attribute(Pandas.member(group, axis), "name");
-      return new Source(group, rows, Pandas.withIndex(levels.get(0), name, rows, columns));
+      return new Hdf5Table(group, rows, Pandas.withIndex(levels.get(0), name, rows, columns));
     }
     List<Strand> all = new ArrayList<>();
     for (int level = 0; level < levels.size(); level++) {
@@ -74,7 +74,7 @@ final class FixedFormat {
       all.add(levels.get(level).named(name == Pickle.NONE ? "level_" + level : Pandas.label(name)));
     }
     all.addAll(columns);
-    return new Source(group, rows, all);
+    return new Hdf5Table(group, rows, all);
   }
 
   private List<String> labels(String axis) {
@@ -127,7 +127,7 @@ final class FixedFormat {
     return blocks.computeIfAbsent(name, unused -> read(Pandas.member(group, name)));
   }
 
-  private Block read(Node node) {
+  private Block read(Hdf5Object node) {
     Object kind = Pandas.attribute(node, "kind");
     Object valueType = Pandas.attribute(node, "value_type");
     String dtype =

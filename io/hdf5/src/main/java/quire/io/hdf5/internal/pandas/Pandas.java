@@ -16,9 +16,9 @@ import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Unsupported;
-import quire.io.hdf5.internal.read.Source;
+import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.read.Strand;
 
 /** Recognises the groups that pandas writes, and holds what its two formats share. */
@@ -29,12 +29,12 @@ public final class Pandas {
    * Returns what pandas calls the object in a group, such as {@code frame_table}, if it is one of
    * its own.
    */
-  public static Optional<String> kind(Node node) {
+  public static Optional<String> kind(Hdf5Object node) {
     return node.isGroup() ? node.text("pandas_type") : Optional.empty();
   }
 
   /** Opens a group that has a {@link #kind}. */
-  public static Source open(Node group) {
+  public static Hdf5Table open(Hdf5Object group) {
     String kind = kind(group).orElseThrow();
     return group.parse(
         () ->
@@ -48,7 +48,7 @@ public final class Pandas {
   }
 
   /** Returns the shape that pandas gives the object in a group, without reading its values. */
-  public static String shape(Node group) {
+  public static String shape(Hdf5Object group) {
     String kind = kind(group).orElseThrow();
     return group.parse(
         () -> {
@@ -65,7 +65,7 @@ public final class Pandas {
   }
 
   /** Returns an attribute as PyTables gives it to pandas: unpickled, and None if it is absent. */
-  static Object attribute(Node node, String name) {
+  static Object attribute(Hdf5Object node, String name) {
     Object value = node.attribute(name).orElse(Pickle.NONE);
     if (!(value instanceof byte[] bytes)) {
       return value;
@@ -75,7 +75,7 @@ public final class Pandas {
         : new String(bytes, StandardCharsets.UTF_8);
   }
 
-  static Node member(Node group, String name) {
+  static Hdf5Object member(Hdf5Object group, String name) {
     return group
         .find(name, false)
         .orElseThrow(() -> group.error("is a pandas object that lacks its member " + name));

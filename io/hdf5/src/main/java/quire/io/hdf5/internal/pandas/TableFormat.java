@@ -9,23 +9,23 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.internal.vector.Table;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Type;
 import quire.io.hdf5.internal.file.Unsupported;
+import quire.io.hdf5.internal.read.DatasetPart;
 import quire.io.hdf5.internal.read.Elements;
-import quire.io.hdf5.internal.read.Leaf;
-import quire.io.hdf5.internal.read.Source;
+import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.read.Strand;
 
 /** pandas' table format: one compound dataset, with a member for each block of columns. */
 final class TableFormat {
-  private final Node group;
-  private final Node table;
+  private final Hdf5Object group;
+  private final Hdf5Object table;
   private final Elements elements;
   private final Dtypes dtypes;
   private final Object info;
 
-  TableFormat(Node group) {
+  TableFormat(Hdf5Object group) {
     this.group = group;
     table = Pandas.member(group, "table");
     elements = new Elements(table);
@@ -42,7 +42,7 @@ final class TableFormat {
     return names().size() - levels().size();
   }
 
-  Source open(boolean series) {
+  Hdf5Table open(boolean series) {
     Map<String, Strand> columns = new HashMap<>();
     Strand index = null;
     for (Type.Member member : Pickle.as(Type.Compound.class, elements.dataset().type()).members()) {
@@ -67,7 +67,7 @@ final class TableFormat {
     List<Strand> ordered =
         names().stream().map(name -> Optional.ofNullable(columns.get(name)).orElseThrow()).toList();
     // The levels of a MultiIndex are the leading columns already.
-    return new Source(
+    return new Hdf5Table(
         group,
         rows(),
         index == null || !levels().isEmpty()
@@ -97,12 +97,12 @@ final class TableFormat {
 
   private List<Strand> strands(Type.Member member, String dtype) {
     boolean zoned = info(member.name(), "tz") != Pickle.NONE;
-    return Leaf.of(member.type(), member.offset()).stream()
+    return DatasetPart.of(member.type(), member.offset()).stream()
         // The day numbers of dates are stored under a time type.
         .map(
             leaf ->
                 leaf.type() instanceof Type.Time time
-                    ? new Leaf(
+                    ? new DatasetPart(
                         "", Type.Int.of(time.size(), time.bigEndian(), true), 0, leaf.offset())
                     : leaf)
         .map(leaf -> dtypes.apply(elements.strand(leaf), dtype, zoned))

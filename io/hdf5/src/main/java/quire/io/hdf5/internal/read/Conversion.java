@@ -21,14 +21,14 @@ import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 
 /** A stored column as the type that was asked for, with the check that each value fits. */
 final class Conversion extends Vector {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private final Node node;
+  private final Hdf5Object node;
   private final Strand strand;
   private final Vector source;
   private final long first;
@@ -37,7 +37,7 @@ final class Conversion extends Vector {
   private final long max;
 
   private Conversion(
-      Node node, Strand strand, Vector source, long first, DataType type, boolean clamp) {
+      Hdf5Object node, Strand strand, Vector source, long first, DataType type, boolean clamp) {
     super(type, source);
     this.node = node;
     this.strand = strand;
@@ -49,7 +49,7 @@ final class Conversion extends Vector {
   }
 
   /** Returns a column from row {@code first} on, or refuses the pair of types. */
-  static Vector of(Node node, Strand strand, long first, DataType to, boolean clamp) {
+  static Vector of(Hdf5Object node, Strand strand, long first, DataType to, boolean clamp) {
     DataType from = strand.type();
     Vector source = strand.from().apply(first);
     if (from.equals(to) && !strand.unsigned() && !to.equals(DataType.STRING)) {

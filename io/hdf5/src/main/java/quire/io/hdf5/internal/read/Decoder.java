@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
-import quire.io.hdf5.internal.file.Cells;
+import quire.io.hdf5.internal.file.CellRange;
 
 /**
  * Turns the values of one HDF5 type into slots.
@@ -18,10 +18,10 @@ import quire.io.hdf5.internal.file.Cells;
  */
 record Decoder(
     DataType type,
-    BiConsumer<Cells, Batch> load,
+    BiConsumer<CellRange, Batch> load,
     Consumer<Batch> finish,
     @Nullable Dictionary labels) {
-  static Decoder of(DataType type, BiConsumer<Cells, Batch> load) {
+  static Decoder of(DataType type, BiConsumer<CellRange, Batch> load) {
     return new Decoder(type, load, batch -> {}, null);
   }
 

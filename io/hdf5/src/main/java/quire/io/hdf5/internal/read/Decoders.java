@@ -13,7 +13,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
-import quire.io.hdf5.internal.file.Cells;
+import quire.io.hdf5.internal.file.CellRange;
 import quire.io.hdf5.internal.file.GlobalHeap;
 import quire.io.hdf5.internal.file.Type;
 import quire.io.hdf5.internal.file.Unsupported;
@@ -97,7 +97,7 @@ final class Decoders {
   }
 
   /** Loads the low bits of each value, of which {@code sign} is the sign bit unless it is 0. */
-  private static void load(Cells cells, long mask, long sign, long[] values) {
+  private static void load(CellRange cells, long mask, long sign, long[] values) {
     ByteBuffer buffer = cells.buffer();
     if (cells.rows() != null) {
       for (int i = cells.from(); i < cells.to(); i++) {
@@ -164,7 +164,7 @@ final class Decoders {
     return new Decoder(DataType.STRING, base.load(), base.finish().andThen(lookUp), dictionary);
   }
 
-  private static void loadText(Type.Text type, Cells cells, Batch out) {
+  private static void loadText(Type.Text type, CellRange cells, Batch out) {
     ByteBuffer buffer = cells.buffer();
     Dictionary texts = out.ownDictionary();
     int size = type.size();

@@ -9,9 +9,9 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Cells;
+import quire.io.hdf5.internal.file.CellRange;
 import quire.io.hdf5.internal.file.Dataset;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Type;
 import quire.io.hdf5.internal.read.Tiles.Tile;
 
@@ -28,7 +28,7 @@ public final class Elements {
   private final long rows;
 
   /** Opens a dataset, or refuses its shape, its layout or one of its filters. */
-  public Elements(Node node) {
+  public Elements(Hdf5Object node) {
     dataset = Dataset.of(node);
     if (dataset.space().rank() > 2) {
       throw node.error(
@@ -37,7 +37,7 @@ public final class Elements {
     }
     tiles = node.parse(() -> Tiles.of(dataset));
     pyTables = node.text("CLASS").filter(kind -> kind.matches("TABLE|[CE]?ARRAY")).isPresent();
-    fold = Leaf.isNested(dataset.type()) ? dataset.space().length(1) : 1;
+    fold = DatasetPart.isNested(dataset.type()) ? dataset.space().length(1) : 1;
     rows = node.parse(() -> Math.multiplyExact(dataset.space().length(0), Math.toIntExact(fold)));
   }
 
@@ -51,11 +51,11 @@ public final class Elements {
 
   /** Returns every leaf as a column. */
   public List<Strand> strands() {
-    return dataset.node().parse(() -> Leaf.of(dataset)).stream().map(this::strand).toList();
+    return dataset.node().parse(() -> DatasetPart.of(dataset)).stream().map(this::strand).toList();
   }
 
   /** Returns one leaf as a column, or refuses its type. */
-  public Strand strand(Leaf leaf) {
+  public Strand strand(DatasetPart leaf) {
     Decoder decoder =
         dataset
             .node()
@@ -82,11 +82,11 @@ public final class Elements {
   }
 
   private final class LeafVector extends Vector {
-    private final Leaf leaf;
+    private final DatasetPart leaf;
     private final Decoder decoder;
     private final long first;
 
-    LeafVector(Leaf leaf, Decoder decoder, long first) {
+    LeafVector(DatasetPart leaf, Decoder decoder, long first) {
       super(decoder.type());
       this.leaf = leaf;
       this.decoder = decoder;
@@ -102,7 +102,7 @@ public final class Elements {
                 Prefetch prefetch = scan.state(Elements.this, Prefetch.class, Prefetch::new);
                 boolean fetch = prefetch.isFirst(scan);
                 for (int done = 0; done < out.size; ) {
-                  Cells cells = cells(scan, done);
+                  CellRange cells = cells(scan, done);
                   if (fetch) {
                     prefetch.run(cells);
                   }
@@ -115,7 +115,7 @@ public final class Elements {
     }
 
     /** Finds as many values as lie close together and in order, from one slot on. */
-    private Cells cells(Scan scan, int slot) {
+    private CellRange cells(Scan scan, int slot) {
       long row = first + scan.row(slot);
       int column = fold == 1 ? leaf.column() : (int) (row % fold);
       Tile tile = tiles.at(row / fold, column);
@@ -143,7 +143,7 @@ public final class Elements {
         }
       }
       int span = (int) ((scan.row(to - 1) - start) * stride) + leaf.type().size();
-      return new Cells(
+      return new CellRange(
           tile.region().view(offset, span),
           slot,
           to,

@@ -2,7 +2,7 @@ package quire.io.hdf5.internal.read;
 
 import java.nio.ByteBuffer;
 import quire.core.internal.vector.Scan;
-import quire.io.hdf5.internal.file.Cells;
+import quire.io.hdf5.internal.file.CellRange;
 
 /**
  * Brings a batch of rows into the processor's cache in one sweep, before its columns are picked
@@ -31,7 +31,7 @@ final class Prefetch {
   }
 
   /** Sweeps some rows, if the last batch read enough columns to need most of their bytes. */
-  void run(Cells cells) {
+  void run(CellRange cells) {
     if (cells.stride() > Long.BYTES && columnsBefore >= cells.stride() / LINE) {
       ByteBuffer buffer = cells.buffer();
       int sum = 0;

@@ -17,7 +17,7 @@ import quire.core.internal.runtime.Parallel;
 import quire.io.hdf5.internal.file.Bytes;
 import quire.io.hdf5.internal.file.Hdf5File;
 import quire.io.hdf5.internal.file.Header;
-import quire.io.hdf5.internal.file.Message;
+import quire.io.hdf5.internal.file.HeaderMessage;
 
 /**
  * One change to a file. What is new goes after the end, where no reader looks. A commit then moves
@@ -70,9 +70,9 @@ final class Edit implements AutoCloseable {
       return "";
     }
     Header header = Header.read(file, extension);
-    return header.has(Message.BTREE_SIZES)
+    return header.has(HeaderMessage.BTREE_SIZES)
         ? "has B-trees of a custom size"
-        : header.has(Message.FILE_SPACE) ? "has a custom file space strategy" : "";
+        : header.has(HeaderMessage.FILE_SPACE) ? "has a custom file space strategy" : "";
   }
 
   /** Returns the address that the next bytes will have. */

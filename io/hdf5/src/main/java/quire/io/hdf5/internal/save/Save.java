@@ -28,9 +28,9 @@ import quire.core.internal.vector.Table;
 import quire.io.hdf5.internal.file.Bytes;
 import quire.io.hdf5.internal.file.Dataset;
 import quire.io.hdf5.internal.file.Hdf5File;
-import quire.io.hdf5.internal.file.Message;
-import quire.io.hdf5.internal.file.Node;
-import quire.io.hdf5.internal.read.Source;
+import quire.io.hdf5.internal.file.Hdf5Object;
+import quire.io.hdf5.internal.file.HeaderMessage;
+import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.read.Strand;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
@@ -51,7 +51,7 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
   public void create(Path file) throws IOException {
     Superblock.SuperblockV2V3 superblock = new Superblock.SuperblockV2V3();
     int root = Math.toIntExact(superblock.getRootGroupObjectHeaderAddress());
-    byte[] header = Headers.of(Messages.group());
+    byte[] header = HeaderWriter.of(MessageWriter.group());
     int size = root + header.length;
     Files.write(
         file, ByteBuffer.allocate(size).put(superblock.toBuffer(size)).put(root, header).array());
@@ -109,14 +109,14 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
   }
 
   private void edit(Hdf5File file, RandomAccessFile out) throws IOException {
-    List<String> steps = Node.steps(path);
+    List<String> steps = Hdf5Object.steps(path);
     if (steps.isEmpty() || path.contains("\0")) {
       throw new QuireException(
           "'" + path + "' is not a name for a dataset; give one such as /data");
     }
-    Node group = file.root();
+    Hdf5Object group = file.root();
     int depth = 0;
-    Optional<Node> found = group.find(steps.get(0), false);
+    Optional<Hdf5Object> found = group.find(steps.get(0), false);
     while (found.isPresent() && depth < steps.size() - 1) {
       group = found.get();
       if (!group.isGroup()) {
@@ -133,9 +133,9 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
       } else {
         long address = dataset(edit, file);
         for (int i = steps.size() - 1; i > depth; i--) {
-          address = Groups.create(edit, steps.get(i), address);
+          address = GroupWriter.create(edit, steps.get(i), address);
         }
-        Groups.link(edit, group, steps.get(depth), address);
+        GroupWriter.link(edit, group, steps.get(depth), address);
       }
       edit.commit();
     }
@@ -145,10 +145,10 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
   private long dataset(Edit edit, Hdf5File file) {
     int[] fitted = RowEncoder.widths(table, widths);
     RowFormat format = RowFormat.of(table.schema(), column -> fitted[column]);
-    Message rest = Headers.continued(edit, Messages.describe(format));
+    HeaderMessage rest = HeaderWriter.continued(edit, MessageWriter.describe(format));
     long chunkBytes =
         Math.max(LEAST_CHUNK, Math.min(MOST_CHUNK, (long) table.size() * format.size()));
-    List<Message> messages =
+    List<HeaderMessage> messages =
         new ArrayList<>(
             rows(
                 edit,
@@ -159,17 +159,17 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
                 Bytes.UNDEFINED,
                 (int) Math.max(1, chunkBytes / format.size())));
     messages.add(rest);
-    return edit.put(Headers.of(messages));
+    return edit.put(HeaderWriter.of(messages));
   }
 
   /** Appends the rows to a dataset, and returns whether there were any. */
   private boolean extend(Edit edit, Dataset dataset) {
-    Node node = dataset.node();
+    Hdf5Object node = dataset.node();
     Optional<RowFormat> format = RowFormat.of(dataset);
     if (format.isEmpty()
-        || node.header().has(Message.FILTERS)
+        || node.header().has(HeaderMessage.FILTERS)
         || dataset.space().limits()[0] != Bytes.UNDEFINED
-        || !(node.parse(() -> node.parsed(Message.LAYOUT, Object.class)).orElseThrow()
+        || !(node.parse(() -> node.parsed(HeaderMessage.LAYOUT, Object.class)).orElseThrow()
             instanceof ChunkedDataLayoutMessage layout)) {
       throw node.error(
           "was not written by Quire, or has been repacked, so rows cannot be appended to it");
@@ -178,7 +178,7 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
     if (matched.isEmpty()) {
       return false;
     }
-    List<Message> messages =
+    List<HeaderMessage> messages =
         rows(
             edit,
             node,
@@ -187,16 +187,17 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
             dataset.space().length(0),
             layout.getBTreeAddress(),
             layout.getChunkDimensions()[0]);
-    Headers.rewrite(
+    HeaderWriter.rewrite(
         edit,
         node,
-        message -> message.type() == Message.DATASPACE || message.type() == Message.LAYOUT,
+        message ->
+            message.type() == HeaderMessage.DATASPACE || message.type() == HeaderMessage.LAYOUT,
         messages);
     return true;
   }
 
   /** Returns the table with its columns in a dataset's order and types, which may only be wider. */
-  private Table matched(Node node, Schema stored) {
+  private Table matched(Hdf5Object node, Schema stored) {
     boolean fits =
         stored.size() == table.schema().size()
             && stored.stream()
@@ -214,13 +215,13 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
         stored.names().stream()
             .map(name -> Strand.of(table.schema().field(name), table.vector(name)))
             .toList();
-    return new Source(node, table.size(), strands).table(0, table.size(), stored, false);
+    return new Hdf5Table(node, table.size(), strands).table(0, table.size(), stored, false);
   }
 
   /** Writes rows after those that a dataset has, and returns its new shape and layout. */
-  private static List<Message> rows(
+  private static List<HeaderMessage> rows(
       Edit edit,
-      Node node,
+      Hdf5Object node,
       Table rows,
       RowFormat format,
       long oldRows,
@@ -248,6 +249,7 @@ public record Save(Table table, String path, boolean append, Map<String, Integer
     long chunks = (edit.end() - start) / chunkBytes;
     long root = chunks == 0 ? oldRoot : tree.add(edit, firstRow, start, chunks);
     return List.of(
-        Messages.space(oldRows + rows.size()), Messages.layout(root, chunkRows, format.size()));
+        MessageWriter.space(oldRows + rows.size()),
+        MessageWriter.layout(root, chunkRows, format.size()));
   }
 }

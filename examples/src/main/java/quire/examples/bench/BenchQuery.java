@@ -24,61 +24,61 @@ import quire.dsl.Frame;
  *
  * @param chain builds Quire's answer anew
  */
-record Query(String name, Supplier<Frame> chain, String sql) {
+record BenchQuery(String name, Supplier<Frame> chain, String sql) {
   /** Returns the fourteen queries that the headline figure is the geometric mean of. */
-  static List<Query> core(Frame groups, Frame lookup, Frame sales) {
+  static List<BenchQuery> core(Frame groups, Frame lookup, Frame sales) {
     Expr r = corr("v1", "v2");
     return List.of(
-        new Query(
+        new BenchQuery(
             "g1",
             () -> groups.groupBy("id1").agg(sum("v1").as("v1")),
             "select id1, sum(v1) v1 from groups group by id1"),
-        new Query(
+        new BenchQuery(
             "g2",
             () -> groups.groupBy("id1", "id2").agg(sum("v1").as("v1")),
             "select id1, id2, sum(v1) v1 from groups group by id1, id2"),
-        new Query(
+        new BenchQuery(
             "g3",
             () -> groups.groupBy("id3").agg(sum("v1").as("v1"), mean("v3").as("v3")),
             "select id3, sum(v1) v1, avg(v3) v3 from groups group by id3"),
-        new Query(
+        new BenchQuery(
             "g4",
             () ->
                 groups
                     .groupBy("id4")
                     .agg(mean("v1").as("v1"), mean("v2").as("v2"), mean("v3").as("v3")),
             "select id4, avg(v1) v1, avg(v2) v2, avg(v3) v3 from groups group by id4"),
-        new Query(
+        new BenchQuery(
             "g5",
             () ->
                 groups
                     .groupBy("id6")
                     .agg(sum("v1").as("v1"), sum("v2").as("v2"), sum("v3").as("v3")),
             "select id6, sum(v1) v1, sum(v2) v2, sum(v3) v3 from groups group by id6"),
-        new Query(
+        new BenchQuery(
             "g6",
             () -> groups.groupBy("id4", "id5").agg(median("v3").as("median"), std("v3").as("sd")),
             "select id4, id5, quantile_cont(v3, 0.5) median, stddev(v3) sd from groups group by id4, id5"),
-        new Query(
+        new BenchQuery(
             "g7",
             () -> groups.groupBy("id3").agg(max("v1").minus(min("v2")).as("spread")),
             "select id3, max(v1) - min(v2) spread from groups group by id3"),
-        new Query(
+        new BenchQuery(
             "g8",
             () -> groups.groupBy("id6").top(2, desc("v3")).select("id6", "v3"),
             "select id6, unnest(max(v3, 2)) v3 from groups group by id6"),
-        new Query(
+        new BenchQuery(
             "g9",
             () -> groups.groupBy("id2", "id4").agg(r.times(r).as("r2")),
             "select id2, id4, pow(corr(v1, v2), 2) r2 from groups group by id2, id4"),
-        new Query(
+        new BenchQuery(
             "g10",
             () ->
                 groups
                     .groupBy("id1", "id2", "id3", "id4", "id5", "id6")
                     .agg(sum("v3").as("v3"), count().as("n")),
             "select id1, id2, id3, id4, id5, id6, sum(v3) v3, count(*) n from groups group by all"),
-        new Query(
+        new BenchQuery(
             "filter",
             () ->
                 groups
@@ -86,28 +86,28 @@ record Query(String name, Supplier<Frame> chain, String sql) {
                     .groupBy("id4")
                     .agg(sum(col("v3").times(col("v2"))).as("total")),
             "select id4, sum(v3 * v2) total from groups where v1 > 3 and v3 < 50 group by id4"),
-        new Query(
+        new BenchQuery(
             "join",
             () -> groups.join(lookup, "id6").groupBy("id4").agg(sum("weight").as("weight")),
             "select id4, sum(weight) weight from groups join lookup using (id6) group by id4"),
-        new Query(
+        new BenchQuery(
             "sort",
             () -> groups.select("id6", "v3").sort("v3"),
             "select id6, v3 from groups order by v3"),
-        new Query(
+        new BenchQuery(
             "pivot",
             () -> sales.groupBy("date", "store").pivot("item").agg(sum("qty")),
             "pivot sales on item using sum(qty) group by date, store"));
   }
 
   /** Returns the steps that prepare a forecast. Quire writes their results to a volume. */
-  static List<Query> forecast(Frame sales) {
+  static List<BenchQuery> forecast(Frame sales) {
     String items =
         IntStream.rangeClosed(1, 50)
             .mapToObj(i -> "(item = 'item%02d')::tinyint item_item%02d".formatted(i, i))
             .collect(Collectors.joining(", "));
     return List.of(
-        new Query(
+        new BenchQuery(
             "resample",
             () ->
                 sales.groupBy("store").resample("date", Period.ofDays(1)).agg(sum("qty").as("qty")),
@@ -116,11 +116,11 @@ record Query(String name, Supplier<Frame> chain, String sql) {
             days as (select store, unnest(generate_series(min(date), max(date), interval 1 day))::date date
                      from daily group by store)
             select store, date, qty from days left join daily using (store, date)"""),
-        new Query(
+        new BenchQuery(
             "one-hot",
             () -> sales.select("item").oneHot("item"),
             "select " + items + " from sales"),
-        new Query(
+        new BenchQuery(
             "scale",
             () -> sales.select("qty", "amount").minMax("qty", "amount"),
             """

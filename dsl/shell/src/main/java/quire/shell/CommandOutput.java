@@ -19,14 +19,15 @@ import quire.io.internal.Storage;
 import quire.io.internal.Streams;
 
 /** Where a command writes a table: a file, a URL or standard output. */
-record Output(String location, Format format) {
+record CommandOutput(String location, Format format) {
   /** Returns an output with options from the command line, and refuses those that it lacks. */
-  static Output of(String location, @Nullable String extension, Map<String, String> options) {
+  static CommandOutput of(
+      String location, @Nullable String extension, Map<String, String> options) {
     return of(location, extension, options, Map.of());
   }
 
   /** As {@link #of(String, String, Map)}, with keys that the format checks for itself. */
-  static Output of(
+  static CommandOutput of(
       String location,
       @Nullable String extension,
       Map<String, String> options,
@@ -43,12 +44,12 @@ record Output(String location, Format format) {
     if ("tsv".equalsIgnoreCase(extension)) {
       all.putIfAbsent("delimiter", "tab");
     }
-    return new Output(location, provider.format(all));
+    return new CommandOutput(location, provider.format(all));
   }
 
   /** Returns the provider of an output's format. */
   static FormatProvider provider(String location, @Nullable String extension) {
-    String name = extension == null && location.equals(Input.STANDARD) ? "csv" : extension;
+    String name = extension == null && location.equals(CommandInput.STANDARD) ? "csv" : extension;
     return name == null ? provider(location) : FormatFlags.provider(name);
   }
 
@@ -64,7 +65,7 @@ record Output(String location, Format format) {
 
   /** Throws if there is something at a location. */
   static void requireFree(String location) {
-    if (!location.equals(Input.STANDARD) && exists(location)) {
+    if (!location.equals(CommandInput.STANDARD) && exists(location)) {
       throw new QuireException(location + " exists; add --force to write to it");
     }
   }
@@ -85,7 +86,7 @@ record Output(String location, Format format) {
   }
 
   void write(Cursor cursor) {
-    if (location.equals(Input.STANDARD)) {
+    if (location.equals(CommandInput.STANDARD)) {
       Formats.write(cursor, Stdout.checked(), format);
     } else {
       Formats.write(cursor, location, format);

@@ -8,12 +8,12 @@ import quire.core.QuireException;
 import quire.core.internal.store.Region;
 
 /** The bytes of an open volume. Nothing is handed out before its checksum has been compared. */
-final class Source {
+final class VolumeBytes {
   private static final int STEP = 1 << 14;
 
   private final Region region;
 
-  Source(Region region) {
+  VolumeBytes(Region region) {
     this.region = region;
   }
 

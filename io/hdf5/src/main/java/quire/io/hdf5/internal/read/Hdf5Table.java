@@ -6,10 +6,10 @@ import quire.core.Schema;
 import quire.core.internal.data.Names;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 
 /** A table in a file: a dataset, or a pandas group. */
-public record Source(Node node, long rows, List<Strand> strands) {
+public record Hdf5Table(Hdf5Object node, long rows, List<Strand> strands) {
   /** Returns the names and types of the columns. */
   public Schema schema() {
     return Schema.of(strands.stream().map(Strand::field).toList());

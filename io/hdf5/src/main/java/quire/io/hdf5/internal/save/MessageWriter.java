@@ -9,29 +9,31 @@ import java.util.List;
 import java.util.stream.IntStream;
 import quire.core.QuireException;
 import quire.io.hdf5.internal.file.Bytes;
+import quire.io.hdf5.internal.file.HeaderMessage;
 import quire.io.hdf5.internal.file.Link;
-import quire.io.hdf5.internal.file.Message;
 import quire.io.hdf5.internal.file.Type;
 
 /** The header messages that are written, in the forms that HDF5 1.8 and later read. */
-final class Messages {
+final class MessageWriter {
   // A message's length is 16 bits, after it is padded to a multiple of 8.
   private static final int MOST_BYTES = 0xFFF8;
 
-  private Messages() {}
+  private MessageWriter() {}
 
   /** Returns the shape of a dataset of one dimension that can grow. */
-  static Message space(long rows) {
-    return of(Message.DATASPACE, bytes(2, 1, 1, 1).writeLong(rows).writeLong(Bytes.UNDEFINED));
+  static HeaderMessage space(long rows) {
+    return of(
+        HeaderMessage.DATASPACE, bytes(2, 1, 1, 1).writeLong(rows).writeLong(Bytes.UNDEFINED));
   }
 
-  static Message layout(long tree, int chunkRows, int rowBytes) {
+  static HeaderMessage layout(long tree, int chunkRows, int rowBytes) {
     return of(
-        Message.LAYOUT, bytes(3, 2, 2).writeLong(tree).writeInt(chunkRows).writeInt(rowBytes));
+        HeaderMessage.LAYOUT,
+        bytes(3, 2, 2).writeLong(tree).writeInt(chunkRows).writeInt(rowBytes));
   }
 
   /** Returns the messages of a dataset that an append leaves alone. */
-  static List<Message> describe(RowFormat format) {
+  static List<HeaderMessage> describe(RowFormat format) {
     for (String name : format.schema().names()) {
       if (name.isEmpty() || name.contains("\0")) {
         throw new QuireException(
@@ -50,13 +52,14 @@ final class Messages {
     type(new Type.Text(value.length, 1), attribute)
         .writeBuffer(bytes(2, 0, 0, 0).build())
         .writeBytes(value);
-    List<Message> messages =
+    List<HeaderMessage> messages =
         List.of(
-            of(Message.DATATYPE, type(format.type(), new BufferBuilder())),
+            of(HeaderMessage.DATATYPE, type(format.type(), new BufferBuilder())),
             // Chunks are allocated as they are written, and filled with zeros.
-            of(Message.FILL, bytes(3, 0x0B)),
-            Message.of(Message.ATTRIBUTE_INFO, AttributeInfoMessage.create().toBuffer().array()),
-            of(Message.ATTRIBUTE, attribute));
+            of(HeaderMessage.FILL, bytes(3, 0x0B)),
+            HeaderMessage.of(
+                HeaderMessage.ATTRIBUTE_INFO, AttributeInfoMessage.create().toBuffer().array()),
+            of(HeaderMessage.ATTRIBUTE, attribute));
     if (format.schema().isEmpty()
         || messages.stream().anyMatch(message -> message.body().length > MOST_BYTES)) {
       throw new QuireException(
@@ -69,14 +72,15 @@ final class Messages {
   /**
    * Returns the messages that make a header that of a group, which keeps its links in the header.
    */
-  static List<Message> group() {
+  static List<HeaderMessage> group() {
     return List.of(
-        Message.of(Message.LINK_INFO, LinkInfoMessage.createBasic().toBuffer().array()),
-        Message.of(Message.GROUP_INFO, GroupInfoMessage.createBasic().toBuffer().array()));
+        HeaderMessage.of(HeaderMessage.LINK_INFO, LinkInfoMessage.createBasic().toBuffer().array()),
+        HeaderMessage.of(
+            HeaderMessage.GROUP_INFO, GroupInfoMessage.createBasic().toBuffer().array()));
   }
 
   /** Returns a group's link information with its flags as they were, but with no heap. */
-  static Message linkInfo(int flags, long nextOrder) {
+  static HeaderMessage linkInfo(int flags, long nextOrder) {
     BufferBuilder body = bytes(0, flags);
     if ((flags & 1) != 0) {
       body.writeLong(nextOrder);
@@ -84,10 +88,10 @@ final class Messages {
     for (int i = 0; i < ((flags & 2) != 0 ? 3 : 2); i++) {
       body.writeLong(Bytes.UNDEFINED);
     }
-    return of(Message.LINK_INFO, body);
+    return of(HeaderMessage.LINK_INFO, body);
   }
 
-  static Message link(Link link) {
+  static HeaderMessage link(Link link) {
     int kind = link.kind() == Link.Kind.HARD ? 0 : link.kind() == Link.Kind.SOFT ? 1 : 64;
     String target = kind == 1 ? link.target() : "\0" + link.file() + "\0" + link.target() + "\0";
     BufferBuilder body = bytes(1, link.order() < 0 ? 0x19 : 0x1D, kind);
@@ -95,16 +99,16 @@ final class Messages {
       body.writeLong(link.order());
     }
     counted(link.name(), body.writeByte(1));
-    Message message =
-        of(Message.LINK, kind == 0 ? body.writeLong(link.address()) : counted(target, body));
+    HeaderMessage message =
+        of(HeaderMessage.LINK, kind == 0 ? body.writeLong(link.address()) : counted(target, body));
     if (message.body().length > MOST_BYTES) {
       throw new QuireException("A name in an HDF5 group must be shorter than 64 KB");
     }
     return message;
   }
 
-  static Message continuation(long address, long length) {
-    return of(Message.CONTINUATION, new BufferBuilder().writeLong(address).writeLong(length));
+  static HeaderMessage continuation(long address, long length) {
+    return of(HeaderMessage.CONTINUATION, new BufferBuilder().writeLong(address).writeLong(length));
   }
 
   private static BufferBuilder type(Type type, BufferBuilder out) {
@@ -157,7 +161,7 @@ final class Messages {
     return out;
   }
 
-  private static Message of(int type, BufferBuilder body) {
-    return Message.of(type, body.build().array());
+  private static HeaderMessage of(int type, BufferBuilder body) {
+    return HeaderMessage.of(type, body.build().array());
   }
 }

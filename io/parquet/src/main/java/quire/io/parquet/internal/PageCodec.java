@@ -26,11 +26,11 @@ import quire.io.Compression;
 import quire.io.internal.columnar.Damage;
 
 /** Compresses pages, on one thread. The codecs of parquet-java itself would need Hadoop. */
-final class Codecs implements BytesInputCompressor {
+final class PageCodec implements BytesInputCompressor {
   private final CompressionCodecName name;
   private final @Nullable Compressor blocks;
 
-  Codecs(Compression compression) {
+  PageCodec(Compression compression) {
     name =
         switch (compression) {
           case NONE -> CompressionCodecName.UNCOMPRESSED;

@@ -14,7 +14,7 @@ import quire.io.hdf5.internal.file.Unsupported;
  * @param column the place along the second dimension, if that makes columns
  * @param offset the place within an element
  */
-public record Leaf(String name, Type type, int column, int offset) {
+public record DatasetPart(String name, Type type, int column, int offset) {
   private static final int MOST_COLUMNS = 1_000_000;
 
   /** Returns whether each element of a dataset makes a row of its own. */
@@ -23,25 +23,26 @@ public record Leaf(String name, Type type, int column, int offset) {
   }
 
   /** Returns the columns of a dataset. */
-  static List<Leaf> of(Dataset dataset) {
+  static List<DatasetPart> of(Dataset dataset) {
     if (isNested(dataset.type())) {
       return of(dataset.type(), 0);
     }
-    List<Leaf> leaves = new ArrayList<>();
+    List<DatasetPart> leaves = new ArrayList<>();
     for (int column = 0; column < dataset.space().length(1); column++) {
-      add(leaves, new Leaf("col_" + column, dataset.type(), column, 0));
+      add(leaves, new DatasetPart("col_" + column, dataset.type(), column, 0));
     }
     return leaves;
   }
 
   /** Returns the columns of the part of an element that starts at an offset. */
-  public static List<Leaf> of(Type type, int offset) {
-    List<Leaf> leaves = new ArrayList<>();
+  public static List<DatasetPart> of(Type type, int offset) {
+    List<DatasetPart> leaves = new ArrayList<>();
     flatten(type, offset, null, leaves);
     return leaves;
   }
 
-  private static void flatten(Type type, int offset, @Nullable String name, List<Leaf> leaves) {
+  private static void flatten(
+      Type type, int offset, @Nullable String name, List<DatasetPart> leaves) {
     if (type instanceof Type.Compound compound) {
       for (Type.Member member : compound.members()) {
         String prefix = name == null ? "" : "C" + name + "_";
@@ -54,11 +55,11 @@ public record Leaf(String name, Type type, int column, int offset) {
         flatten(array.item(), offset + i * size, prefix + (i + 1), leaves);
       }
     } else {
-      add(leaves, new Leaf(String.valueOf(name), type, 0, offset));
+      add(leaves, new DatasetPart(String.valueOf(name), type, 0, offset));
     }
   }
 
-  private static void add(List<Leaf> leaves, Leaf leaf) {
+  private static void add(List<DatasetPart> leaves, DatasetPart leaf) {
     if (leaves.size() == MOST_COLUMNS) {
       throw new Unsupported("would have more than " + MOST_COLUMNS + " columns");
     }

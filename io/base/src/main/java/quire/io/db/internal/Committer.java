@@ -25,7 +25,7 @@ import quire.io.internal.volume.VolumeWriter;
  * The one writer's hold on a database. A change writes and syncs new files, then renames one file
  * into place; before that rename nothing has changed, and after it everything has.
  */
-public final class Journal implements AutoCloseable {
+public final class Committer implements AutoCloseable {
   private static final String LOCK = "quire.lock";
   private static final String NEXT = "quire.next";
   private static final Pattern VOLUME_NAME = Pattern.compile("[\\w-]*_[0-9a-f]{16}\\.isam");
@@ -42,7 +42,7 @@ public final class Journal implements AutoCloseable {
     T run(Catalog state) throws IOException;
   }
 
-  private Journal(Home home) {
+  private Committer(Home home) {
     this.home = home;
     disk = home.disk();
     try {
@@ -59,20 +59,20 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Takes the lock, and reads the state. */
-  public static Journal open(Home home) {
-    Journal journal = new Journal(home);
+  public static Committer open(Home home) {
+    Committer committer = new Committer(home);
     boolean ready = false;
     try {
       // The last writer may have died between a rename and its sync. Build only on what is durable.
       home.disk().sync(home.path());
-      journal.state = home.state();
+      committer.state = home.state();
       ready = true;
-      return journal;
+      return committer;
     } catch (IOException e) {
       throw FileErrors.of("open", home.path(), e);
     } finally {
       if (!ready) {
-        journal.close();
+        committer.close();
       }
     }
   }
@@ -105,9 +105,9 @@ public final class Journal implements AutoCloseable {
                 + " is missing");
       }
     }
-    try (Journal journal = new Journal(home)) {
+    try (Committer committer = new Committer(home)) {
       if (!disk.exists(catalog)) {
-        journal.install(Home.CATALOG, Catalog.EMPTY);
+        committer.install(Home.CATALOG, Catalog.EMPTY);
       }
     }
   }

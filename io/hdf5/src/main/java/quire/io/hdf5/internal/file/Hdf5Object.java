@@ -13,7 +13,7 @@ import quire.core.QuireException;
 import quire.core.internal.runtime.Once;
 
 /** An object in a file, and the path that it was reached by: a group, a dataset or a named type. */
-public final class Node {
+public final class Hdf5Object {
   /** The most soft and external links that one path may pass through. */
   private static final int MOST_LINKS = 40;
 
@@ -24,7 +24,7 @@ public final class Node {
   private final Once<Map<String, Bytes>> attributes;
 
   /** Reads the header of the object at an address. */
-  public Node(Hdf5File file, String path, long address) {
+  public Hdf5Object(Hdf5File file, String path, long address) {
     this.file = file;
     this.path = path;
     header = file.parse(path, () -> Header.read(file, address));
@@ -52,11 +52,11 @@ public final class Node {
   }
 
   public boolean isGroup() {
-    return header.has(Message.SYMBOL_TABLE) || header.has(Message.LINK_INFO);
+    return header.has(HeaderMessage.SYMBOL_TABLE) || header.has(HeaderMessage.LINK_INFO);
   }
 
   public boolean isDataset() {
-    return header.has(Message.LAYOUT);
+    return header.has(HeaderMessage.LAYOUT);
   }
 
   /** Returns the links of a group, sorted by name. Other objects have none. */
@@ -70,17 +70,17 @@ public final class Node {
   }
 
   /** Returns the object that a hard link of this group names. */
-  public Node child(Link link) {
-    return new Node(file, pathOf(link.name()), link.address());
+  public Hdf5Object child(Link link) {
+    return new Hdf5Object(file, pathOf(link.name()), link.address());
   }
 
   /** Returns the object at a path from here, if there is one. */
-  public Optional<Node> find(String target, boolean external) {
+  public Optional<Hdf5Object> find(String target, boolean external) {
     return find(target, external, new int[] {MOST_LINKS});
   }
 
-  private Optional<Node> find(String target, boolean external, int[] linksLeft) {
-    Optional<Node> node = Optional.of(target.startsWith("/") ? file.root() : this);
+  private Optional<Hdf5Object> find(String target, boolean external, int[] linksLeft) {
+    Optional<Hdf5Object> node = Optional.of(target.startsWith("/") ? file.root() : this);
     for (String name : steps(target)) {
       node =
           node.flatMap(
@@ -91,7 +91,7 @@ public final class Node {
     return node;
   }
 
-  private Node follow(Link link, boolean external, int[] linksLeft) {
+  private Hdf5Object follow(Link link, boolean external, int[] linksLeft) {
     String name = pathOf(link.name());
     if (link.kind() == Link.Kind.HARD) {
       return child(link);
@@ -103,7 +103,7 @@ public final class Node {
       throw file.error(
           name, "is part of a link loop, or of more than " + MOST_LINKS + " links in a row");
     }
-    Node start = this;
+    Hdf5Object start = this;
     if (link.kind() == Link.Kind.EXTERNAL) {
       if (!external) {
         throw file.error(
@@ -140,7 +140,7 @@ public final class Node {
 
   /** Returns the type of a dataset's elements, or the type that this object names. */
   public Type type() {
-    return parse(() -> TypeParser.parse(message(Message.DATATYPE).orElseThrow()));
+    return parse(() -> TypeParser.parse(message(HeaderMessage.DATATYPE).orElseThrow()));
   }
 
   /**
@@ -166,7 +166,7 @@ public final class Node {
             });
   }
 
-  public Bytes body(Message message) {
+  public Bytes body(HeaderMessage message) {
     return file.wrap(ByteBuffer.wrap(message.body()));
   }
 

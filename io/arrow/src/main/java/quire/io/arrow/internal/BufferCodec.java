@@ -20,8 +20,8 @@ import quire.io.Compression;
 import quire.io.internal.columnar.Damage;
 
 /** Compresses buffers. Each is stored as its plain length, or -1 if it is plain, and its bytes. */
-final class Codecs {
-  private Codecs() {}
+final class BufferCodec {
+  private BufferCodec() {}
 
   static byte[] compress(Compression codec, byte[] plain) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -25,7 +25,7 @@ import quire.io.internal.columnar.Foreign;
 import quire.io.internal.columnar.Meaning;
 
 /** Chooses the leaf of each column of a file, by its type and by what its writer has noted. */
-final class Leaves {
+final class LeafChoice {
   static final int JULIAN_1970 = 2_440_588;
   private static final Set<LogicalTypeAnnotation> TEXTS =
       Set.of(
@@ -35,7 +35,7 @@ final class Leaves {
 
   private final Notes notes;
 
-  Leaves(Notes notes) {
+  LeafChoice(Notes notes) {
     this.notes = notes;
   }
 

@@ -27,7 +27,7 @@ import quire.io.internal.Urls;
 import quire.io.internal.columnar.Keys;
 
 /** What a command reads: files, folders, globs, URLs or standard input, with their options. */
-final class Input {
+final class CommandInput {
   /** The name of standard input, and of standard output. */
   static final String STANDARD = "-";
 
@@ -53,7 +53,8 @@ final class Input {
   private final List<Part> parts;
   private final Map<String, String> options;
 
-  Input(List<String> locations, @Nullable FormatProvider format, Map<String, String> options) {
+  CommandInput(
+      List<String> locations, @Nullable FormatProvider format, Map<String, String> options) {
     this.parts = locations.stream().map(location -> part(location, format)).toList();
     this.options = options;
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the row of each slot, or null if the rows are consecutive
  * @param first the row, or for consecutive rows the slot, whose value starts the buffer
  */
-public record Cells(
+public record CellRange(
     ByteBuffer buffer, int from, int to, int stride, int @Nullable [] rows, int first) {
   /** Returns the position of the value for a slot. */
   public int at(int slot) {

@@ -23,15 +23,15 @@ import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Columns;
 import quire.io.hdf5.internal.file.Dataset;
 import quire.io.hdf5.internal.file.Hdf5File;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Link;
-import quire.io.hdf5.internal.file.Node;
 import quire.io.hdf5.internal.pandas.Pandas;
 import quire.io.hdf5.internal.read.Elements;
-import quire.io.hdf5.internal.read.Source;
-import quire.io.hdf5.internal.save.Saved;
+import quire.io.hdf5.internal.read.Hdf5Table;
+import quire.io.hdf5.internal.save.SavedColumn;
 
 /** What a file holds. An object that cannot be read is listed as such, and hides no other. */
-public final class Catalog {
+public final class ObjectListing {
   private static final int MOST_PATH = 1 << 16;
 
   /**
@@ -44,20 +44,20 @@ public final class Catalog {
       String kind,
       @Nullable String dimensions,
       @Nullable String type,
-      @Nullable Node table) {}
+      @Nullable Hdf5Object table) {}
 
   /** A link that is yet to be looked at. */
-  private record Step(Node group, Link link, boolean inPandas) {}
+  private record Step(Hdf5Object group, Link link, boolean inPandas) {}
 
   private final Hdf5File file;
 
-  private Catalog(Hdf5File file) {
+  private ObjectListing(Hdf5File file) {
     this.file = file;
   }
 
   /** Asks something of a file as it is now. */
-  public static <T> T ask(Path path, Function<Catalog, T> question) {
-    return Hdf5File.read(path, file -> question.apply(new Catalog(file)));
+  public static <T> T ask(Path path, Function<ObjectListing, T> question) {
+    return Hdf5File.read(path, file -> question.apply(new ObjectListing(file)));
   }
 
   /** Returns the name, kind, dimensions and type of every object. */
@@ -71,21 +71,21 @@ public final class Catalog {
   }
 
   /** Opens the table at a path, or the only one if the path is null. */
-  public Source open(@Nullable String path, boolean external) {
-    Node node =
+  public Hdf5Table open(@Nullable String path, boolean external) {
+    Hdf5Object node =
         path == null ? only() : file.root().find(path, external).orElseThrow(() -> unknown(path));
     if (Pandas.kind(node).isPresent()) {
       return Pandas.open(node);
     }
     Elements elements = new Elements(node);
-    return new Source(node, elements.rows(), Saved.strands(elements));
+    return new Hdf5Table(node, elements.rows(), SavedColumn.strands(elements));
   }
 
   private List<String> names() {
-    return distinctTables().stream().map(Node::path).toList();
+    return distinctTables().stream().map(Hdf5Object::path).toList();
   }
 
-  private List<Node> distinctTables() {
+  private List<Hdf5Object> distinctTables() {
     Set<Long> seen = new HashSet<>();
     return entries().stream()
         .map(Entry::table)
@@ -94,7 +94,7 @@ public final class Catalog {
   }
 
   /** Returns the only table, or says why there is not just one. */
-  public Node only() {
+  public Hdf5Object only() {
     entries().stream()
         .filter(entry -> entry.kind.equals("unreadable"))
         .findFirst()
@@ -102,8 +102,8 @@ public final class Catalog {
             entry -> {
               throw new QuireException(entry.type + ". To read another dataset, name it");
             });
-    List<Node> all = distinctTables();
-    List<Node> flat =
+    List<Hdf5Object> all = distinctTables();
+    List<Hdf5Object> flat =
         all.stream()
             .filter(node -> node.isGroup() || Dataset.of(node).space().rank() <= 2)
             .toList();
@@ -152,7 +152,8 @@ public final class Catalog {
     return entries;
   }
 
-  private static Entry visit(Node node, boolean inPandas, Deque<Step> pending, Set<Long> seen) {
+  private static Entry visit(
+      Hdf5Object node, boolean inPandas, Deque<Step> pending, Set<Long> seen) {
     if (node.isDataset()) {
       Dataset dataset = Dataset.of(node);
       return new Entry(
@@ -189,7 +190,7 @@ public final class Catalog {
   }
 
   /** Returns no shape for a pandas object that cannot be read. Opening it tells why. */
-  private static @Nullable String shape(Node pandas) {
+  private static @Nullable String shape(Hdf5Object pandas) {
     try {
       return Pandas.shape(pandas);
     } catch (QuireException e) {

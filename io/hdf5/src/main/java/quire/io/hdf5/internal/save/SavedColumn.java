@@ -9,22 +9,22 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Type;
+import quire.io.hdf5.internal.read.DatasetPart;
 import quire.io.hdf5.internal.read.Elements;
-import quire.io.hdf5.internal.read.Leaf;
 import quire.io.hdf5.internal.read.Strand;
 
 /** A column of a dataset that Quire wrote, with its type and its nulls back. */
-public final class Saved extends Vector {
-  private final Node node;
+public final class SavedColumn extends Vector {
+  private final Hdf5Object node;
   private final long first;
   private final int bit;
   private final Vector stored;
   private final Vector bits;
   private final Vector seals;
 
-  private Saved(Elements elements, RowFormat format, int column, Strand strand, long first) {
+  private SavedColumn(Elements elements, RowFormat format, int column, Strand strand, long first) {
     super(format.schema().get(column).type());
     this.first = first;
     node = elements.dataset().node();
@@ -49,14 +49,15 @@ public final class Saved extends Vector {
                             new Strand(
                                 format.schema().get(i),
                                 false,
-                                first -> new Saved(elements, format, i, stored.get(i), first)))
+                                first ->
+                                    new SavedColumn(elements, format, i, stored.get(i), first)))
                     .toList())
         .orElse(stored);
   }
 
   private static Vector padding(Elements elements, int offset, int size, long first) {
     return elements
-        .strand(new Leaf("padding", Type.Int.of(size, false, true), 0, offset))
+        .strand(new DatasetPart("padding", Type.Int.of(size, false, true), 0, offset))
         .from()
         .apply(first);
   }

@@ -18,7 +18,7 @@ import quire.io.internal.Utf8;
  * @param index if the records are uneven: in place of those three, an {@link #entry} for each
  * @param characters whether the offsets of fields count code points of UTF-8, and not bytes
  */
-public record Records(
+public record RecordPlaces(
     Region region,
     int count,
     long first,
@@ -32,8 +32,8 @@ public record Records(
   public static final int MOST_BYTES = (1 << LENGTH_BITS) - 1;
 
   /** Returns records of one length, with nothing between them. */
-  public static Records packed(Region region, int count, long first, int length) {
-    return new Records(region, count, first, length, length, null, false);
+  public static RecordPlaces packed(Region region, int count, long first, int length) {
+    return new RecordPlaces(region, count, first, length, length, null, false);
   }
 
   static long entry(long offset, int length) {

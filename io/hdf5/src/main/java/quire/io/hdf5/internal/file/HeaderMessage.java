@@ -6,7 +6,7 @@ package quire.io.hdf5.internal.file;
  * @param order the creation order, which only some headers store
  * @param chunk the number of the header's chunk that holds it
  */
-public record Message(int type, int flags, int order, int chunk, byte[] body) {
+public record HeaderMessage(int type, int flags, int order, int chunk, byte[] body) {
   public static final int NIL = 0x00;
   public static final int DATASPACE = 0x01;
   public static final int LINK_INFO = 0x02;
@@ -26,8 +26,8 @@ public record Message(int type, int flags, int order, int chunk, byte[] body) {
   public static final int FILE_SPACE = 0x17;
 
   /** Returns a new message. */
-  public static Message of(int type, byte[] body) {
-    return new Message(type, 0, 0, 0, body);
+  public static HeaderMessage of(int type, byte[] body) {
+    return new HeaderMessage(type, 0, 0, 0, body);
   }
 
   /** Returns whether the body only says where the real message is. */

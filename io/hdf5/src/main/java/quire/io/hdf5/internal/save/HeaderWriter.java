@@ -8,24 +8,24 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.Header;
-import quire.io.hdf5.internal.file.Message;
-import quire.io.hdf5.internal.file.Node;
+import quire.io.hdf5.internal.file.HeaderMessage;
 
 /**
  * Writes object headers. One that exists keeps its address, so every link and reference to the
  * object stays good: only its first chunk is overwritten, and what that cannot hold goes to a new
  * one.
  */
-final class Headers {
+final class HeaderWriter {
   private static final int MOST_OLD_MESSAGES = 0xFFFF;
   // Version 2, whose first chunk has a length of four bytes.
   private static final Header NEW = new Header(0, 2, 2, 10, 0, List.of());
 
-  private Headers() {}
+  private HeaderWriter() {}
 
   /** Returns the bytes of a new header. */
-  static byte[] of(List<Message> messages) {
+  static byte[] of(List<HeaderMessage> messages) {
     byte[] body = encode(NEW, messages);
     return signed("OHDR")
         .writeByte(NEW.version())
@@ -38,23 +38,24 @@ final class Headers {
   }
 
   /** Writes a further chunk for a new header, and returns the message that leads to it. */
-  static Message continued(Edit edit, List<Message> messages) {
+  static HeaderMessage continued(Edit edit, List<HeaderMessage> messages) {
     return continued(edit, NEW, messages);
   }
 
   /** Replaces some of an object's messages, in one small write when the edit is committed. */
-  static void rewrite(Edit edit, Node node, Predicate<Message> removed, List<Message> added) {
+  static void rewrite(
+      Edit edit, Hdf5Object node, Predicate<HeaderMessage> removed, List<HeaderMessage> added) {
     Header header = node.header();
     boolean firstOnly =
         header.messages().stream().filter(removed).allMatch(message -> message.chunk() == 0);
-    List<Message> first = new ArrayList<>(added);
+    List<HeaderMessage> first = new ArrayList<>(added);
     int others = 0;
-    for (Message message : header.messages()) {
+    for (HeaderMessage message : header.messages()) {
       if (firstOnly && message.chunk() > 0) {
         others++;
       } else if (!removed.test(message)
-          && message.type() != Message.NIL
-          && (firstOnly || message.type() != Message.CONTINUATION)) {
+          && message.type() != HeaderMessage.NIL
+          && (firstOnly || message.type() != HeaderMessage.CONTINUATION)) {
         first.add(message);
       }
     }
@@ -65,7 +66,7 @@ final class Headers {
     int room = header.firstSize() - encode(header, first).length;
     while (room >= header.messagePrefixSize()) {
       int size = room > 0xFFFF ? 0x8000 : room;
-      first.add(Message.of(Message.NIL, new byte[size - header.messagePrefixSize()]));
+      first.add(HeaderMessage.of(HeaderMessage.NIL, new byte[size - header.messagePrefixSize()]));
       room -= size;
     }
     if (room < 0 || (header.version() == 1 && others + first.size() > MOST_OLD_MESSAGES)) {
@@ -87,18 +88,18 @@ final class Headers {
         header.address(), (header.version() == 1 ? chunk : chunk.appendChecksum()).build().array());
   }
 
-  private static Message continued(Edit edit, Header header, List<Message> messages) {
+  private static HeaderMessage continued(Edit edit, Header header, List<HeaderMessage> messages) {
     byte[] body = encode(header, messages);
     byte[] chunk =
         header.version() == 1
             ? body
             : signed("OCHK").writeBytes(body).appendChecksum().build().array();
-    return Messages.continuation(edit.put(chunk), chunk.length);
+    return MessageWriter.continuation(edit.put(chunk), chunk.length);
   }
 
-  private static byte[] encode(Header header, List<Message> messages) {
+  private static byte[] encode(Header header, List<HeaderMessage> messages) {
     BufferBuilder out = new BufferBuilder();
-    for (Message message : messages) {
+    for (HeaderMessage message : messages) {
       byte[] body = message.body();
       if (header.version() == 1) {
         body = Arrays.copyOf(body, (body.length + 7) & -8);
