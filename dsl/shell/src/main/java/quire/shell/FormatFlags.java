@@ -41,6 +41,8 @@ class FormatFlags {
           "keep-blank-rows",
           "lenient",
           "follow-external-links",
+          "rows-at",
+          "orient",
           "nanoseconds");
 
   private static final Map<String, String> OF_ALL_FORMATS =

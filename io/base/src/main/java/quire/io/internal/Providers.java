@@ -23,7 +23,7 @@ public final class Providers {
           "quire-orc",
           ".arrow .feather",
           "quire-arrow",
-          ".json .jsonl .ndjson .cbor",
+          ".json .jsonl .ndjson .geojson .cbor",
           "quire-json");
   private static final Once<List<FormatProvider>> ALL =
       new Once<>(

@@ -1,16 +1,23 @@
 package quire.io.json;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
+import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.Names;
 import quire.core.internal.vector.Table;
 import quire.io.Format;
+import quire.io.internal.Streams;
+import quire.io.json.internal.FirstValue;
 import quire.io.json.internal.JsonReader;
 import quire.io.json.internal.JsonWriter;
 import quire.io.json.internal.Syntax;
@@ -24,30 +31,39 @@ import quire.io.json.internal.Syntax;
  * }</pre>
  *
  * <p>A file is streamed into scratch at once, and each column gets the type that fits all of its
- * values. Objects flatten to {@code parent.child}, and arrays become JSON text.
+ * values. Objects flatten to {@code parent.child}, and arrays become JSON text. A GeoJSON
+ * collection gives a row for each feature.
  */
 public final class Json implements Format {
   private final @Nullable Syntax syntax;
   private final Map<String, DataType> types;
+  private final @Nullable String path;
+  private final @Nullable String orientation;
 
-  private Json(@Nullable Syntax syntax, Map<String, DataType> types) {
+  private Json(
+      @Nullable Syntax syntax,
+      Map<String, DataType> types,
+      @Nullable String path,
+      @Nullable String orientation) {
     this.syntax = syntax;
     this.types = types;
+    this.path = path;
+    this.orientation = orientation;
   }
 
   /** Returns the format that takes its layout from the file's name, and is an array by default. */
   public static Json format() {
-    return new Json(null, Map.of());
+    return new Json(null, Map.of(), null, null);
   }
 
   /** Returns the format that writes an object on each line, whatever the file's name. */
   public static Json lines() {
-    return new Json(Syntax.LINES, Map.of());
+    return new Json(Syntax.LINES, Map.of(), null, null);
   }
 
   /** Returns the format that reads and writes CBOR, whatever the file's name. */
   public static Json cbor() {
-    return new Json(Syntax.CBOR, Map.of());
+    return new Json(Syntax.CBOR, Map.of(), null, null);
   }
 
   /**
@@ -62,16 +78,43 @@ public final class Json implements Format {
   public Json types(Schema schema) {
     Map<String, DataType> more = new LinkedHashMap<>(types);
     schema.forEach(field -> more.put(field.name(), field.type()));
-    return new Json(syntax, more);
+    return new Json(syntax, more, path, orientation);
+  }
+
+  /**
+   * Returns this format with the place of the rows given, such as {@code data.items} or {@code
+   * results[0].rows}. Unless it picks an element of an array on its way, a path goes on in each.
+   */
+  public Json rows(String at) {
+    return new Json(syntax, types, requireNonNull(at, "path"), null);
+  }
+
+  /**
+   * Returns this format for reading a table in one of pandas' orientations: records, columns,
+   * index, split, table or values.
+   */
+  public Json orient(String name) {
+    if (!FirstValue.ORIENTATIONS.contains(name)) {
+      throw Names.unknown("orientation", name, FirstValue.ORIENTATIONS);
+    }
+    return new Json(syntax, types, null, name);
   }
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    return new JsonReader(file, syntax == null ? Syntax.of(file) : syntax, types).read();
+    JsonReader reader = new JsonReader(file, syntax == null ? Syntax.of(file) : syntax, types);
+    return path == null ? reader.read(orientation) : reader.readAt(path);
   }
 
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
+    if (path != null || (orientation != null && !orientation.equals("records"))) {
+      throw new QuireException(
+          "The options rows and orient are for reading; JSON is written as records");
+    }
+    if (Streams.plainName(file.toString()).toLowerCase(Locale.ROOT).endsWith(".geojson")) {
+      throw new QuireException("GeoJSON is read, but not written; write a .json file");
+    }
     JsonWriter.write(Table.of(cursor), syntax == null ? Syntax.of(file) : syntax, file);
   }
 }

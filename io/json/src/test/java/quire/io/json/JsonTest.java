@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,86 @@ class JsonTest {
   void faultsNameTheirLine(String second, String reason) {
     assertThatThrownBy(() -> read("{'a':1}\n" + second, Json.format().type("a", DataType.BYTE)))
         .hasMessageContainingAll("test.jsonl at line 2", reason);
+  }
+
+  private String table(String text, Json format) throws IOException {
+    Path file = Files.writeString(folder.resolve("t.json"), text.replace('\'', '"'));
+    return String.join(" ", Formats.read(file, format).map(Row::toString));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          data.items | {'n':[0],'data':{'items':[{'a':1},{'a':2}],'next':{'items':5}}}
+          $.data.items[*] | {'data':{'items':[{'a':1}]}} {'data':{'items':null}} {'data':{'items':[{'a':2}]}}
+          pages.rows | {'pages':[{'rows':[{'a':1}]},{'rows':{'a':2}}]}
+          [1] | [{'page':1},[{'a':1},{'a':2}]]
+          odata.value | {'odata':1,'odata.value':[{'a':1},{'a':2}]}
+          """)
+  void rowsAreFoundAtAPath(String path, String text) throws IOException {
+    assertThat(table(text, Json.format().rows(path))).isEqualTo("{a=1} {a=2}");
+  }
+
+  @Test
+  void aPathThatLeadsNowhereIsRefused() {
+    assertThatThrownBy(() -> table("{'data':{'items':[]}}", Json.format().rows("data.item")))
+        .hasMessageContainingAll("data.item'", "[items]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'a':{'0':1,'1':2},'b':{'0':'x','1':null}} | {a=1, b=x} {a=2, b=null}
+          {'a':{'7':1,'3':2}} | {index=7, a=1} {index=3, a=2}
+          {'0':{'a':1,'b':'x'},'1':{'a':2,'b':null}} | {a=1, b=x} {a=2, b=null}
+          {'columns':['a','b'],'index':[0,1],'data':[[1,'x'],[2,null]]} | {a=1, b=x} {a=2, b=null}
+          {'data':[[1]],'index':['p'],'columns':['index']} | {level_0=p, index=1}
+          {'schema':{'fields':[]},'data':[{'index':0,'a':1}]} | {a=1}
+          [[1,'x'],[2,null]] | {col_0=1, col_1=x} {col_0=2, col_1=null}
+          {'features':[{'properties':{'m':1}},{'properties':null}],'type':'FeatureCollection'} | {properties.m=1} {properties.m=null}
+          {'home':{'x':1},'work':{'x':2}} | {home.x=1, work.x=2}
+          {'columns':['a'],'data':[1]} | {columns=["a"], data=[1]}
+          {'a':{'0':1}} {'a':{'0':2}} | {a.0=1} {a.0=2}
+          """)
+  void aPlainLayoutIsRecognised(String text, String rows) throws IOException {
+    assertThat(table(text, Json.format())).isEqualTo(rows);
+  }
+
+  @Test
+  void anOrientationCanBeGiven() throws IOException {
+    String text = "{'home':{'x':1},'work':{'x':2}}";
+    Json columns = Json.format().orient("columns");
+    assertThat(table(text, columns)).isEqualTo("{index=x, home=1, work=2}");
+    assertThat(table(text, Json.format().orient("index")))
+        .isEqualTo("{index=home, x=1} {index=work, x=2}");
+    assertThat(table("{'a':[1,2],'b':[3,4]}", columns)).isEqualTo("{a=1, b=3} {a=2, b=4}");
+    assertThatThrownBy(() -> table("{'a':{'p':1,'q':2},'b':{'q':1,'p':2}}", columns))
+        .hasMessageContaining("'b' has other rows");
+    assertThatThrownBy(() -> table(text, Json.format().orient("split")))
+        .hasMessageContaining("'columns' and 'data'");
+  }
+
+  @Test
+  void sparseKeysTakeRoomOnlyForTheirValues() throws IOException {
+    int size = 20_000;
+    String rows =
+        IntStream.range(0, size)
+            .mapToObj(i -> "{'k%d':%<d%s}".formatted(i, i % 100 == 7 ? ",'s':'v" + i + "'" : ""))
+            .collect(Collectors.joining("\n"));
+    Cursor table = read(rows, Json.format());
+    assertThat(table.column("k19999").stream().filter(Objects::nonNull).toList())
+        .isEqualTo(List.of(19_999L));
+    List<String> text =
+        IntStream.range(0, size).mapToObj(i -> i % 100 == 7 ? "v" + i : null).toList();
+    assertThat(table.column("s").toList()).isEqualTo(text);
+    assertThat(table.select("s").gather(19_907, 8, 7).map(Row::toString))
+        .containsExactly("{s=v19907}", "{s=null}", "{s=v7}");
   }
 
   @Test

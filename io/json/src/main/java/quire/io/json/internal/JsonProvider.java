@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
+import quire.io.internal.OptionTable;
 import quire.io.json.Json;
 
 /** Offers JSON arrays by their extension. Each layout has a provider, so that it can be named. */
@@ -12,12 +13,17 @@ public final class JsonProvider implements FormatProvider {
   public static final class Lines implements FormatProvider {
     @Override
     public List<String> extensions() {
-      return List.of(".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz");
+      return List.of(".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz", ".geojsonl");
+    }
+
+    @Override
+    public Map<String, String> options() {
+      return all().help();
     }
 
     @Override
     public Format format(Map<String, String> options) {
-      return Json.lines();
+      return all().apply(Json.lines(), options);
     }
   }
 
@@ -29,18 +35,37 @@ public final class JsonProvider implements FormatProvider {
     }
 
     @Override
+    public Map<String, String> options() {
+      return all().help();
+    }
+
+    @Override
     public Format format(Map<String, String> options) {
-      return Json.cbor();
+      return all().apply(Json.cbor(), options);
     }
   }
 
   @Override
   public List<String> extensions() {
-    return List.of(".json", ".json.gz");
+    return List.of(".json", ".json.gz", ".geojson");
+  }
+
+  @Override
+  public Map<String, String> options() {
+    return all().help();
   }
 
   @Override
   public Format format(Map<String, String> options) {
-    return Json.format();
+    return all().apply(Json.format(), options);
+  }
+
+  private static OptionTable<Json> all() {
+    return new OptionTable<Json>()
+        .add("rows-at", "the path of the rows in JSON, such as data.items", Json::rows)
+        .add(
+            "orient",
+            "the orientation of pandas' JSON: " + String.join(", ", FirstValue.ORIENTATIONS),
+            Json::orient);
   }
 }

@@ -13,27 +13,28 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
-import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Spans;
-import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 import quire.io.internal.Streams;
 import quire.io.internal.columnar.UniqueNames;
@@ -48,33 +49,13 @@ public final class JsonReader {
   private final Syntax syntax;
   private final Map<String, DataType> declared;
   private final Member root = new Member(null);
-  private final Map<Member, Target> targets = new LinkedHashMap<>();
+  private final Map<Member, Filling> targets = new LinkedHashMap<>();
   private final UniqueNames names = new UniqueNames();
   private final Batch one = new Batch();
 
-  /** A column being filled. Rows that lack its key are made up for when the next has it. */
-  private static final class Target {
-    final Field field;
-    final Reading reading;
-    final ColumnBuilder values;
-    int size;
-
-    Target(Field field, ColumnBuilder values) {
-      this.field = field;
-      this.values = values;
-      reading = Reading.of(field.type());
-    }
-
-    void padTo(int row) {
-      for (; size < row; size++) {
-        values.addNull();
-      }
-    }
-  }
-
   @FunctionalInterface
-  private interface Visitor {
-    void visit(JsonParser in, int row) throws IOException;
+  private interface Pass<T> {
+    T over(JsonParser in) throws IOException;
   }
 
   public JsonReader(Path file, Syntax syntax, Map<String, DataType> declared) {
@@ -83,8 +64,44 @@ public final class JsonReader {
     this.declared = declared;
   }
 
-  public Table read() throws IOException {
-    int rows = pass(root::observe);
+  /** Reads the objects at a path. */
+  public Table readAt(String path) throws IOException {
+    return load(new ObjectRows(path));
+  }
+
+  /**
+   * Reads a table in one of pandas' orientations, or by default as the file is plainly laid out.
+   */
+  public Table read(@Nullable String orientation) throws IOException {
+    if ("records".equals(orientation) || (orientation == null && syntax != Syntax.ARRAY)) {
+      return readAt("");
+    }
+    FirstValue shape = pass(FirstValue::new);
+    String chosen = Objects.requireNonNullElse(orientation, shape.orientation());
+    Table table = load(pass(in -> shape.rows(chosen, in)));
+    return withLabels(table, chosen.equals("table") ? "index" : Rows.LABELS);
+  }
+
+  /** Leaves out labels that only count the rows, and names others as pandas would. */
+  private static Table withLabels(Table table, String labels) {
+    if (!table.schema().contains(labels)) {
+      return table;
+    }
+    Table others = table.drop(labels);
+    Iterator<?> values = table.column(labels).iterator();
+    if (LongStream.range(0, table.size())
+        .allMatch(row -> Long.valueOf(row).equals(values.next()))) {
+      return others;
+    }
+    List<Named> columns = new ArrayList<>(Named.all(others));
+    columns.add(
+        0, Named.in(table, labels).as(others.schema().contains("index") ? "level_0" : "index"));
+    return Named.table(columns, table.extent());
+  }
+
+  private Table load(Rows layout) throws IOException {
+    layout.columns().forEach(root::member);
+    int rows = pass(in -> layout.visit(in, root::observe));
     Map<Member, Field> fields = new LinkedHashMap<>();
     findColumns(root, fields);
     List<Field> all = new ArrayList<>(fields.values());
@@ -103,16 +120,13 @@ public final class JsonReader {
     try (Store store = new Store()) {
       fields.forEach(
           (member, field) ->
-              targets.put(
-                  member,
-                  new Target(field, new ColumnBuilder(field.type(), store, null, blockRows))));
-      if (pass((in, row) -> fill(root, in, row)) != rows) {
+              targets.put(member, new Filling(field, member.present(), rows, store, blockRows)));
+      if (pass(in -> layout.visit(in, (key, at, row) -> fill(root, key, at, row))) != rows) {
         throw new QuireException(file + " changed while it was being read");
       }
-      targets.values().forEach(target -> target.padTo(rows));
       return new Table(
           Schema.of(List.copyOf(fields.values())),
-          targets.values().stream().map(target -> target.values.build()).toList(),
+          targets.values().stream().map(target -> target.finish(rows)).toList(),
           rows);
     }
   }
@@ -132,28 +146,11 @@ public final class JsonReader {
     }
   }
 
-  /** Visits each object that stands alone or in an outermost array, and returns their number. */
-  private int pass(Visitor visitor) throws IOException {
+  private <T> T pass(Pass<T> pass) throws IOException {
     try (InputStream bytes = Streams.open(file);
         JsonParser in = syntax.factory().createParser(bytes)) {
       try {
-        int rows = 0;
-        boolean inArray = false;
-        for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
-          if (token == JsonToken.START_OBJECT) {
-            Parallel.checkInterrupt();
-            visitor.visit(in, rows);
-            rows = Layout.checkRows(rows + 1L);
-          } else if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-            inArray = !inArray;
-          } else {
-            throw fault(
-                in,
-                "each row must be an object, but one starts with "
-                    + Spans.show(String.valueOf(in.getText())));
-          }
-        }
-        return rows;
+        return pass.over(in);
       } catch (JsonProcessingException e) {
         JsonLocation at = Objects.requireNonNullElse(e.getLocation(), in.currentLocation());
         throw new QuireException(
@@ -169,35 +166,31 @@ public final class JsonReader {
     }
   }
 
-  private void fill(Member struct, JsonParser in, int row) throws IOException {
-    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-      Member member = struct.members.get(key);
-      if (member == null) {
-        throw fault(in, "it changed while it was being read");
-      }
-      if (in.nextToken() == JsonToken.VALUE_NULL) {
-        continue;
-      }
-      Target target = targets.get(member);
-      if (target == null) {
-        fill(member, in, row);
-      } else {
-        target.padTo(row);
-        add(target, in);
-        target.size++;
-      }
+  private void fill(Member struct, String key, JsonParser in, int row) throws IOException {
+    Member member = struct.members.get(key);
+    if (member == null) {
+      throw fault(in, "it changed while it was being read");
+    }
+    if (in.currentToken() == JsonToken.VALUE_NULL) {
+      return;
+    }
+    Filling target = targets.get(member);
+    if (target == null) {
+      Rows.object(in, (inner, at, same) -> fill(member, inner, at, same), row);
+    } else {
+      add(target, target.at(row), in);
     }
   }
 
-  private void add(Target target, JsonParser in) throws IOException {
+  private void add(Filling target, ColumnBuilder values, JsonParser in) throws IOException {
     DataType type = target.field.type();
     JsonToken token = in.currentToken();
     if (type.equals(DataType.LONG)
         && token == JsonToken.VALUE_NUMBER_INT
         && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
-      target.values.add(in.getLongValue());
+      values.add(in.getLongValue());
     } else if (type.equals(DataType.DOUBLE) && token == JsonToken.VALUE_NUMBER_FLOAT) {
-      target.values.add(Slots.bits(in.getDoubleValue()));
+      values.add(Slots.bits(in.getDoubleValue()));
     } else {
       String text = token.isStructStart() ? nested(in) : scalar(in);
       boolean fits =
@@ -214,7 +207,7 @@ public final class JsonReader {
                 + " and cannot hold "
                 + Spans.show(text));
       }
-      target.values.add(one);
+      values.add(one);
     }
   }
 

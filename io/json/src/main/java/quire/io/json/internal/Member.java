@@ -62,6 +62,7 @@ final class Member {
   private final Batch spare = new Batch();
   private long wholeDigits = 1;
   private int scale;
+  private int present;
   private long lastRow = -1;
 
   /** Creates the member of a column's name, or with none, the row itself. */
@@ -81,7 +82,8 @@ final class Member {
   }
 
   /** Takes note of the value that a parser is at, and moves to its end. */
-  void observe(JsonParser in, long row) throws IOException {
+  private void observe(JsonParser in, long row) throws IOException {
+    present += in.currentToken() == JsonToken.VALUE_NULL ? 0 : 1;
     switch (in.currentToken()) {
       case VALUE_TRUE, VALUE_FALSE -> kinds.add(Kind.BOOL);
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> observeNumber(in);
@@ -165,19 +167,32 @@ final class Member {
         in.skipChildren();
         continue;
       }
-      Member member =
-          members.computeIfAbsent(key, found -> new Member(UniqueNames.member(name, found)));
-      if (member.lastRow == row) {
-        throw JsonReader.fault(in, "the key '" + member.name + "' occurs twice in one object");
-      }
-      member.lastRow = row;
-      member.observe(in, row);
-      if (name != null && members.size() > MOST_KEYS) {
-        kinds.add(Kind.NESTED);
-        members.clear();
-      } else if (members.size() > MOST_COLUMNS) {
-        throw JsonReader.fault(in, "the rows have more than " + MOST_COLUMNS + " different keys");
-      }
+      observe(key, in, row);
     }
+  }
+
+  /** Takes note of the value of one of this object's keys. */
+  void observe(String key, JsonParser in, long row) throws IOException {
+    Member member = member(key);
+    if (member.lastRow >= row) {
+      throw JsonReader.fault(in, "the key '" + member.name + "' occurs twice in one object");
+    }
+    member.lastRow = row;
+    member.observe(in, row);
+    if (name != null && members.size() > MOST_KEYS) {
+      kinds.add(Kind.NESTED);
+      members.clear();
+    } else if (members.size() > MOST_COLUMNS) {
+      throw JsonReader.fault(in, "the rows have more than " + MOST_COLUMNS + " different keys");
+    }
+  }
+
+  Member member(String key) {
+    return members.computeIfAbsent(key, found -> new Member(UniqueNames.member(name, found)));
+  }
+
+  /** Returns the number of rows that have a value here. */
+  int present() {
+    return present;
   }
 }

@@ -41,7 +41,7 @@ public enum Syntax {
     String name = Streams.plainName(file.toString()).toLowerCase(Locale.ROOT);
     return name.endsWith(".cbor")
         ? CBOR
-        : name.endsWith(".jsonl") || name.endsWith(".ndjson") ? LINES : ARRAY;
+        : name.endsWith("jsonl") || name.endsWith(".ndjson") ? LINES : ARRAY;
   }
 
   JsonFactory factory() {
