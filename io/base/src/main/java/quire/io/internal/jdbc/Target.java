@@ -107,7 +107,7 @@ final class Target {
 
   private static @Nullable Boolean truth(Number number) {
     Long whole = Numerals.whole(number);
-    return whole == null || whole < 0 || whole > 1 ? null : whole == 1;
+    return (whole == null || whole < 0 || whole > 1) ? null : whole == 1;
   }
 
   private @Nullable Object number(Number number) {
