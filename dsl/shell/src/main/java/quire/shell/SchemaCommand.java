@@ -6,12 +6,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.function.text.OddCells;
 import quire.dsl.internal.render.Terminal;
 
 @Command(
     name = "schema",
-    description = "Prints a line for each column: name, tab, type.",
+    description =
+        "Prints a line for each column: name, tab, type. Says on standard error which cells keep a column text.",
     footer = "  quire schema sales.parquet --native")
 final class SchemaCommand implements Runnable {
   @Parameters(
@@ -33,11 +38,16 @@ final class SchemaCommand implements Runnable {
   public void run() {
     CommandInput input = flags.only(file);
     if (!own && !extended) {
-      input
-          .read()
-          .schema()
-          .forEach(
-              field -> System.out.println(Terminal.escape(field.name()) + "\t" + field.type()));
+      Schema schema = input.read().schema();
+      schema.forEach(
+          field -> System.out.println(Terminal.escape(field.name()) + "\t" + field.type()));
+      for (Field field : schema) {
+        String reason = field.metadata().get(OddCells.KEY);
+        if (reason != null && field.type().equals(DataType.STRING)) {
+          System.err.println(
+              Terminal.escape("Column '" + field.name() + "' stays text: " + reason));
+        }
+      }
       return;
     }
     Set<String> schemas = new LinkedHashSet<>();

@@ -104,9 +104,25 @@ public final class Csv implements Format {
     return with(o -> o.charset = requireNonNull(charset, "charset"));
   }
 
-  /** Sets whether the first row names the columns. If not, they are {@code col_0} and so on. */
+  /**
+   * Sets whether the first row names the columns, which by default its values show. If not, they
+   * are {@code col_0} and so on.
+   */
   public Csv header(boolean present) {
-    return with(o -> o.header = present);
+    return with(
+        o -> {
+          o.header = present;
+          o.headerRows = null;
+        });
+  }
+
+  /**
+   * Makes the header exactly this many rows, the first after {@link #skipLines} that are not blank.
+   * A column's name joins its cells with {@code _}, and the name of a group also covers the blank
+   * cells to its right.
+   */
+  public Csv headerRows(int count) {
+    return header(count > 0).with(o -> o.headerRows = count("headerRows", count));
   }
 
   /** Names the columns of a file with no header. To replace one, add {@code header(true)} after. */
@@ -118,6 +134,14 @@ public final class Csv implements Format {
   /** Leaves out some lines at the start, whatever they hold. */
   public Csv skipLines(int count) {
     return with(o -> o.skipLines = count("skipLines", count));
+  }
+
+  /**
+   * Leaves out exactly this many lines at the end, counted from the last that is not blank. By
+   * default, totals and notes are found and left out; 0 keeps them.
+   */
+  public Csv skipFooter(int count) {
+    return with(o -> o.skipFooter = count("skipFooter", count));
   }
 
   /**

@@ -78,7 +78,10 @@ public final class FixedWidth implements Format {
     return with(o -> o.charset = requireNonNull(charset, "charset"));
   }
 
-  /** Sets whether there is a line of names, to be skipped or written. By default there is none. */
+  /**
+   * Sets whether there is a line of names, to be skipped or written. By default none is written,
+   * and one is skipped if it has the names of the fields. With false, every opening line is data.
+   */
   public FixedWidth header(boolean present) {
     return with(o -> o.header = present);
   }
@@ -89,6 +92,14 @@ public final class FixedWidth implements Format {
       throw new QuireException("The option skipLines cannot be negative: " + count);
     }
     return with(o -> o.skipLines = count);
+  }
+
+  /** Leaves out some lines at the end, as {@link Csv#skipFooter} does. */
+  public FixedWidth skipFooter(int count) {
+    if (count < 0) {
+      throw new QuireException("The option skipFooter cannot be negative: " + count);
+    }
+    return with(o -> o.skipFooter = count);
   }
 
   /** Sets the words that stand for null, as {@link Csv#nullWords} does. */

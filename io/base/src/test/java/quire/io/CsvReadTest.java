@@ -94,7 +94,7 @@ class CsvReadTest {
             "1e-999|1",
         "+4915112345678|+33612345678", "1,5|1.5", "12,34,5|1", "0x1F|2", "1|true",
             "2024-02-30|2024-01-01", "3:10|4:20",
-        "2024-01-01 10:00|2024-01-01 10:00Z", "1|2024-01-01", " a |1.50", "-|1",
+        "2024-01-01 10:00|2024-01-01 10:00Z", "1|2024-01-01", " a |1.50", "x|1",
             "192.168.100.200|172.217.169.110"
       })
   void keepsAsSpelledWhatATypeWouldChange(String cells) {
@@ -148,7 +148,7 @@ class CsvReadTest {
     refuses("a,b\r1,x,\r2,y\r", CSV, "line 2", "3 fields");
     refuses("a,b\n1,\"open\n2,\"next\"\n", CSV, "line 2", "quote");
     refuses("a,b\n1,x\n2,y\0\n", CSV, "line 3", "charset");
-    refuses("Report\n\nshop;2023;2024\nx;1;2\n", CSV, "line 3", "skipLines");
+    refuses("Report\n\nshop;7;3\nx;1;2\n", CSV, "line 3", "skipLines");
     refuses("```csv\na,b\n1,2\n```\n", CSV, "code fence");
     refuses("\n \n", CSV, "empty");
     refuses(

@@ -13,6 +13,8 @@ import quire.core.QuireException;
 public final class OptionTable<F> {
   public static final String CHARSET = "the encoding, such as windows-1252; by default UTF-8";
   public static final String HEADER = "true or false: whether the first row names the columns";
+  public static final String SKIP_FOOTER =
+      "the lines to leave out at the end; by default totals and notes are found";
   public static final String SKIP_LINES = "the number of lines to leave out at the start";
   public static final String NULL_WORDS = "WORD,...: the words that stand for null";
   public static final String DECIMAL_MARK = "a point or a comma";

@@ -54,6 +54,39 @@ public final class TextSource {
     size = copy.size();
   }
 
+  private TextSource(TextSource whole, long end) {
+    name = whole.name;
+    file = whole.file;
+    copy = whole.copy;
+    start = whole.start;
+    version = whole.version;
+    size = end;
+  }
+
+  /** Returns the text before an offset. */
+  public TextSource upTo(long end) {
+    return end == size ? this : new TextSource(this, end);
+  }
+
+  /** Returns the text without its last lines, which are counted from the last that is not blank. */
+  public TextSource withoutLast(int count) {
+    byte[] bytes = new byte[(int) Math.min(STEP, size - start)];
+    int left = count;
+    boolean begun = false;
+    byte after = 0;
+    for (long end = size; count > 0 && end > start; end -= bytes.length) {
+      int length = (int) Math.min(bytes.length, end - start);
+      read(end - length, bytes, length);
+      for (int i = length - 1; i >= 0; after = bytes[i--]) {
+        begun |= (bytes[i] & 0xFF) > ' ';
+        if (begun && (bytes[i] == '\n' || (bytes[i] == '\r' && after != '\n')) && --left == 0) {
+          return upTo(end - length + i + 1);
+        }
+      }
+    }
+    return count == 0 ? this : upTo(start);
+  }
+
   /** Opens a file. */
   public static TextSource of(Path file, @Nullable Charset given) throws IOException {
     try (BOMInputStream in = Streams.marked(Streams.open(file))) {

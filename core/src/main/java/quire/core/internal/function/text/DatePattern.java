@@ -140,7 +140,7 @@ public final class DatePattern {
       public boolean parse(byte[] data, int from, int to, Batch out, int i) {
         try {
           String text = new String(data, from, to - from, StandardCharsets.UTF_8);
-          Object value = value(type, formatter.parse(text), text);
+          Object value = resolve(type, formatter.parse(text), text);
           return value != null && Values.trySet(type, out, i, value);
         } catch (DateTimeException e) {
           return false;
@@ -149,7 +149,7 @@ public final class DatePattern {
     };
   }
 
-  private @Nullable Object value(DataType type, TemporalAccessor parsed, String text) {
+  private @Nullable Object resolve(DataType type, TemporalAccessor parsed, String text) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     boolean zoned = parsed.query(TemporalQueries.zone()) != null;

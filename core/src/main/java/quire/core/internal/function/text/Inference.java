@@ -1,5 +1,7 @@
 package quire.core.internal.function.text;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -8,9 +10,13 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
+import quire.core.internal.function.text.Clues.Example;
+import quire.core.internal.function.text.Clues.Sign;
 
 /**
  * Finds the first of some readings that fits every value of a column. Threads {@link #read} parts
@@ -21,15 +27,18 @@ public final class Inference {
   /** What {@link #read} returns for cells that are null in every reading. */
   public static final int ANY = -1;
 
-  private record Example(long place, String text) {}
-
   private final String name;
-  private final List<Reading> readings;
+  private final boolean given;
+  private final boolean hasBothMarks;
   private final NullWords nulls;
   private final LongFunction<String> where;
   private final AtomicInteger current = new AtomicInteger();
   private final Map<Ambiguity.Verdict, Example> examples = new EnumMap<>(Ambiguity.Verdict.class);
+  private final Clues clues = new Clues();
+  private volatile List<Reading> readings;
   private volatile boolean hasValue;
+  private boolean markTaken;
+  private boolean restarted;
 
   /**
    * Starts on a column.
@@ -42,6 +51,12 @@ public final class Inference {
     this.readings = readings;
     this.nulls = nulls;
     this.where = where;
+    given = readings.get(readings.size() - 1) != Reading.TEXT;
+    hasBothMarks = hasMark(readings, '.') && hasMark(readings, ',');
+  }
+
+  private static boolean hasMark(List<Reading> readings, char mark) {
+    return readings.stream().anyMatch(reading -> reading.mark() == mark);
   }
 
   /** Returns these readings with text held as codes for as long as a dictionary has room. */
@@ -67,6 +82,9 @@ public final class Inference {
     for (int index = current.get(); ; index = current.accumulateAndGet(index + 1, Math::max)) {
       Reading reading = readings.get(index);
       int stop = reading.read(spans, nulls, out);
+      if (stop == spans.count && reading instanceof Amounts) {
+        stop = clues.seeUnits(spans, out);
+      }
       if (stop == spans.count) {
         for (int i = 0; i < out.size && !hasValue; i++) {
           if (!out.isNull(i)) {
@@ -75,6 +93,10 @@ public final class Inference {
         }
         if (reading instanceof Ambiguity doubt) {
           keepExamples(doubt, spans, places);
+        } else if (hasBothMarks && reading.mark() != 0) {
+          clues.seeMarks(reading.mark(), spans, places, out);
+        } else if (reading instanceof LooseDates) {
+          clues.seeDates(spans, places, out);
         }
         return index;
       }
@@ -84,7 +106,7 @@ public final class Inference {
             "Cannot read %s: %s%s"
                 .formatted(
                     where.apply(places.applyAsLong(stop)),
-                    hopeless ? misfit(spans, stop) : "column '" + name + "' mixes spellings",
+                    misfit(spans, stop) + (hopeless ? "" : " as the others are spelled"),
                     advice(reading.type())));
       }
     }
@@ -92,7 +114,7 @@ public final class Inference {
 
   /** Returns whether the type was given, so that a value may fail to fit. */
   public boolean isGiven() {
-    return readings.get(readings.size() - 1) != Reading.TEXT;
+    return given;
   }
 
   /** Returns whether any of the readings fits a cell. Overwrites a batch of one slot. */
@@ -138,16 +160,100 @@ public final class Inference {
     return readings.get(current.get());
   }
 
+  /** Returns the decimal mark that this column's numbers prove, if they do. */
+  Sign provenMark() {
+    Sign sign = reading().mark() == '.' ? Sign.POINT : Sign.COMMA;
+    return reading().mark() != 0 && clues.example(sign) != null ? sign : Sign.NONE;
+  }
+
+  /** Returns whether this column's values depend on a decimal mark that none of them proves. */
+  boolean lacksMark() {
+    return !markTaken && reading().mark() != 0 && provenMark() == Sign.NONE && loneMark() != null;
+  }
+
+  private @Nullable Example loneMark() {
+    Example comma = clues.example(Sign.LONE_COMMA);
+    return comma != null ? comma : clues.example(Sign.LONE_POINT);
+  }
+
+  /**
+   * Takes the mark that the other columns prove, or the usual one, or throws if neither is safe.
+   */
+  void takeMark(boolean point, boolean comma) {
+    String unit = clues.unit();
+    boolean pointIsUsual =
+        Amounts.impliesPoint(unit)
+            || (clues.example(Sign.LONE_COMMA) == null
+                ? !Amounts.isCurrency(unit)
+                : given && reading().type().isInteger());
+    if (point == comma && (point || !pointIsUsual)) {
+      throw refusal(
+          show(requireNonNull(loneMark()))
+              + " can be read with a decimal point (commas group thousands) or with a decimal comma, and "
+              + (point ? "other columns have both" : "no value settles it")
+              + ". Set decimalMark to '.' or ','");
+    }
+    markTaken = true;
+    char mark = comma ? ',' : '.';
+    if (mark != reading().mark()) {
+      List<Reading> more = new ArrayList<>(readings);
+      readings.stream()
+          .filter(reading -> reading.mark() == mark || reading == Reading.TEXT)
+          .forEach(more::add);
+      current.set(readings.size());
+      readings = more;
+      restarted = true;
+    }
+  }
+
+  /** Returns whether the file's decimal mark has made every part stale. */
+  public boolean hasRestarted() {
+    return restarted;
+  }
+
   /** Returns the reading of the column, once no part is stale, or throws if it is in doubt. */
   public synchronized Reading settle() {
-    if (reading() instanceof Ambiguity doubt) {
+    Reading found = reading();
+    if (found instanceof Ambiguity doubt) {
       Map<Ambiguity.Verdict, String> shown = new EnumMap<>(Ambiguity.Verdict.class);
-      examples.forEach(
-          (verdict, example) ->
-              shown.put(verdict, example.text + " on " + where.apply(example.place)));
-      throw new QuireException("Cannot read column '" + name + "': " + doubt.explain(shown));
+      examples.forEach((verdict, example) -> shown.put(verdict, show(example)));
+      throw refusal(doubt.explain(shown));
     }
-    return reading();
+    Example date = clues.yearMayBeFirst();
+    if (found instanceof LooseDates && date != null) {
+      throw refusal(
+          show(date)
+              + " may have the year first or last. Set this column's dateFormat, such as yy-MM-dd or dd-MM-yy");
+    }
+    if (lacksMark()) {
+      takeMark(false, false);
+      if (found != reading()) {
+        throw refusal(
+            show(requireNonNull(loneMark()))
+                + " is not a value of type "
+                + found.type()
+                + ". Set decimalMark");
+      }
+    }
+    return found;
+  }
+
+  /** Returns the field of the settled column, with the currency sign or {@code %} as its unit. */
+  public Field field() {
+    Reading found = settle();
+    Field field = Field.of(name, found.type());
+    return found instanceof Amounts && !clues.unit().isEmpty()
+        ? field.withMetadata("unit", clues.unit())
+        : field;
+  }
+
+  private String show(Example example) {
+    return example.text() + " on " + where.apply(example.place());
+  }
+
+  private QuireException refusal(String problem) {
+    return new QuireException(
+        "Cannot read column '" + name + "': " + problem + ", or give the column the type STRING");
   }
 
   private synchronized void keepExamples(Ambiguity doubt, Spans spans, IntToLongFunction places) {
@@ -157,7 +263,7 @@ public final class Inference {
       Ambiguity.Verdict verdict = doubt.judge(spans.data, cell, two);
       Example known = examples.get(verdict);
       if (verdict != Ambiguity.Verdict.NEITHER
-          && (known == null || known.place > places.applyAsLong(i))) {
+          && (known == null || known.place() > places.applyAsLong(i))) {
         examples.put(verdict, new Example(places.applyAsLong(i), spans.show(i)));
       }
     }

@@ -5,6 +5,7 @@ import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Locale;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
@@ -41,6 +42,11 @@ final class Numbers extends Reading {
     floating = type.isFloating();
     min = Slots.min(type);
     max = Slots.max(type);
+  }
+
+  @Override
+  char mark() {
+    return grouped || given || floating ? (char) mark : 0;
   }
 
   @Override
@@ -212,7 +218,7 @@ final class Numbers extends Reading {
     String signed = text.charAt(0) == '\u2212' ? "-" + text.substring(1) : text;
     int sign = signed.charAt(0) == '-' || signed.charAt(0) == '+' ? 1 : 0;
     double special =
-        switch (signed.substring(sign)) {
+        switch (given ? signed.substring(sign).toLowerCase(Locale.ROOT) : signed.substring(sign)) {
           case "NaN", "nan" -> Double.NaN;
           case "Infinity", "infinity", "Inf", "inf" ->
               signed.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;

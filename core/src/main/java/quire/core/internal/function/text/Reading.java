@@ -1,13 +1,15 @@
 package quire.core.internal.function.text;
 
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Values;
 
 /** One way to read text as values of one type. Any number of threads may use a reading. */
 public abstract class Reading {
   /** Reads STRING: every value as it is spelled. */
-  static final Reading TEXT =
+  public static final Reading TEXT =
       new Reading(DataType.STRING) {
         @Override
         public boolean parse(byte[] data, int from, int to, Batch out, int i) {
@@ -29,6 +31,11 @@ public abstract class Reading {
 
   /** Returns the one reading of a type for when the other values of the column are not at hand. */
   public static Reading of(DataType type, Spelling spelling) {
+    if (type.isNumeric()) {
+      // Were another mark tried, a number with too many decimals would become a thousand times it.
+      char mark = spelling.decimalMark();
+      return new Numbers(type, mark == 0 ? '.' : mark, mark != 0 || type.isInteger(), true);
+    }
     DatePattern dates = spelling.dates();
     boolean unrelated = dates != null && !dates.types().contains(type) && type.isTemporal();
     return Readings.of(type, spelling).get(unrelated ? 1 : 0);
@@ -36,6 +43,23 @@ public abstract class Reading {
 
   public final DataType type() {
     return type;
+  }
+
+  /** Returns whether this takes the spellings of reports, and marks such as {@code -} for null. */
+  public boolean isLoose() {
+    return false;
+  }
+
+  /** Returns the decimal mark, or 0 if this reads no number that can have one. */
+  char mark() {
+    return 0;
+  }
+
+  /** Returns the value that text spells, with no spaces around it, or null if it spells none. */
+  public final @Nullable Object value(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    Batch one = new Batch().reset(1);
+    return parse(bytes, 0, bytes.length, one, 0) ? Values.get(type, one, 0) : null;
   }
 
   /**
@@ -71,7 +95,9 @@ public abstract class Reading {
       if (parse(data, Spans.from(bare), Spans.to(bare), out, i)) {
         return true;
       }
-      if (!nulls.contains(data, bare)) {
+      boolean marked =
+          isLoose() && !nulls.isGiven() && NullWords.isMark(data, Spans.from(bare), Spans.to(bare));
+      if (!marked && !nulls.contains(data, bare)) {
         return false;
       }
     }

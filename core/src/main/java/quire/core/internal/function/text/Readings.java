@@ -1,9 +1,12 @@
 package quire.core.internal.function.text;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 
@@ -19,87 +22,147 @@ public final class Readings {
 
   private Readings() {}
 
-  /** Returns the readings of a column whose type is not given. The last is text. */
+  /**
+   * Returns the readings of a column whose type is not given: the plain ones, the {@linkplain
+   * Reading#isLoose loose} ones, and last of all text.
+   */
   public static List<Reading> inferred(Spelling spelling) {
-    List<Reading> all = new ArrayList<>();
-    if (spelling.dates() != null) {
-      spelling.dates().types().forEach(type -> all.add(spelling.dates().reading(type)));
-    }
-    char mark = spelling.decimalMark();
-    if (mark == 0) {
+    DatePattern dates = spelling.dates();
+    List<Reading> patterns =
+        dates == null ? List.of() : dates.types().stream().map(dates::reading).toList();
+    List<Reading> others =
+        List.of(new Booleans(false), new TimeText(DataType.TIME, TimeText.Order.YEAR_FIRST, false));
+    List<Reading> all = new ArrayList<>(patterns);
+    if (spelling.decimalMark() == 0) {
       all.add(new Numbers(DataType.LONG, '.', false, false));
       all.add(new Numbers(DataType.DOUBLE, '.', false, false));
-      all.add(Ambiguity.ofMarks(true, DataType.DOUBLE, false));
       all.add(new Addresses());
     }
-    for (char each : (mark == 0 ? ".," : String.valueOf(mark)).toCharArray()) {
-      all.add(new Numbers(DataType.LONG, each, true, false));
-      all.add(new Numbers(DataType.DOUBLE, each, true, false));
+    for (char mark : marks(spelling)) {
+      all.add(new Numbers(DataType.LONG, mark, true, false));
+      all.add(new Numbers(DataType.DOUBLE, mark, true, false));
     }
-    all.add(new Booleans(false));
-    all.add(new TimeText(DataType.TIME, TimeText.Order.YEAR_FIRST, false));
-    MOMENTS.forEach(type -> addMoments(all, type, spelling, false));
+    all.addAll(others);
+    MOMENTS.forEach(type -> addMoments(all, spelling, order -> new TimeText(type, order, false)));
     all.add(DatePattern.MONTH_NAMES);
+
+    patterns.forEach(plain -> all.add(new WithMarks(plain)));
+    for (char mark : marks(spelling)) {
+      all.add(new Amounts(DataType.LONG, mark, false));
+      all.add(new Amounts(DataType.DOUBLE, mark, false));
+    }
+    others.forEach(plain -> all.add(new WithMarks(plain)));
+    MOMENTS.forEach(type -> addMoments(all, spelling, order -> new LooseDates(type, order, false)));
     all.add(Reading.TEXT);
     return all;
   }
 
-  /** Returns the readings of a column of a given type. Only a {@code Ambiguity} may follow them. */
+  /** Returns the readings of a column of a given type. */
   public static List<Reading> of(DataType type, Spelling spelling) {
-    char mark = spelling.decimalMark();
-    if (type.isFloating() && mark == 0) {
-      return List.of(
-          new Numbers(type, '.', false, true),
-          Ambiguity.ofMarks(true, type, true),
-          new Numbers(type, '.', true, true),
-          new Numbers(type, ',', true, true),
-          Ambiguity.ofMarks(false, type, true));
-    }
-    if (type.kind() == DataType.Kind.DECIMAL && mark == 0) {
-      Reading point = new Numbers(type, '.', true, true);
-      return List.of(
-          new Numbers(type, '.', false, true),
-          Ambiguity.ofMarks(true, type, true),
-          point,
-          Ambiguity.ofDigits(point),
-          new Numbers(type, ',', true, true),
-          Ambiguity.ofMarks(false, type, true));
-    }
-    if (type.isNumeric()) {
-      // Were another mark tried, a number with too many decimals would become a thousand times it.
-      return List.of(
-          new Numbers(type, mark == 0 ? '.' : mark, mark != 0 || type.isInteger(), true));
-    }
-    if (!type.isTemporal()) {
-      return List.of(
-          switch (type.kind()) {
-            case BOOL -> new Booleans(true);
-            case BINARY -> new Hex();
-            default -> Reading.TEXT;
-          });
-    }
     List<Reading> all = new ArrayList<>();
-    if (spelling.dates() != null) {
-      all.add(spelling.dates().reading(type));
-    }
-    addMoments(all, type, spelling, true);
-    if (type.equals(DataType.DATE)) {
-      all.add(DatePattern.MONTH_NAMES);
+    if (type.isNumeric()) {
+      char[] marks = marks(spelling);
+      for (char mark : marks) {
+        all.add(new Numbers(type, mark, true, true));
+      }
+      // The first mark is tried once more, so that an error names a value which does not fit that.
+      for (int i = 0; i < 2 * marks.length - 1; i++) {
+        all.add(new Amounts(type, marks[i % 2], true));
+      }
+    } else if (type.isTemporal()) {
+      List<Reading> patterns =
+          spelling.dates() == null ? List.of() : List.of(spelling.dates().reading(type));
+      all.addAll(patterns);
+      addMoments(all, spelling, order -> new TimeText(type, order, true));
+      if (type.equals(DataType.DATE)) {
+        all.add(DatePattern.MONTH_NAMES);
+      }
+      patterns.forEach(plain -> all.add(new WithMarks(plain)));
+      if (type.equals(DataType.TIME)) {
+        all.add(new WithMarks(new TimeText(type, TimeText.Order.YEAR_FIRST, true)));
+      } else {
+        addMoments(all, spelling, order -> new LooseDates(type, order, true));
+      }
+    } else if (type.equals(DataType.BOOL)) {
+      all.addAll(List.of(new Booleans(true), new WithMarks(new Booleans(true))));
+    } else {
+      all.add(type.equals(DataType.BINARY) ? new Hex() : Reading.TEXT);
     }
     return all;
   }
 
-  private static void addMoments(List<Reading> all, DataType type, Spelling how, boolean given) {
-    Reading dayFirst = new TimeText(type, TimeText.Order.DAY_FIRST, given);
-    Reading monthFirst = new TimeText(type, TimeText.Order.MONTH_FIRST, given);
+  /**
+   * Returns the one reading of a type for a column that is not read whole: the first that fits some
+   * of its cells and is in no doubt, or else the plain one.
+   */
+  public static Reading given(DataType type, Spelling spelling, List<String> sample) {
+    Reading plain = Reading.of(type, spelling);
+    // With no mark proven, 1,250 may be either number.
+    boolean groupsAreSafe =
+        spelling.decimalMark() != 0
+            || type.isInteger()
+            || new DecimalMarks().add(sample).isPoint()
+            || sample.stream().noneMatch(cell -> cell.contains(","));
+    Batch one = new Batch();
+    return Stream.concat(
+            Stream.of(plain),
+            of(type, spelling).stream()
+                .filter(each -> each.mark() == 0 || (each.mark() == plain.mark() && groupsAreSafe)))
+        .filter(
+            each ->
+                sample.stream()
+                    .map(cell -> cell.getBytes(StandardCharsets.UTF_8))
+                    .allMatch(
+                        cell ->
+                            each.read(
+                                cell,
+                                Spans.cell(0, cell.length),
+                                spelling.nulls(),
+                                one.reset(1),
+                                0)))
+        .findFirst()
+        .filter(each -> !(each instanceof Ambiguity))
+        .orElse(plain);
+  }
+
+  private static char[] marks(Spelling spelling) {
+    return spelling.decimalMark() == 0
+        ? new char[] {'.', ','}
+        : new char[] {spelling.decimalMark()};
+  }
+
+  private static void addMoments(
+      List<Reading> all, Spelling how, Function<TimeText.Order, Reading> reading) {
+    Reading dayFirst = reading.apply(TimeText.Order.DAY_FIRST);
+    Reading monthFirst = reading.apply(TimeText.Order.MONTH_FIRST);
     TimeText.Order order = how.dates() == null ? TimeText.Order.YEAR_FIRST : how.dates().order();
-    all.add(new TimeText(type, TimeText.Order.YEAR_FIRST, given));
+    all.add(reading.apply(TimeText.Order.YEAR_FIRST));
     if (order == TimeText.Order.YEAR_FIRST) {
-      all.addAll(List.of(Ambiguity.ofDates(true, dayFirst, monthFirst), dayFirst, monthFirst));
+      all.addAll(List.of(new Ambiguity(true, dayFirst, monthFirst), dayFirst, monthFirst));
     } else {
       all.add(order == TimeText.Order.DAY_FIRST ? dayFirst : monthFirst);
     }
-    all.add(Ambiguity.ofDates(false, dayFirst, monthFirst));
+    all.add(new Ambiguity(false, dayFirst, monthFirst));
+  }
+
+  /** Reads as another reading does, and also the marks of missing values. */
+  private static final class WithMarks extends Reading {
+    private final Reading plain;
+
+    WithMarks(Reading plain) {
+      super(plain.type());
+      this.plain = plain;
+    }
+
+    @Override
+    public boolean isLoose() {
+      return true;
+    }
+
+    @Override
+    public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+      return plain.parse(data, from, to, out, i);
+    }
   }
 
   /** Reads {@code true} and {@code false}, and also 1 and 0 if the type is given. */

@@ -120,7 +120,7 @@ class TextValuesTest {
         Batch alone = new Batch().reset(1);
         Batch quick = new Batch();
         boolean fits = reading.parse(bytes, 0, bytes.length, alone, 0);
-        if (fits != (reading.read(cells, NullWords.USUAL, quick) == 1)
+        if (fits != (reading.read(cells, NullWords.USUAL, quick) == 1 && !quick.isNull(0))
             || (fits && alone.values[0] != quick.values[0])) {
           throw new AssertionError("The two ways differ on '" + text + "' as " + reading.type());
         }

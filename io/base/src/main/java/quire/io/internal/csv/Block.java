@@ -158,7 +158,8 @@ final class Block {
     }
     boolean blank =
         text.any == 0 || (fields == 1 && width > 1 && Spans.trim(text.data, text.last) == 0);
-    if (blank && width > 1 && !options.keepBlankRows) {
+    boolean comment = input.commented() && fields != width && text.data[start] == '#';
+    if (comment || (blank && width > 1 && !options.keepBlankRows)) {
       return true;
     }
     if (fields > width && !blank) {
@@ -176,7 +177,7 @@ final class Block {
   }
 
   static final String TOO_MANY_ADVICE =
-      "Put a value that holds the delimiter in quotes, or set delimiter, skipLines or lenient";
+      "Put a value that holds the delimiter in quotes, or set delimiter, skipLines, skipFooter or lenient";
 
   static String tooMany(int fields, int width) {
     return "it has " + fields + " fields, but the header has " + width;

@@ -1,6 +1,7 @@
 package quire.io.internal.csv;
 
 import java.nio.charset.Charset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,9 @@ public final class CsvOptions {
   public @Nullable Character comment;
   public @Nullable CSVFormat commons;
   public @Nullable Charset charset;
-  public boolean header = true;
+  public @Nullable Boolean header;
+  public @Nullable Integer headerRows;
+  public @Nullable Integer skipFooter;
   public List<String> names = List.of();
   public int skipLines;
   public Spelling spelling = Spelling.USUAL;
@@ -46,6 +49,8 @@ public final class CsvOptions {
     copy.commons = commons;
     copy.charset = charset;
     copy.header = header;
+    copy.headerRows = headerRows;
+    copy.skipFooter = skipFooter;
     copy.names = names;
     copy.skipLines = skipLines;
     copy.spelling = spelling;
@@ -58,6 +63,25 @@ public final class CsvOptions {
     copy.forSpreadsheets = forSpreadsheets;
     copy.badLines = badLines;
     return copy;
+  }
+
+  /** Returns whether there is a header, or may be one. */
+  boolean hasHeader() {
+    return header == null || header;
+  }
+
+  /** Returns the names of columns that options refer to. */
+  Stream<String> mentioned() {
+    return Stream.of(columns, types.keySet(), dateFormats.keySet()).flatMap(Collection::stream);
+  }
+
+  /**
+   * Returns whether values may show that a line is not a row. They may not where all is to be text,
+   * or where the lines that fit no given type are asked for.
+   */
+  boolean guessesRows() {
+    return !DataType.STRING.equals(otherTypes)
+        && (badLines == null || (types.isEmpty() && otherTypes == null));
   }
 
   Spelling spelling(String column) {

@@ -49,6 +49,14 @@ public final class CsvProvider implements FormatProvider {
             OptionTable.SKIP_LINES,
             (csv, text) -> csv.skipLines(Integer.parseInt(text)))
         .add(
+            "header-rows",
+            "the rows of the header, whose cells are joined into names",
+            (csv, text) -> csv.headerRows(Integer.parseInt(text)))
+        .add(
+            "skip-footer",
+            OptionTable.SKIP_FOOTER,
+            (csv, text) -> csv.skipFooter(Integer.parseInt(text)))
+        .add(
             "null-words",
             OptionTable.NULL_WORDS,
             (csv, text) -> csv.nullWords(OptionTable.list(text)))

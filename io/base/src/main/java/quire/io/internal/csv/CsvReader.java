@@ -91,11 +91,14 @@ public final class CsvReader {
         reader = new CsvReader(inputs, options, false, store);
         reader.readAll();
       }
+      reader.targets.columns.forEach(Inference::endFirstPass);
       reader.readStale();
+      reader.targets.shareMarks();
+      reader.readStale();
+      Table table = reader.targets.table(List.copyOf(reader.slabs), reader.new Worker()::offset);
       for (TextSource source : sources) {
         source.checkUnchanged();
       }
-      Table table = reader.targets.table(List.copyOf(reader.slabs));
       if (options.badLines != null) {
         options.badLines.accept(reader.badLines.table());
       }
@@ -142,7 +145,6 @@ public final class CsvReader {
   }
 
   private void readStale() {
-    targets.columns.forEach(Inference::endFirstPass);
     for (int[] stale = stale(); stale.length > 0; stale = stale()) {
       int[] due = stale;
       Parallel.<Join<Integer, Slab>>ordered(
@@ -212,6 +214,14 @@ public final class CsvReader {
       return convert(old.input())
           .filter(slab -> slab.rows() == old.rows() && slab.to() == old.to())
           .orElseThrow(input.source()::changed);
+    }
+
+    long offset(Slab slab, int row) {
+      block.reread(inputs.get(slab.input()), slab.from(), slab.to(), slab.rows());
+      if (options.badLines != null) {
+        targets.rejectMisfits(slab.input(), block, batch);
+      }
+      return block.offset(row);
     }
 
     private Optional<Slab> convert(int input) {

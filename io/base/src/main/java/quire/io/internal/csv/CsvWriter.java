@@ -72,14 +72,14 @@ public final class CsvWriter {
       out.add(MARK);
     }
     List<String> names = table.schema().names();
-    for (int column = 0; options.header && column < names.size(); column++) {
+    for (int column = 0; options.hasHeader() && column < names.size(); column++) {
       String name = names.get(column);
       int start = begin(column, out);
       out.add(name);
       boolean loose = !name.equals(name.strip()) || name.startsWith(MARK);
       end(column, start, true, loose || holds(specialInName, out, start), out);
     }
-    if (options.header) {
+    if (options.hasHeader()) {
       endRow(out);
     }
     return out;
@@ -147,7 +147,7 @@ public final class CsvWriter {
       addThroughCommons(commons, value, column, out);
     } else if (hasSpecial
         || out.size == start
-        || (!options.header && out.bytes[start] == ' ')
+        || (!options.hasHeader() && out.bytes[start] == ' ')
         || (column == 0 && options.comment != null && out.bytes[start] == options.comment)
         || options.spelling.nulls().isNullText(out.bytes, Spans.cell(start, out.size))) {
       enclose(column, start, text, out);

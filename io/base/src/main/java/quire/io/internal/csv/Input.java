@@ -1,23 +1,25 @@
 package quire.io.internal.csv;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import quire.core.DataType;
 import quire.core.QuireException;
 import quire.io.internal.Headers;
 import quire.io.internal.TextSource;
+import quire.io.internal.outline.Heading;
+import quire.io.internal.outline.Line;
 
 /**
- * A source whose opening lines have been understood.
+ * A source whose opening and closing lines have been understood.
  *
+ * @param source ends where the rows do
  * @param start the offset of the first row
- * @param unnamedLast whether the header ends in a delimiter, which may be a mere trailing one
+ * @param sample the first rows
+ * @param leftOut the lines under the names or under the rows that were found not to be data
+ * @param commented whether lines that start with {@code #} stand above the table
  * @param transcribed whether the source is a {@link Transcript}
  */
 record Input(
@@ -25,20 +27,17 @@ record Input(
     Dialect dialect,
     List<String> names,
     long start,
-    boolean unnamedLast,
+    Heading heading,
+    List<Line> sample,
+    List<Line> leftOut,
+    boolean commented,
     boolean transcribed) {
   private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([\t -~])\"?(\r\n|\r|\n)");
-  private static final Comparator<Probe> BEST_FIRST =
-      Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
-          .thenComparing(probe -> probe.standsApart)
-          .thenComparing(probe -> requireNonNull(probe.header).loose())
-          .thenComparing(probe -> requireNonNull(probe.header).from())
-          .thenComparing(probe -> probe.dialect.delimiter() != '\t')
-          .thenComparing(probe -> -requireNonNull(probe.header).fields().size());
 
-  /** Finds the dialect and the header of a source. */
+  /** Finds the dialect, the header and the last row of a source. */
   static Input of(TextSource original, CsvOptions options) throws IOException {
-    TextSource source = original;
+    TextSource source =
+        options.skipFooter == null ? original : original.withoutLast(options.skipFooter);
     long start = source.skip(options.skipLines);
     Character delimiter = options.delimiter;
     Matcher sep = SEP_LINE.matcher(source.text(start, Math.min(source.size, start + 10)));
@@ -46,86 +45,111 @@ record Input(
       start += sep.end();
       delimiter = delimiter == null ? sep.group(1).charAt(0) : delimiter;
     }
-    Probe probe;
     if (options.needsCommons()) {
       if (delimiter == null) {
         boolean known = options.commons != null;
-        delimiter = known ? ',' : (char) detect(source, start, options).dialect.delimiter();
+        delimiter = known ? ',' : (char) Probe.best(source, start, options).dialect.delimiter();
       }
       source = Transcript.of(source, start, options.toCommons(delimiter));
-      probe = new Probe(source, 0, Transcript.DIALECT, options);
-    } else {
-      probe =
-          delimiter == null
-              ? detect(source, start, options)
-              : new Probe(source, start, Dialect.of(delimiter, options), options);
-      if (probe.header != null && probe.header.spaced()) {
-        probe = new Probe(source, start, probe.dialect.withPadding(), options);
-      }
+      return of(source, new Probe(source, 0, Transcript.DIALECT, options), options, 0);
     }
-    return of(source, probe, options, source == original ? start : 0);
+    Probe probe =
+        delimiter == null
+            ? Probe.best(source, start, options)
+            : new Probe(source, start, Dialect.of(delimiter, options), options);
+    if (probe.spaced) {
+      probe = new Probe(source, start, probe.dialect.withPadding(), options);
+    }
+    return of(source, probe, options, start);
   }
 
-  private static Input of(TextSource source, Probe probe, CsvOptions options, long start) {
-    if (probe.failure != null) {
-      throw probe.failure;
-    }
+  private static Input of(TextSource source, Probe probe, CsvOptions options, long first) {
+    check(source, probe, options);
     boolean transcribed = options.needsCommons();
-    Probe.Line header = probe.header;
+    Heading.Places places = new Heading.Places(source.name, at -> line(source, transcribed, at));
+    List<Line> lines = probe.table;
+    Heading heading = heading(lines, options, places);
     List<String> given = options.names;
-    if (!options.header && !given.isEmpty()) {
-      return new Input(source, probe.dialect, given, start, false, transcribed);
-    }
-    if (header == null || probe.fenced) {
-      throw new QuireException(
-          "Cannot read "
-              + source.name
-              + (header != null
-                  ? ": it is inside a Markdown code fence. Remove the lines of ```"
-                  : ": it is empty" + (options.skipLines > 0 ? " after skipLines" : "")));
-    }
-    int width = header.fields().size();
-    if (!given.isEmpty() && given.size() != width) {
+    if (heading.rows() > 0 && !given.isEmpty() && given.size() != heading.names().size()) {
       throw new QuireException(
           "Cannot read %s: its header has %s fields, but %s names are given"
-              .formatted(source.name, width, given.size()));
+              .formatted(source.name, heading.names().size(), given.size()));
     }
-    List<String> names = options.header ? header.fields() : Collections.nCopies(width, "");
+    long start =
+        heading.rows() > 0
+            ? lines.get(heading.rows() - 1).to
+            : probe.preamble.isEmpty() ? first : lines.get(0).from;
+    List<Line> sample = lines.subList(heading.rows(), lines.size());
+    boolean guess = options.skipFooter == null && !options.keepBlankRows && options.guessesRows();
+    List<Line> footer =
+        guess ? Tail.footer(source, start, probe.dialect, options, places) : List.of();
+    long end = footer.isEmpty() ? source.size : footer.get(0).from;
     return new Input(
-        source,
+        source.upTo(end),
         probe.dialect,
-        given.isEmpty() ? Headers.distinct(names) : given,
-        options.header ? header.to() : start,
-        given.isEmpty() && width > 1 && header.fields().get(width - 1).isEmpty(),
+        given.isEmpty() ? Headers.distinct(heading.names()) : given,
+        start,
+        heading,
+        sample.stream().filter(line -> line.from < end).toList(),
+        Stream.concat(heading.labels().stream(), footer.stream()).toList(),
+        !probe.preamble.isEmpty() && probe.preamble.get(0).cell(0).startsWith("#"),
         transcribed);
   }
 
-  /** Returns the view of the delimiter that splits the header, and by default of the comma. */
-  private static Probe detect(TextSource source, long start, CsvOptions options) {
-    List<Probe> all =
-        Stream.of(',', ';', '\t')
-            .map(delimiter -> new Probe(source, start, Dialect.of(delimiter, options), options))
-            .toList();
-    List<Probe> splitting = all.stream().filter(probe -> probe.splits).sorted(BEST_FIRST).toList();
-    if (splitting.isEmpty()) {
-      Probe bars = new Probe(source, start, Dialect.of('|', options), options);
-      return bars.splits && bars.consistent ? bars : all.get(0);
+  private static void check(TextSource source, Probe probe, CsvOptions options) {
+    if (probe.table.isEmpty() && probe.failure != null) {
+      throw probe.failure;
     }
-    if (splitting.size() > 1
-        && splitting.get(0).consistent
-        && BEST_FIRST.compare(splitting.get(0), splitting.get(1)) == 0) {
+    if (probe.table.isEmpty() && (options.hasHeader() || options.names.isEmpty())) {
       throw new QuireException(
-          "Cannot read line %s of %s: commas and semicolons split it and the rows below alike. %s"
-              .formatted(
-                  source.lineAt(requireNonNull(splitting.get(0).header).from()),
-                  source.name,
-                  "Set the delimiter"));
+          "Cannot read "
+              + source.name
+              + ": it is empty"
+              + (options.skipLines > 0 ? " after skipLines" : ""));
     }
-    return splitting.get(0);
+    if (!probe.preamble.isEmpty() && probe.preamble.get(0).cell(0).startsWith("```")) {
+      throw new QuireException(
+          "Cannot read "
+              + source.name
+              + ": it is inside a Markdown code fence. Remove the lines of ```");
+    }
+  }
+
+  private static Heading heading(List<Line> lines, CsvOptions options, Heading.Places places) {
+    if (lines.isEmpty()) {
+      return new Heading(options.names, 0, List.of());
+    }
+    if (!options.hasHeader() || options.headerRows != null) {
+      return Heading.of(lines, options.headerRows == null ? 0 : options.headerRows);
+    }
+    List<String> first = lines.get(0).cells;
+    if (!options.guessesRows()
+        || first.stream().allMatch(name -> DataType.STRING.equals(options.types.get(name)))) {
+      return Heading.of(lines, 1);
+    }
+    boolean named = options.header != null || options.mentioned().anyMatch(first::contains);
+    // A table that starts right after the limit is not read, so it can raise no doubt.
+    int seen = (int) Math.min(lines.size(), Math.min(options.limit, lines.size()) + 1);
+    boolean endsThere =
+        seen < lines.size() && lines.get(seen - 1).hasValue() && !lines.get(seen).hasValue();
+    return Heading.find(endsThere ? lines.subList(0, seen) : lines, named, places);
+  }
+
+  /** Returns whether the header ends in a delimiter, which may be a mere trailing one. */
+  boolean unnamedLast(CsvOptions options) {
+    int width = heading.names().size();
+    return options.names.isEmpty()
+        && width > 1
+        && (heading.rows() > 0 ? heading.names().get(width - 1) : sample.get(0).cell(width - 1))
+            .isEmpty();
   }
 
   /** Returns the number of the line on which a record starts. */
   long line(long offset) {
+    return line(source, transcribed, offset);
+  }
+
+  private static long line(TextSource source, boolean transcribed, long offset) {
     return transcribed ? Transcript.line(source, offset) : source.lineAt(offset);
   }
 

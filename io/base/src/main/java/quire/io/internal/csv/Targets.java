@@ -3,17 +3,18 @@ package quire.io.internal.csv;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
@@ -22,12 +23,16 @@ import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.Types;
 import quire.core.internal.function.text.Codes;
+import quire.core.internal.function.text.DecimalMarks;
 import quire.core.internal.function.text.Inference;
+import quire.core.internal.function.text.OddCells;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.Spelling;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -39,15 +44,19 @@ final class Targets {
   final List<String> names;
   final List<Inference> columns = new ArrayList<>();
   private final List<int[]> positions = new ArrayList<>();
+  private final List<Input> inputs;
+  private final CsvOptions options;
   private final int[] given;
   private final int doubtful;
   private volatile boolean doubtfulIsUsed;
 
   Targets(List<Input> inputs, CsvOptions options) {
+    this.inputs = inputs;
+    this.options = options;
     Input first = inputs.get(0);
     Set<String> known = new LinkedHashSet<>(first.names());
-    Stream.of(options.columns, options.types.keySet(), options.dateFormats.keySet())
-        .flatMap(Collection::stream)
+    options
+        .mentioned()
         .filter(name -> !known.contains(name))
         .findFirst()
         .ifPresent(
@@ -56,28 +65,62 @@ final class Targets {
             });
     names = options.columns.isEmpty() ? first.names() : options.columns;
     boolean all = options.columns.isEmpty();
-    doubtful = all && first.unnamedLast() ? names.size() - 1 : -1;
+    doubtful = all && first.unnamedLast(options) ? names.size() - 1 : -1;
     inputs.forEach(input -> positions.add(locate(input, first, all)));
 
     AtomicLong room = new AtomicLong(Settings.memoryBudget());
     LongFunction<String> where =
         place -> inputs.get((int) (place >> OFFSET_BITS)).where(place & ((1L << OFFSET_BITS) - 1));
     Map<Spelling, List<Reading>> inferred = new HashMap<>();
+    Once<Boolean> comma = new Once<>(() -> marksInSamples(name -> true).isComma());
     for (String name : names) {
       Spelling spelling = options.spelling(name);
       DataType type = options.types.getOrDefault(name, options.otherTypes);
       List<Reading> readings =
           type == null
               ? inferred.computeIfAbsent(spelling, Readings::inferred)
-              : Readings.of(type, spelling);
-      if (options.badLines != null && type != null && type.kind() == DataType.Kind.DECIMAL) {
-        // Each line is judged alone, so by one mark.
-        readings = readings.subList(0, 1);
-      }
+              : options.badLines == null
+                  ? Readings.of(type, spelling)
+                  : lineByLine(type, spelling, comma);
       columns.add(
           new Inference(name, Inference.coded(readings, new Codes(room)), spelling.nulls(), where));
     }
     given = IntStream.range(0, names.size()).filter(i -> columns.get(i).isGiven()).toArray();
+  }
+
+  /**
+   * Returns the readings of a given type where each line is judged alone, so by plain spellings.
+   */
+  private static List<Reading> lineByLine(DataType type, Spelling spelling, Once<Boolean> comma) {
+    if (Types.isExact(type)) {
+      return List.of(
+          Reading.of(
+              type,
+              spelling.decimalMark() == 0 && comma.get()
+                  ? spelling.withDecimalMark(',')
+                  : spelling));
+    }
+    return Readings.of(type, spelling).stream().filter(reading -> !reading.isLoose()).toList();
+  }
+
+  /** Returns the decimal marks that the first rows of some columns prove. */
+  private DecimalMarks marksInSamples(Predicate<String> wanted) {
+    DecimalMarks marks = new DecimalMarks();
+    for (Input input : inputs) {
+      IntStream.range(0, input.names().size())
+          .filter(column -> wanted.test(input.names().get(column)))
+          .forEach(
+              column ->
+                  marks.add(
+                      input.sample().stream().map(line -> line.cell(column).strip()).toList()));
+    }
+    return marks;
+  }
+
+  /** Settles the decimal mark for the whole table, which may make slabs stale. */
+  void shareMarks() {
+    Set<String> read = Set.copyOf(names);
+    DecimalMarks.share(columns, () -> marksInSamples(name -> !read.contains(name)));
   }
 
   /** Returns the position in an input of each wanted column. */
@@ -131,17 +174,38 @@ final class Targets {
         .anyMatch(column -> columns.get(column).isStale(slab.reading(column)));
   }
 
-  /** Returns the table of slabs, none of which is stale. */
-  Table table(List<Slab> slabs) {
+  /**
+   * Returns the table of slabs, none of which is stale.
+   *
+   * @param offsets gives where a row of a slab starts in its input
+   */
+  Table table(List<Slab> slabs, ToLongBiFunction<Slab, Integer> offsets) {
     Layout layout = Layout.of(slabs.size(), slab -> slabs.get(slab).rows());
     boolean keep = (long) slabs.size() * names.size() < Settings.memoryBudget() / 512;
+    IntFunction<String> where =
+        row -> {
+          int part = layout.partOf(row);
+          Input input = inputs.get(slabs.get(part).input());
+          long offset = offsets.applyAsLong(slabs.get(part), row - layout.start(part));
+          return inputs.size() == 1 ? "line " + input.line(offset) : input.where(offset);
+        };
     List<Field> fields = new ArrayList<>();
     List<Vector> vectors = new ArrayList<>();
     for (int column = 0; column < names.size(); column++) {
       if (column != doubtful || doubtfulIsUsed) {
-        Reading reading = columns.get(column).settle();
-        fields.add(Field.of(names.get(column), reading.type()));
-        vectors.add(new Slab.Column(reading, layout, slabs, column, keep));
+        Inference found = columns.get(column);
+        Vector values = new Slab.Column(found.settle(), layout, slabs, column, keep);
+        Field field = inputs.get(0).heading().describe(found.field(), positions.get(0)[column]);
+        boolean leftAsText =
+            field.type().equals(DataType.STRING)
+                && !options.types.containsKey(field.name())
+                && options.otherTypes == null;
+        fields.add(
+            leftAsText
+                ? OddCells.noted(
+                    field, values, layout.rows(), options.spelling(field.name()), where)
+                : field);
+        vectors.add(values);
       }
     }
     return new Table(Schema.of(fields), vectors, layout.rows());

@@ -70,11 +70,16 @@ final class Tokenizer {
 
   /** Moves past the first line end from an offset on. Returns false if it is past the window. */
   boolean skipLine(int from) {
+    return endLine(lineEnd(from));
+  }
+
+  /** Returns the offset of the first line end from an offset on, or else the window's end. */
+  int lineEnd(int from) {
     int at = from;
     while (data[at] != '\n' && data[at] != '\r') {
       at++;
     }
-    return endLine(at);
+    return at;
   }
 
   private boolean endLine(int at) {

@@ -25,7 +25,8 @@ public final class FixedOptions {
   public final Map<String, String> dateFormats = new LinkedHashMap<>();
   public @Nullable Charset charset;
   public @Nullable Boolean inBytes;
-  public boolean header;
+  public @Nullable Boolean header;
+  public @Nullable Integer skipFooter;
   public int skipLines;
   public Spelling spelling = Spelling.USUAL;
 
@@ -36,6 +37,7 @@ public final class FixedOptions {
     copy.charset = charset;
     copy.inBytes = inBytes;
     copy.header = header;
+    copy.skipFooter = skipFooter;
     copy.skipLines = skipLines;
     copy.spelling = spelling;
     return copy;
@@ -61,6 +63,10 @@ public final class FixedOptions {
       throw new QuireException("inBytes needs UTF-8 or a charset of single bytes, not " + charset);
     }
     return fields.stream().mapToInt(Slot::to).max().orElseThrow();
+  }
+
+  boolean hasHeader() {
+    return Boolean.TRUE.equals(header);
   }
 
   boolean isTranscoded() {

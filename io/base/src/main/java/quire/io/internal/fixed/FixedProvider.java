@@ -38,6 +38,10 @@ public final class FixedProvider implements FormatProvider {
             OptionTable.SKIP_LINES,
             (format, text) -> format.skipLines(Integer.parseInt(text)))
         .add(
+            "skip-footer",
+            OptionTable.SKIP_FOOTER,
+            (format, text) -> format.skipFooter(Integer.parseInt(text)))
+        .add(
             "null-words",
             OptionTable.NULL_WORDS,
             (format, text) -> format.nullWords(OptionTable.list(text)))

@@ -1,16 +1,24 @@
 package quire.io.internal.fixed;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
+import quire.core.internal.function.text.DecimalMarks;
 import quire.core.internal.function.text.Inference;
+import quire.core.internal.function.text.OddCells;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spans;
@@ -42,32 +50,87 @@ public final class FixedReader {
     if (region.size() == 0) {
       throw new QuireException("Cannot read " + file + ": it is empty");
     }
-    TextSource mapped = new TextSource(region, opened.start);
-    FixedReader reader = new FixedReader(mapped, Lines.of(mapped, region, options), options);
-    List<Reading> readings = options.fields.stream().map(reader::reading).toList();
-    List<Field> fields = new ArrayList<>();
-    List<Vector> vectors = new ArrayList<>();
-    for (FixedOptions.Slot slot : options.fields) {
-      Reading reading = readings.get(fields.size());
-      Inference values = reader.inference(slot, List.of(reading));
-      fields.add(Field.of(slot.name(), reading.type()));
-      vectors.add(
-          new RecordField(
-              reading.type(),
-              reader.records,
-              slot.from(),
-              slot.to(),
-              (cells, scan, out) -> reader.decode(slot, values, cells, scan, out)));
+    TextSource mapped =
+        new TextSource(region, opened.start)
+            .withoutLast(Objects.requireNonNullElse(options.skipFooter, 0));
+    long start =
+        mapped.skip(
+            (int) Math.min(Integer.MAX_VALUE, options.skipLines + (options.hasHeader() ? 1L : 0)));
+    RecordPlaces records = Lines.of(mapped, start, region, options);
+    Margins margins = new Margins(mapped, records, options);
+    if (!margins.leftOut.isEmpty()) {
+      records = Lines.of(mapped.upTo(margins.end), margins.start, region, options);
     }
-    return new Table(Schema.of(fields), vectors, reader.records.count());
+    return new FixedReader(mapped, records, options).table(margins);
   }
 
-  private Reading reading(FixedOptions.Slot slot) {
-    Spelling spelling = options.spelling(slot.name());
-    if (slot.type() != null) {
-      return Reading.of(slot.type(), spelling);
+  private Table table(Margins margins) {
+    List<FixedOptions.Slot> slots = options.fields;
+    Map<FixedOptions.Slot, Inference> inferred = new LinkedHashMap<>();
+    DecimalMarks marks = new DecimalMarks();
+    List<List<String>> samples = new ArrayList<>();
+    for (FixedOptions.Slot slot : slots) {
+      int position = samples.size();
+      samples.add(margins.sample.stream().map(line -> line.cell(position)).toList());
+      if (slot.type() == null) {
+        inferred.put(slot, inference(slot, Readings.inferred(options.spelling(slot.name()))));
+      } else if (slot.type().isNumeric()) {
+        marks.add(samples.get(position));
+      }
     }
-    Inference inference = inference(slot, Readings.inferred(spelling));
+    inferred.forEach(this::survey);
+    List<Inference> columns = List.copyOf(inferred.values());
+    DecimalMarks.share(columns, () -> marks);
+    inferred.forEach(
+        (slot, inference) -> {
+          if (inference.hasRestarted()) {
+            survey(slot, inference);
+          }
+        });
+    boolean comma = marks.addAll(columns).isComma();
+    List<Field> fields = new ArrayList<>();
+    List<Vector> vectors = new ArrayList<>();
+    for (FixedOptions.Slot slot : slots) {
+      Inference found = inferred.get(slot);
+      Reading reading =
+          found != null ? found.settle() : given(slot, samples.get(fields.size()), comma);
+      Vector values = vector(slot, reading);
+      Field field = found != null ? found.field() : Field.of(slot.name(), reading.type());
+      fields.add(
+          found != null && reading.type().equals(DataType.STRING)
+              ? OddCells.noted(
+                  field,
+                  values,
+                  records.count(),
+                  options.spelling(slot.name()),
+                  row -> "line " + source.lineAt(records.offset(row)))
+              : field);
+      vectors.add(values);
+    }
+    return new Table(Schema.of(fields), vectors, records.count());
+  }
+
+  /** Returns the reading of a field of a given type, whose first rows show its spelling. */
+  private Reading given(FixedOptions.Slot slot, List<String> sample, boolean comma) {
+    Spelling spelling = options.spelling(slot.name());
+    return Readings.given(
+        requireNonNull(slot.type()),
+        comma && spelling.decimalMark() == 0 ? spelling.withDecimalMark(',') : spelling,
+        sample);
+  }
+
+  private Vector vector(FixedOptions.Slot slot, Reading reading) {
+    Inference values = inference(slot, List.of(reading));
+    return new RecordField(
+        reading.type(),
+        records,
+        slot.from(),
+        slot.to(),
+        (cells, scan, out) -> decode(slot, values, cells, scan, out));
+  }
+
+  /** Reads a field until one reading has fitted all of it. */
+  private void survey(FixedOptions.Slot slot, Inference inference) {
     Layout parts = Layout.blocks(records.count());
     int[] used = new int[parts.parts()];
     for (int[] due = IntStream.range(0, used.length).toArray(); due.length > 0; ) {
@@ -80,7 +143,6 @@ public final class FixedReader {
       due = IntStream.range(0, used.length).filter(part -> inference.isStale(used[part])).toArray();
     }
     inference.endFirstPass();
-    return inference.settle();
   }
 
   /** Reads a part of a field, and returns the earliest reading that it used. */

@@ -56,7 +56,7 @@ public final class FixedWriter {
     FixedWriter writer = new FixedWriter(table, options);
     TextWriter text =
         new TextWriter(out, Objects.requireNonNullElse(options.charset, StandardCharsets.UTF_8));
-    if (options.header) {
+    if (options.hasHeader()) {
       TextBuffer header = new TextBuffer();
       for (int column = 0; column < writer.fields.size(); column++) {
         int start = writer.begin(column, header);

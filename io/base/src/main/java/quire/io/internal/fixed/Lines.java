@@ -31,19 +31,20 @@ final class Lines {
   private final int width;
   private final int chunk = 16 * Tuning.block();
 
-  private Lines(TextSource source, Region region, FixedOptions options) {
+  private Lines(TextSource source, long start, Region region, FixedOptions options) {
     this.source = source;
+    this.start = start;
     this.region = region;
     this.options = options;
     width = options.check();
-    start =
-        source.skip(
-            (int) Math.min(Integer.MAX_VALUE, options.skipLines + (options.header ? 1L : 0)));
   }
 
-  /** Returns the lines that are not blank. A line of spaces as wide as the fields is a row. */
-  static RecordPlaces of(TextSource source, Region region, FixedOptions options) {
-    return new Lines(source, region, options).records();
+  /**
+   * Returns the lines, from an offset on, that are not blank. A line of spaces as wide as the
+   * fields is a row.
+   */
+  static RecordPlaces of(TextSource source, long start, Region region, FixedOptions options) {
+    return new Lines(source, start, region, options).records();
   }
 
   private RecordPlaces records() {
@@ -59,7 +60,7 @@ final class Lines {
         all::add);
     int count = Layout.checkRows(all.count);
     if (count == 1
-        && all.first + all.length == region.size()
+        && all.first + all.length == source.size
         && all.length >= 2L * width
         && all.length % width == 0) {
       throw new QuireException("Cannot read " + source.name + ": its records have no line ends");
@@ -101,13 +102,13 @@ final class Lines {
   }
 
   private int chunks() {
-    return (int) ((region.size() - start + chunk - 1) / chunk);
+    return (int) ((source.size - start + chunk - 1) / chunk);
   }
 
   /** Returns the first offset, from one on, that follows a line end. */
   private long boundary(long near) {
-    long at = Math.min(near, region.size());
-    while (at > start && at < region.size() && !isLineEnd(region.get(at - 1))) {
+    long at = Math.min(near, source.size);
+    while (at > start && at < source.size && !isLineEnd(region.get(at - 1))) {
       if (at++ - near > RecordPlaces.MOST_BYTES) {
         throw tooLong(near);
       }

@@ -44,6 +44,10 @@ public record RecordPlaces(
     return index == null ? first + row * stride : index.slot(row) >>> LENGTH_BITS;
   }
 
+  long end(int row) {
+    return offset(row) + (index == null ? length : index.slot(row) & MOST_BYTES);
+  }
+
   /** Copies one field of the rows that a scan is on. A short record gives a short cell. */
   void cut(Scan scan, int from, int to, Spans out) {
     int rows = scan.count();
