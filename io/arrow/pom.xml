@@ -14,7 +14,6 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-json</artifactId></dependency>
     <dependency><groupId>org.apache.arrow</groupId><artifactId>arrow-format</artifactId><version>19.0.0</version></dependency>
-    <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId></dependency>
     <dependency><groupId>at.yawk.lz4</groupId><artifactId>lz4-java</artifactId><version>1.14.1</version></dependency>
     <!-- lz4-java cannot read the linked blocks that Arrow writes, and this one is slow to write. -->
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>

@@ -15,7 +15,6 @@
     <!-- Classes outside io.jhdf.api are in use, so check them before changing this version. -->
     <dependency><groupId>io.jhdf</groupId><artifactId>jhdf</artifactId><version>0.13.0</version></dependency>
     <dependency><groupId>com.ning</groupId><artifactId>compress-lzf</artifactId><version>1.2.0</version></dependency>
-    <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

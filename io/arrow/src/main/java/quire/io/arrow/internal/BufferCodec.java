@@ -1,7 +1,5 @@
 package quire.io.arrow.internal;
 
-import io.airlift.compress.zstd.ZstdCompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +15,7 @@ import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import quire.core.internal.store.Store;
 import quire.io.Compression;
+import quire.io.internal.Codec;
 import quire.io.internal.columnar.Damage;
 
 /** Compresses buffers. Each is stored as its plain length, or -1 if it is plain, and its bytes. */
@@ -31,9 +30,7 @@ final class BufferCodec {
             .putLong(plain.length)
             .array());
     if (codec == Compression.ZSTD) {
-      ZstdCompressor zstd = new ZstdCompressor();
-      byte[] packed = new byte[zstd.maxCompressedLength(plain.length)];
-      out.write(packed, 0, zstd.compress(plain, 0, plain.length, packed, 0, packed.length));
+      out.write(Codec.ZSTD.compress(plain));
     } else {
       try (OutputStream frame =
           new LZ4FrameOutputStream(
@@ -65,7 +62,7 @@ final class BufferCodec {
     int length =
         switch (codec) {
           case CompressionType.ZSTD ->
-              new ZstdDecompressor().decompress(packed, 0, packed.length, plain, 0, plain.length);
+              Codec.ZSTD.expand(packed, 0, packed.length, plain, 0, plain.length);
           case CompressionType.LZ4_FRAME -> unframe(packed, plain);
           default -> throw new Damage("the codec number " + codec + " is not supported");
         };

@@ -1,34 +1,24 @@
 package quire.io.parquet.internal;
 
-import io.airlift.compress.Compressor;
-import io.airlift.compress.Decompressor;
-import io.airlift.compress.lz4.Lz4Compressor;
-import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.lzo.LzoHadoopStreams;
-import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
-import io.airlift.compress.zstd.ZstdCompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 import quire.io.Compression;
+import quire.io.internal.Codec;
 import quire.io.internal.columnar.Damage;
 
-/** Compresses pages, on one thread. The codecs of parquet-java itself would need Hadoop. */
+/** Compresses and expands pages. The codecs of parquet-java itself would need Hadoop. */
 final class PageCodec implements BytesInputCompressor {
   private final CompressionCodecName name;
-  private final @Nullable Compressor blocks;
+  private final @Nullable Codec codec;
 
   PageCodec(Compression compression) {
     name =
@@ -37,30 +27,17 @@ final class PageCodec implements BytesInputCompressor {
           case LZ4 -> CompressionCodecName.LZ4_RAW;
           default -> CompressionCodecName.valueOf(compression.name());
         };
-    blocks =
-        switch (compression) {
-          case SNAPPY -> new SnappyCompressor();
-          case ZSTD -> new ZstdCompressor();
-          case LZ4 -> new Lz4Compressor();
-          case NONE, GZIP -> null;
-        };
+    codec = compression == Compression.NONE ? null : Codec.valueOf(compression.name());
   }
 
   @Override
   public BytesInput compress(BytesInput page) throws IOException {
-    if (name == CompressionCodecName.UNCOMPRESSED) {
+    if (codec == null) {
       return page;
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(page.size()));
-    try (OutputStream out = blocks == null ? new GZIPOutputStream(bytes, 1 << 13) : bytes) {
-      page.writeAllTo(out);
-    }
-    if (blocks == null) {
-      return BytesInput.from(bytes);
-    }
-    byte[] out = new byte[blocks.maxCompressedLength(bytes.size())];
-    return BytesInput.from(
-        out, 0, blocks.compress(bytes.toByteArray(), 0, bytes.size(), out, 0, out.length));
+    page.writeAllTo(bytes);
+    return BytesInput.from(codec.compress(bytes.toByteArray()));
   }
 
   @Override
@@ -80,10 +57,10 @@ final class PageCodec implements BytesInputCompressor {
     }
     return switch (codec) {
       case UNCOMPRESSED -> BytesInput.from(page, from, page.length - from);
-      case SNAPPY -> block(new SnappyDecompressor(), page, from, size);
-      case ZSTD -> block(new ZstdDecompressor(), page, from, size);
-      case LZ4_RAW -> block(new Lz4Decompressor(), page, from, size);
-      case GZIP -> drain(new GZIPInputStream(in, 1 << 13), size);
+      case SNAPPY -> block(Codec.SNAPPY, page, from, size);
+      case ZSTD -> block(Codec.ZSTD, page, from, size);
+      case LZ4_RAW -> block(Codec.LZ4, page, from, size);
+      case GZIP -> block(Codec.GZIP, page, from, size);
       case BROTLI -> drain(new BrotliInputStream(in), size);
       case LZO -> drain(new LzoHadoopStreams().createInputStream(in), size);
       // The format's old name covers two layouts. Hadoop's starts with a big-endian size; a bare
@@ -91,13 +68,13 @@ final class PageCodec implements BytesInputCompressor {
       case LZ4 ->
           (page[from] & 0xF0) == 0
               ? drain(new Lz4HadoopStreams().createInputStream(in), size)
-              : block(new Lz4Decompressor(), page, from, size);
+              : block(Codec.LZ4, page, from, size);
     };
   }
 
-  private static BytesInput block(Decompressor codec, byte[] page, int from, int size) {
+  private static BytesInput block(Codec codec, byte[] page, int from, int size) {
     byte[] out = new byte[size];
-    int length = codec.decompress(page, from, page.length - from, out, 0, size);
+    int length = codec.expand(page, from, page.length - from, out, 0, size);
     Damage.check(length == size, "a page has the wrong length");
     return BytesInput.from(out);
   }

@@ -2,6 +2,7 @@ package quire.io.hdf5.internal.filter;
 
 import java.nio.ByteBuffer;
 import quire.io.hdf5.internal.file.Unsupported;
+import quire.io.internal.Codec;
 
 /**
  * The bitshuffle filter: blocks of a multiple of eight items, stored one bit plane after another
@@ -13,11 +14,11 @@ final class Bitshuffle {
   static byte[] undo(byte[] data, int most, int[] options) {
     int itemSize = options[2];
     int method = options.length > 4 ? options[4] : 0;
-    Codec codec =
+    Expander codec =
         switch (method) {
           case 0 -> null;
-          case 2 -> Codec.LZ4;
-          case 3 -> Codec.ZSTD;
+          case 2 -> Codec.LZ4::expand;
+          case 3 -> Codec.ZSTD::expand;
           default -> throw Unsupported.feature("bitshuffle compression " + method);
         };
     ByteBuffer in = ByteBuffer.wrap(data);
@@ -35,7 +36,7 @@ final class Bitshuffle {
       if (codec == null) {
         in.get(block, 0, items * itemSize);
       } else {
-        codec.expand(in, in.getInt(), block, 0, items * itemSize);
+        codec.expandNext(in, in.getInt(), block, 0, items * itemSize);
       }
       transpose(block, items, itemSize, out, at);
       at += items * itemSize;

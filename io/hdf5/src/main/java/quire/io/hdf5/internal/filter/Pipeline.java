@@ -15,6 +15,7 @@ import java.util.Map;
 import quire.io.hdf5.internal.file.Hdf5Object;
 import quire.io.hdf5.internal.file.HeaderMessage;
 import quire.io.hdf5.internal.file.Unsupported;
+import quire.io.internal.Codec;
 
 /** The filters of one dataset. Malformed input is an {@link IllegalArgumentException}. */
 public final class Pipeline {
