@@ -21,10 +21,10 @@ import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
 import quire.io.internal.FormatProvider;
 import quire.io.internal.Location;
+import quire.io.internal.OptionTable;
 import quire.io.internal.Providers;
 import quire.io.internal.Streams;
 import quire.io.internal.Urls;
-import quire.io.internal.columnar.Keys;
 
 /** What a command reads: files, folders, globs, URLs or standard input, with their options. */
 final class CommandInput {
@@ -116,7 +116,7 @@ final class CommandInput {
       frame = others.length == 0 ? frame : frame.combine(others);
     }
     String limit = options.get("limit");
-    return limit == null ? frame : frame.head(Keys.number("--limit", limit));
+    return limit == null ? frame : frame.head(OptionTable.number("--limit", limit));
   }
 
   private Frame read(Part part, UnaryOperator<Format> adjust) {

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.Stack;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,6 @@ import quire.io.internal.OptionTable;
 import quire.io.internal.Providers;
 import quire.io.internal.Streams;
 import quire.io.internal.columnar.CellFiles;
-import quire.io.internal.columnar.Keys;
 
 /** The flags of {@code convert}: those of every format, and those of csv2parquet2orc. */
 final class ConverterFlags extends FormatFlags {
@@ -163,7 +161,7 @@ final class ConverterFlags extends FormatFlags {
   Map<String, String> keys(@Nullable String declared, boolean orc) {
     Map<String, String> all = new LinkedHashMap<>();
     if (declared != null) {
-      all.put(Keys.SCHEMA, declared);
+      all.put(OptionTable.SCHEMA_KEY, declared);
       all.putAll(
           orc
               ? Map.of("orc.compress", "ZLIB")
@@ -175,7 +173,7 @@ final class ConverterFlags extends FormatFlags {
           all.remove(key);
           all.put(key, value);
         });
-    put(all, Keys.CSV_FORMAT, csvFormat);
+    put(all, OptionTable.NOTATION_KEY, csvFormat);
     return all;
   }
 
@@ -212,12 +210,13 @@ final class ConverterFlags extends FormatFlags {
     }
     put(given, DELIMITER, separator);
     return new CellFiles.Spelling(
-        parse(DELIMITER, given.getOrDefault(DELIMITER, ","), OptionTable::character),
+        character(DELIMITER, given.getOrDefault(DELIMITER, ",")),
         mark(QUOTE, quote, '"'),
         mark(ESCAPE, escape, '\\'),
         skipLines(),
         Objects.requireNonNullElse(nullText, ""),
-        parse(CHARSET, given.getOrDefault(CHARSET, "UTF-8"), Charset::forName));
+        OptionTable.parse(
+            CHARSET, given.getOrDefault(CHARSET, "UTF-8"), OptionTable.CHARSET, Charset::forName));
   }
 
   private int skipLines() {
@@ -242,15 +241,11 @@ final class ConverterFlags extends FormatFlags {
     if (text == null) {
       return usual;
     }
-    return text.isEmpty() || text.equals("none") ? null : parse(flag, text, OptionTable::character);
+    return text.isEmpty() || text.equals("none") ? null : character(flag, text);
   }
 
-  private static <T> T parse(String flag, String text, Function<String, T> parser) {
-    try {
-      return parser.apply(text);
-    } catch (IllegalArgumentException e) {
-      throw new QuireException("The option " + flag + " cannot be '" + text + "'", e);
-    }
+  private static char character(String flag, String text) {
+    return OptionTable.parse(flag, text, "one character, or tab", OptionTable::character);
   }
 
   private static void put(Map<String, String> options, String name, @Nullable String value) {

@@ -20,8 +20,8 @@ import jdk.jshell.Snippet;
 import quire.core.QuireException;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
+import quire.io.internal.OptionTable;
 import quire.io.internal.Streams;
-import quire.io.internal.columnar.Keys;
 
 /** Runs text that holds snippets and /commands: a script, a pipe, or what was typed. */
 final class Interpreter {
@@ -153,7 +153,9 @@ final class Interpreter {
     switch (name) {
       case "/exit", "/ex" ->
           exit =
-              argument.isEmpty() ? OptionalInt.of(0) : OptionalInt.of(Keys.number(name, argument));
+              argument.isEmpty()
+                  ? OptionalInt.of(0)
+                  : OptionalInt.of(OptionTable.number(name, argument));
       case "/help", "/?" -> System.out.println(HELP);
       case "/vars" ->
           shell.variables().forEach(v -> System.out.println(v.typeName() + " " + v.name()));

@@ -109,6 +109,23 @@ class ConverterTest {
     assertThat(folder).isDirectoryNotContaining("glob:**out.*");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          -D parquet.PAGE_SIZE=big -o @out.parquet  ~ parquet.page.size must be a whole number
+          -D parquet.dictionary=yes -o @out.parquet ~ cannot be 'yes' (true or false)
+          -D orc.create.index=yes -o @out.orc       ~ cannot be 'yes' (true or false)
+          -D arrow.codec=zstd -o @out.arrow         ~ key 'arrow.codec'
+          --block-rows few -o @out.isam             ~ --block-rows must be a whole number
+          """)
+  void aKeyOrFlagSaysWhatItTakes(String flags, String message) throws IOException {
+    write("in.csv", "id\n1\n");
+    assertThat(run("convert @in.csv " + flags).failure()).contains(message);
+  }
+
   @Test
   void aSchemaBesideTheInputIsFound() throws IOException {
     write("input.orc.schema", "struct<a:smallint,b:varchar(3)>");

@@ -1,12 +1,19 @@
 package quire.io.internal;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import quire.core.QuireException;
+import quire.core.internal.data.Names;
+import quire.io.Compression;
 
 /**
- * The command-line options of a format: their names, their help, and how their text sets them.
+ * The command-line options of a format: their names, their help, and how their text sets them. An
+ * option is a flag, which {@code --help} lists, or a key, which {@code -D} sets.
  *
  * @param <F> the format
  */
@@ -19,6 +26,15 @@ public final class OptionTable<F> {
   public static final String NULL_WORDS = "WORD,...: the words that stand for null";
   public static final String DECIMAL_MARK = "a point or a comma";
   public static final String DATE_FORMAT = "a pattern such as dd/MM/yyyy, or COLUMN=PATTERN;...";
+  public static final String NANOSECONDS =
+      "true to read Parquet INT96 and ORC timestamps as nanoseconds";
+  public static final String TRUTH = "true or false";
+
+  /** The key of a schema in the format's own notation. */
+  public static final String SCHEMA_KEY = "schema";
+
+  /** The key that turns the binary notation on. */
+  public static final String NOTATION_KEY = "csvformat";
 
   /** Sets the pattern of one column. */
   @FunctionalInterface
@@ -27,15 +43,33 @@ public final class OptionTable<F> {
   }
 
   private final Map<String, String> help = new LinkedHashMap<>();
-  private final Map<String, BiFunction<F, String, F>> setters = new LinkedHashMap<>();
+  private final List<Option<F>> options = new ArrayList<>();
 
-  /** Adds an option, whose setter throws {@link IllegalArgumentException} on bad text. */
+  private record Option<T>(List<String> spellings, String takes, BiFunction<T, String, T> setter) {}
+
+  /** Adds a flag, whose setter throws {@link IllegalArgumentException} on bad text. */
   public OptionTable<F> add(String name, String line, BiFunction<F, String, F> setter) {
     help.put(name, line);
-    setters.put(name, setter);
+    return key(List.of(name), line, setter);
+  }
+
+  /** Adds a key. Of several spellings the first is the usual one, and the last given counts. */
+  public OptionTable<F> key(List<String> spellings, String takes, BiFunction<F, String, F> setter) {
+    options.add(new Option<>(spellings, takes, setter));
     return this;
   }
 
+  /** Adds the keys of a format that can be written to a declared schema. */
+  public OptionTable<F> declarable(
+      BiFunction<F, String, F> schema, BiFunction<F, Boolean, F> binaryNotation) {
+    return key(List.of(SCHEMA_KEY), "a schema", schema)
+        .key(
+            List.of(NOTATION_KEY),
+            "binary or default",
+            (format, text) -> binaryNotation.apply(format, choice(text, "binary", "default")));
+  }
+
+  /** Returns the flags, each with its line of help. */
   public Map<String, String> help() {
     return help;
   }
@@ -43,17 +77,74 @@ public final class OptionTable<F> {
   /** Returns a format with those of these options set that are given, in the order of the table. */
   public F apply(F start, Map<String, String> given) {
     F format = start;
-    for (Map.Entry<String, BiFunction<F, String, F>> option : setters.entrySet()) {
-      String name = option.getKey();
-      String text = given.get(name);
-      try {
-        format = text == null ? format : option.getValue().apply(format, text);
-      } catch (IllegalArgumentException e) {
-        throw new QuireException(
-            "The option %s cannot be '%s' (%s)".formatted(name, text, help.get(name)), e);
+    for (Option<F> option : options) {
+      for (Map.Entry<String, String> one : given.entrySet()) {
+        if (option.spellings.contains(one.getKey())) {
+          F before = format;
+          format =
+              parse(
+                  one.getKey(),
+                  one.getValue(),
+                  option.takes,
+                  text -> option.setter.apply(before, text));
+        }
       }
     }
     return format;
+  }
+
+  /** Returns what is given and is no option of this table. */
+  public Map<String, String> others(Map<String, String> given) {
+    Map<String, String> others = new LinkedHashMap<>(given);
+    options.forEach(option -> option.spellings.forEach(others::remove));
+    return others;
+  }
+
+  /** As {@link #apply}, and refuses any other key as an unknown {@code kind}. */
+  public F applyAll(F start, Map<String, String> given, String kind) {
+    List<String> others = List.copyOf(others(given).keySet());
+    if (!others.isEmpty()) {
+      throw Names.unknown(
+          kind,
+          others.get(0),
+          options.stream()
+              .map(option -> option.spellings.get(0))
+              .filter(name -> !help.containsKey(name) && !name.equals(SCHEMA_KEY))
+              .toList());
+    }
+    return apply(start, given);
+  }
+
+  /** Returns the value of an option's text, or refuses it and says what the option takes. */
+  public static <T> T parse(String name, String text, String takes, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      throw new QuireException("The option %s cannot be '%s' (%s)".formatted(name, text, takes), e);
+    }
+  }
+
+  /** Returns the codec of a name, in any of its spellings. */
+  public static Compression compression(String name) {
+    return switch (name.toUpperCase(Locale.ROOT)) {
+      case "NONE", "UNCOMPRESSED" -> Compression.NONE;
+      case "SNAPPY" -> Compression.SNAPPY;
+      case "GZIP", "ZIP", "ZLIB" -> Compression.GZIP;
+      case "ZSTD" -> Compression.ZSTD;
+      case "LZ4", "LZ4_RAW" -> Compression.LZ4;
+      default ->
+          throw new QuireException(
+              "Cannot write the codec " + name + "; use one of " + List.of(Compression.values()));
+    };
+  }
+
+  public static int number(String key, String value) {
+    try {
+      return Integer.parseInt(value);
+    } catch (NumberFormatException e) {
+      throw new QuireException(
+          key + " must be a whole number up to " + Integer.MAX_VALUE + ", not '" + value + "'", e);
+    }
   }
 
   /** Returns one character, which may be spelled {@code tab} or {@code \t}. */
@@ -69,10 +160,14 @@ public final class OptionTable<F> {
 
   /** Returns a truth value. An option with no text is true. */
   public static boolean flag(String text) {
-    if (!text.matches("(?i)true|false|")) {
+    return text.isEmpty() || choice(text, "true", "false");
+  }
+
+  private static boolean choice(String text, String yes, String no) {
+    if (!text.equalsIgnoreCase(yes) && !text.equalsIgnoreCase(no)) {
       throw new IllegalArgumentException();
     }
-    return !text.equalsIgnoreCase("false");
+    return text.equalsIgnoreCase(yes);
   }
 
   /** Splits at the commas that are not in parentheses. */

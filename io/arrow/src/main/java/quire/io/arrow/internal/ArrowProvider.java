@@ -2,15 +2,19 @@ package quire.io.arrow.internal;
 
 import java.util.List;
 import java.util.Map;
-import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.arrow.Arrow;
 import quire.io.internal.FormatProvider;
-import quire.io.internal.columnar.Keys;
+import quire.io.internal.OptionTable;
 
 /** Offers Arrow files by their extensions, and to the command line. */
 public final class ArrowProvider implements FormatProvider {
-  private static final String CODEC = "arrow.compression";
+  private static final OptionTable<Arrow> OPTIONS =
+      new OptionTable<Arrow>()
+          .key(
+              List.of("arrow.compression"),
+              "a codec",
+              (format, text) -> format.compression(OptionTable.compression(text)));
 
   @Override
   public List<String> extensions() {
@@ -19,11 +23,6 @@ public final class ArrowProvider implements FormatProvider {
 
   @Override
   public Format format(Map<String, String> options) {
-    for (String key : options.keySet()) {
-      if (!key.equals(CODEC)) {
-        throw Names.unknown("Arrow key", key, List.of(CODEC));
-      }
-    }
-    return Arrow.format().compression(Keys.compression(options.getOrDefault(CODEC, "NONE")));
+    return OPTIONS.applyAll(Arrow.format(), options, "Arrow key");
   }
 }

@@ -3,18 +3,40 @@ package quire.io.internal.volume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import quire.core.QuireException;
 import quire.io.Format;
 import quire.io.Shards;
 import quire.io.Volume;
 import quire.io.internal.FormatProvider;
+import quire.io.internal.OptionTable;
 
 /** Offers volumes and folders of shards by their names, and to the command line. */
 public final class VolumeProvider implements FormatProvider {
+  private static final OptionTable<Volume> OPTIONS =
+      new OptionTable<Volume>()
+          .add(
+              "block-rows",
+              "rows in each block of a volume",
+              (format, text) -> format.blockRows(OptionTable.number("--block-rows", text)))
+          .add(
+              "bloom",
+              "columns that get bloom filters, separated by commas",
+              (format, text) -> format.bloomFilters(text.split(",", -1)));
+  private static final OptionTable<Shards> SHARDING =
+      new OptionTable<Shards>()
+          .add(
+              "shard-rows",
+              "write a folder of volumes with this many rows each",
+              (format, text) -> format.rows(OptionTable.number("--shard-rows", text)))
+          .add(
+              "shard-columns",
+              "write a folder of volumes with this many columns each",
+              (format, text) -> format.columns(OptionTable.number("--shard-columns", text)));
+
   @Override
   public List<String> extensions() {
     return List.of(".isam");
@@ -27,28 +49,17 @@ public final class VolumeProvider implements FormatProvider {
 
   @Override
   public Map<String, String> options() {
-    return Map.of(
-        "block-rows", "rows in each block of a volume",
-        "bloom", "columns that get bloom filters, separated by commas",
-        "shard-rows", "write a folder of volumes with this many rows each",
-        "shard-columns", "write a folder of volumes with this many columns each");
+    Map<String, String> help = new LinkedHashMap<>(OPTIONS.help());
+    help.putAll(SHARDING.help());
+    return help;
   }
 
   @Override
   public Format format(Map<String, String> options) {
-    Volume volume = Volume.format();
-    if (options.containsKey("block-rows")) {
-      volume = volume.blockRows(number(options, "block-rows"));
-    }
-    if (options.containsKey("bloom")) {
-      volume = volume.bloomFilters(options.get("bloom").split(",", -1));
-    }
-    return options.containsKey("shard-rows") || options.containsKey("shard-columns")
-        ? Shards.format()
-            .volumes(volume)
-            .rows(number(options, "shard-rows"))
-            .columns(number(options, "shard-columns"))
-        : volume;
+    Volume volume = OPTIONS.apply(Volume.format(), options);
+    return SHARDING.others(options).equals(options)
+        ? volume
+        : SHARDING.apply(Shards.format().volumes(volume), options);
   }
 
   @Override
@@ -75,14 +86,5 @@ public final class VolumeProvider implements FormatProvider {
     // Opening the shards together compares each with the manifest.
     ShardFolder.read(path);
     return ShardFolder.files(path);
-  }
-
-  private static int number(Map<String, String> options, String name) {
-    String text = options.get(name);
-    try {
-      return text == null ? Integer.MAX_VALUE : Integer.parseInt(text);
-    } catch (NumberFormatException e) {
-      throw new QuireException("--" + name + " must be a whole number, not '" + text + "'", e);
-    }
   }
 }

@@ -8,12 +8,24 @@ import java.util.Optional;
 import quire.core.internal.store.Region;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
+import quire.io.internal.OptionTable;
 import quire.io.internal.columnar.Damage;
-import quire.io.internal.columnar.Keys;
 import quire.io.orc.Orc;
 
 /** Offers ORC by its extension, and to the command line. */
 public final class OrcProvider implements FormatProvider {
+  private static final OptionTable<Orc> OPTIONS =
+      new OptionTable<Orc>()
+          .add(
+              "nanoseconds",
+              OptionTable.NANOSECONDS,
+              (format, text) -> format.nanoseconds(OptionTable.flag(text)))
+          .key(
+              List.of(OrcWriter.CODEC, "orc.compression"),
+              "a codec",
+              (format, text) -> format.property(OrcWriter.CODEC, text))
+          .declarable(Orc::schema, Orc::binaryNotation);
+
   @Override
   public List<String> extensions() {
     return List.of(".orc");
@@ -21,24 +33,15 @@ public final class OrcProvider implements FormatProvider {
 
   @Override
   public Map<String, String> options() {
-    return Map.of(Keys.NANOSECONDS, Keys.NANOSECONDS_HELP);
+    return OPTIONS.help();
   }
 
   /** Also takes the keys of csv2parquet2orc, as its README and orc-core spell them. */
   @Override
   public Format format(Map<String, String> options) {
-    Orc format = Orc.format();
-    for (Map.Entry<String, String> option : options.entrySet()) {
-      String key = option.getKey();
-      String value = option.getValue();
-      format =
-          switch (key) {
-            case "orc.compression" -> format.property(OrcWriter.CODEC, value);
-            case Keys.SCHEMA -> format.schema(value);
-            case Keys.CSV_FORMAT -> format.binaryNotation(Keys.binary(value));
-            case Keys.NANOSECONDS -> format.nanoseconds(Keys.flag(key, value));
-            default -> format.property(key, value);
-          };
+    Orc format = OPTIONS.apply(Orc.format(), options);
+    for (Map.Entry<String, String> other : OPTIONS.others(options).entrySet()) {
+      format = format.property(other.getKey(), other.getValue());
     }
     return format;
   }

@@ -29,8 +29,8 @@ import quire.core.internal.store.Region;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.io.internal.OptionTable;
 import quire.io.internal.columnar.Declared;
-import quire.io.internal.columnar.Keys;
 import quire.io.internal.columnar.RegionStream;
 import quire.io.internal.columnar.RowGroups;
 import quire.io.orc.internal.OrcTypes.Flat;
@@ -73,10 +73,11 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
       case CODEC ->
           value.equalsIgnoreCase("LZO")
               ? "LZO"
-              : Keys.compression(value).name().replace("GZIP", "ZLIB");
+              : OptionTable.compression(value).name().replace("GZIP", "ZLIB");
       case STRIPE_SIZE, "orc.stripe.row.count", "orc.block.size", "orc.compress.size" ->
-          String.valueOf(RowGroups.checkSize(key, Keys.number(key, value)));
-      case "orc.create.index" -> String.valueOf(Keys.flag(key, value));
+          String.valueOf(RowGroups.checkSize(key, OptionTable.number(key, value)));
+      case "orc.create.index" ->
+          OptionTable.parse(key, value, OptionTable.TRUTH, OptionTable::flag).toString();
       default -> value;
     };
   }

@@ -5,21 +5,38 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
-import quire.io.internal.columnar.Keys;
+import quire.io.internal.OptionTable;
 import quire.io.parquet.Parquet;
 
 /** Offers Parquet by its extension, and to the command line. */
 public final class ParquetProvider implements FormatProvider {
-  private static final List<String> KEYS =
-      List.of(
-          "parquet.compression",
-          "parquet.block.size",
-          "parquet.page.size",
-          "parquet.dictionary",
-          Keys.CSV_FORMAT);
+  private static final OptionTable<Parquet> OPTIONS =
+      new OptionTable<Parquet>()
+          .add(
+              "nanoseconds",
+              OptionTable.NANOSECONDS,
+              (format, text) -> format.nanoseconds(OptionTable.flag(text)))
+          .key(
+              List.of("parquet.compression", "parquet.compress"),
+              "a codec",
+              (format, text) -> format.compression(OptionTable.compression(text)))
+          .key(
+              List.of("parquet.block.size", "parquet.BLOCK_SIZE", "parquet.DEFAULT_BLOCK_SIZE"),
+              "a number of bytes",
+              (format, text) ->
+                  format.rowGroupBytes(OptionTable.number("parquet.block.size", text)))
+          .key(
+              List.of("parquet.page.size", "parquet.PAGE_SIZE", "parquet.DEFAULT_PAGE_SIZE"),
+              "a number of bytes",
+              (format, text) -> format.pageBytes(OptionTable.number("parquet.page.size", text)))
+          .key(
+              List.of(
+                  "parquet.dictionary", "parquet.enabledictionary", "parquet.enable.dictionary"),
+              OptionTable.TRUTH,
+              (format, text) -> format.dictionary(OptionTable.flag(text)))
+          .declarable(Parquet::schema, Parquet::binaryNotation);
 
   @Override
   public List<String> extensions() {
@@ -29,7 +46,7 @@ public final class ParquetProvider implements FormatProvider {
 
   @Override
   public Map<String, String> options() {
-    return Map.of(Keys.NANOSECONDS, Keys.NANOSECONDS_HELP);
+    return OPTIONS.help();
   }
 
   /**
@@ -37,27 +54,7 @@ public final class ParquetProvider implements FormatProvider {
    */
   @Override
   public Format format(Map<String, String> options) {
-    Parquet format = Parquet.format();
-    for (Map.Entry<String, String> option : options.entrySet()) {
-      String key = option.getKey();
-      String value = option.getValue();
-      format =
-          switch (key) {
-            case "parquet.compression", "parquet.compress" ->
-                format.compression(Keys.compression(value));
-            case "parquet.block.size", "parquet.BLOCK_SIZE", "parquet.DEFAULT_BLOCK_SIZE" ->
-                format.rowGroupBytes(Keys.number(key, value));
-            case "parquet.page.size", "parquet.PAGE_SIZE", "parquet.DEFAULT_PAGE_SIZE" ->
-                format.pageBytes(Keys.number(key, value));
-            case "parquet.dictionary", "parquet.enabledictionary", "parquet.enable.dictionary" ->
-                format.dictionary(Keys.flag(key, value));
-            case Keys.SCHEMA -> format.schema(value);
-            case Keys.CSV_FORMAT -> format.binaryNotation(Keys.binary(value));
-            case Keys.NANOSECONDS -> format.nanoseconds(Keys.flag(key, value));
-            default -> throw Names.unknown("Parquet key", key, KEYS);
-          };
-    }
-    return format;
+    return OPTIONS.applyAll(Parquet.format(), options, "Parquet key");
   }
 
   @Override
