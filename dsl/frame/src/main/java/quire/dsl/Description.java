@@ -12,11 +12,8 @@ import quire.core.Field;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.data.Slots;
-import quire.core.internal.function.scalar.Maths;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Columns;
-import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Table;
 
 /** The table of {@link Frame#describe}. A column is read when its row is. */
@@ -68,7 +65,7 @@ final class Description {
 
   /** Draws equally wide bins from the least finite value to the greatest. */
   private static @Nullable String histogram(Frame frame, Expr values) {
-    Expr finite = values.unary("finite", column -> Maths.only(column, Double::isFinite));
+    Expr finite = values.unary("finite");
     Row ends = frame.agg(Quire.min(finite).as("min"), Quire.max(finite).as("max")).get(0);
     if (ends.isNull("min")) {
       return null;
@@ -77,20 +74,14 @@ final class Description {
     double low = ends.getDouble("min") / 2;
     double width = ends.getDouble("max") / 2 - low;
     Expr bin =
-        finite.unary(
-            "bin",
-            column ->
-                Kernel.ofLongs(
-                    DataType.BYTE,
-                    column.vector(),
-                    slot ->
-                        Math.min(BINS - 1, (long) ((Slots.real(slot) / 2 - low) / width * BINS))));
+        finite.mapReal(
+            "bin", value -> Math.min(BINS - 1, (int) ((value / 2 - low) / width * BINS)));
     long[] counts = new long[width > 0 ? BINS : 1];
     frame
         .groupBy(bin.as("bin"))
         .agg(Quire.count())
         .dropNulls()
-        .forEach(row -> counts[row.getInt("bin")] = row.getLong("count"));
+        .forEach(row -> counts[(int) row.getDouble("bin")] = row.getLong("count"));
     long most = LongStream.of(counts).max().orElseThrow();
     return LongStream.of(counts)
         .mapToObj(count -> String.valueOf(BARS.charAt((int) ((count * 8 + most - 1) / most))))

@@ -6,33 +6,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
-import quire.core.internal.function.scalar.Arithmetic;
-import quire.core.internal.function.scalar.Cases;
-import quire.core.internal.function.scalar.Comparison;
-import quire.core.internal.function.scalar.Conversions;
-import quire.core.internal.function.scalar.Logic;
-import quire.core.internal.function.scalar.Maths;
-import quire.core.internal.function.scalar.Membership;
-import quire.core.internal.function.scalar.PerValue;
-import quire.core.internal.operator.aggregate.Aggregate;
-import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.window.Moving;
-import quire.core.internal.operator.window.Neighbours;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Vector;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Literal;
+import quire.core.internal.plan.Output;
 import quire.dsl.internal.Term;
 
 /**
@@ -45,11 +31,11 @@ import quire.dsl.internal.Term;
 public final class Expr {
   private static final int MAX_DEPTH = 500;
   final Term term;
-  final Function<Scope, Named> binder;
+  final Function<Scope, Output> binder;
   private final @Nullable String name;
   private final int depth;
 
-  Expr(Term term, @Nullable String name, List<Expr> inputs, Function<Scope, Named> binder) {
+  Expr(Term term, @Nullable String name, List<Expr> inputs, Function<Scope, Output> binder) {
     this.term = term;
     this.name = name;
     this.binder = binder;
@@ -71,58 +57,72 @@ public final class Expr {
   }
 
   static Expr literal(@Nullable Object value, DataType type) {
-    Constant constant = new Constant(type, value);
+    Literal constant = Literal.of(type, value);
     boolean plain = value != null && Values.typeOf(value).equals(type);
     return new Expr(
         plain ? Term.of("lit", value) : Term.of("lit", value, type),
         null,
         List.of(),
-        scope -> Named.of("literal", constant));
+        scope -> Output.of("literal", constant));
   }
 
   /** Returns an expression computed in a scope, under the name of the leftmost named input. */
-  static Expr derive(Term term, List<Expr> inputs, Function<Scope, Vector> compute) {
+  static Expr derive(Term term, List<Expr> inputs, Function<Scope, Expression> compute) {
     String name =
         inputs.stream().map(input -> input.name).filter(Objects::nonNull).findFirst().orElse(null);
     return new Expr(
         term,
         name,
         inputs,
-        scope -> Named.of(Objects.requireNonNullElse(name, "literal"), compute.apply(scope)));
+        scope -> Output.of(Objects.requireNonNullElse(name, "literal"), compute.apply(scope)));
   }
 
   /** Returns an aggregate of some inputs, named after the first and the function. */
   static Expr aggregate(
-      String function, Term term, List<Expr> inputs, Function<Scope, Aggregate> ofRows) {
+      String function, Term term, List<Expr> inputs, Function<Scope, Expression> ofRows) {
     return named(function, term, inputs, scope -> scope.aggregate(ofRows));
   }
 
   /** Returns an expression named after its first input and its function. */
   static Expr named(
-      String function, Term term, List<Expr> inputs, Function<Scope, Vector> compute) {
+      String function, Term term, List<Expr> inputs, Function<Scope, Expression> compute) {
     String name =
         inputs.isEmpty() || inputs.get(0).name == null
             ? function
             : inputs.get(0).name + "_" + function;
-    return new Expr(term, name, inputs, scope -> Named.of(name, compute.apply(scope)));
+    return new Expr(term, name, inputs, scope -> Output.of(name, compute.apply(scope)));
   }
 
   static List<Term> terms(List<Expr> expressions) {
     return expressions.stream().map(expression -> expression.term).toList();
   }
 
-  /** Returns a function of this column. The options are part of the expression's text. */
-  Expr unary(String method, Function<Named, Vector> compute, @Nullable Object... options) {
+  /** Returns a call of a function of the registry, whose text is given. */
+  static Expr call(Term term, String function, List<Expr> inputs, Object... options) {
     return derive(
-        term.call(method, options), List.of(this), scope -> compute.apply(scope.bind(this)));
+        term, inputs, scope -> Call.of(function, scope.bind(inputs), Arrays.asList(options)));
   }
 
-  Expr binary(String method, @Nullable Object operand, BiFunction<Named, Named, Vector> compute) {
+  /** Returns a function of this column, written with the same name and options. */
+  Expr unary(String function, Object... options) {
+    return call(term.call(function, options), function, List.of(this), options);
+  }
+
+  /** Returns a function of each value as a double, written under a name with some options. */
+  Expr mapReal(String method, DoubleUnaryOperator function, Object... written) {
+    return call(term.call(method, written), "mapReal", List.of(this), function);
+  }
+
+  private Expr binary(String function, @Nullable Object operand) {
+    return binary(function, function, operand);
+  }
+
+  private Expr binary(String method, String function, @Nullable Object operand) {
     Expr other = of(operand);
-    return derive(
+    return call(
         term.call(method, operand instanceof Expr ? other.term : operand),
-        List.of(this, other),
-        scope -> compute.apply(scope.bind(this), scope.bind(other)));
+        function,
+        List.of(this, other));
   }
 
   /** Returns this under another name. */
@@ -145,34 +145,34 @@ public final class Expr {
    * Returns whether this equals the operand. NaN equals NaN. Test for null with {@link #isNull}.
    */
   public Expr eq(Object operand) {
-    return compare(Comparison.EQ, operand);
+    return binary("eq", notNull(operand));
   }
 
   /** Returns whether this differs from the operand. */
   public Expr ne(Object operand) {
-    return compare(Comparison.NE, operand);
+    return binary("ne", notNull(operand));
   }
 
   /**
    * Returns whether this is below the operand. Text goes by code point, and NaN is the greatest.
    */
   public Expr lt(Object operand) {
-    return compare(Comparison.LT, operand);
+    return binary("lt", notNull(operand));
   }
 
   /** Returns whether this is at most the operand. */
   public Expr le(Object operand) {
-    return compare(Comparison.LE, operand);
+    return binary("le", notNull(operand));
   }
 
   /** Returns whether this is above the operand. */
   public Expr gt(Object operand) {
-    return compare(Comparison.GT, operand);
+    return binary("gt", notNull(operand));
   }
 
   /** Returns whether this is at least the operand. */
   public Expr ge(Object operand) {
-    return compare(Comparison.GE, operand);
+    return binary("ge", notNull(operand));
   }
 
   /** Returns whether this lies between two bounds, both included, as in SQL. */
@@ -189,73 +189,69 @@ public final class Expr {
   public Expr in(Iterable<?> values) {
     List<Object> copy = new ArrayList<>();
     values.forEach(value -> copy.add(notNull(value)));
-    List<Named> literals =
-        copy.stream()
-            .map(value -> Named.of("literal", new Constant(Values.typeOf(value), value)))
-            .toList();
-    return unary("in", column -> Membership.of(column, literals), copy);
+    // A value that no column can hold is refused here.
+    copy.forEach(value -> Literal.of(Values.typeOf(value), value));
+    return unary("in", copy);
   }
 
   /** Returns whether this is null. NaN is not. */
   public Expr isNull() {
-    return unary("isNull", column -> Logic.isNull(column.vector(), true));
+    return unary("isNull");
   }
 
   /** Returns whether this is not null. */
   public Expr isNotNull() {
-    return unary("isNotNull", column -> Logic.isNull(column.vector(), false));
+    return unary("isNotNull");
   }
 
   /** Returns false if either is false, else null if either is null, else true. */
   public Expr and(Expr other) {
-    return binary(
-        "and", other, (a, b) -> Logic.and(a.requireBool().vector(), b.requireBool().vector()));
+    return binary("and", other);
   }
 
   /** Returns true if either is true, else null if either is null, else false. */
   public Expr or(Expr other) {
-    return binary(
-        "or", other, (a, b) -> Logic.or(a.requireBool().vector(), b.requireBool().vector()));
+    return binary("or", other);
   }
 
   /** Returns the opposite. Null stays null. */
   public Expr not() {
-    return unary("not", column -> Logic.not(column.requireBool().vector()));
+    return unary("not");
   }
 
   /** Returns the sum: a checked LONG of integers, an exact DECIMAL of decimals, or else DOUBLE. */
   public Expr plus(Object operand) {
-    return binary("plus", notNull(operand), Arithmetic.PLUS::of);
+    return binary("plus", notNull(operand));
   }
 
   /** Returns the difference, typed as {@link #plus} is. */
   public Expr minus(Object operand) {
-    return binary("minus", notNull(operand), Arithmetic.MINUS::of);
+    return binary("minus", notNull(operand));
   }
 
   /** Returns the product, typed as {@link #plus} is. */
   public Expr times(Object operand) {
-    return binary("times", notNull(operand), Arithmetic.TIMES::of);
+    return binary("times", notNull(operand));
   }
 
   /** Returns the quotient as a DOUBLE. Dividing by zero gives an infinity or NaN. */
   public Expr div(Object operand) {
-    return binary("div", notNull(operand), Arithmetic.DIV::of);
+    return binary("div", notNull(operand));
   }
 
   /** Returns the quotient rounded down. Dividing an integer or a decimal by zero is an error. */
   public Expr floorDiv(Object operand) {
-    return binary("floorDiv", notNull(operand), Arithmetic.FLOOR_DIV::of);
+    return binary("floorDiv", notNull(operand));
   }
 
   /** Returns what {@link #floorDiv} leaves over, which has the sign of the operand. */
   public Expr mod(Object operand) {
-    return binary("mod", notNull(operand), Arithmetic.MOD::of);
+    return binary("mod", notNull(operand));
   }
 
   /** Returns this where it is not null, and the operand elsewhere. */
   public Expr fillNull(Object operand) {
-    return binary("fillNull", operand, (a, b) -> Cases.coalesce(List.of(a, b)));
+    return binary("fillNull", "coalesce", operand);
   }
 
   /**
@@ -263,17 +259,17 @@ public final class Expr {
    * very value, or reading it is an error. Text is read and written as in a CSV file.
    */
   public Expr cast(DataType type) {
-    return unary("cast", column -> Conversions.cast(column, type, false), type);
+    return unary("cast", type);
   }
 
   /** As {@link #cast}, with null for a value that does not convert. */
   public Expr tryCast(DataType type) {
-    return unary("tryCast", column -> Conversions.cast(column, type, true), type);
+    return unary("tryCast", type);
   }
 
   /** Returns the magnitude. */
   public Expr abs() {
-    return unary("abs", Maths::abs);
+    return unary("abs");
   }
 
   /** Returns this with the opposite sign. */
@@ -283,7 +279,7 @@ public final class Expr {
 
   /** Returns -1, 0 or 1. */
   public Expr sign() {
-    return unary("sign", Maths::sign);
+    return unary("sign");
   }
 
   /** Rounds to a whole number, halves away from zero. */
@@ -298,7 +294,7 @@ public final class Expr {
 
   /** Rounds in some mode. A floating value rounds as it prints, so 2.675 is a half. */
   public Expr round(int digits, RoundingMode mode) {
-    return unary("round", column -> Maths.round(column, digits, mode), digits, mode.name());
+    return call(term.call("round", digits, mode.name()), "round", List.of(this), digits, mode);
   }
 
   /** Rounds down to a whole number. */
@@ -313,80 +309,77 @@ public final class Expr {
 
   /** Returns this to a power, as a DOUBLE. */
   public Expr pow(Object exponent) {
-    return binary("pow", notNull(exponent), (a, b) -> Maths.real(a, b, Math::pow));
+    return binary("pow", notNull(exponent));
   }
 
   /** Returns the square root, which is NaN of a negative number. */
   public Expr sqrt() {
-    return real("sqrt", Math::sqrt);
+    return unary("sqrt");
   }
 
   /** Returns e to this power. */
   public Expr exp() {
-    return real("exp", Math::exp);
+    return unary("exp");
   }
 
   /** Returns the natural logarithm. */
   public Expr log() {
-    return real("log", Math::log);
+    return unary("log");
   }
 
   /** Returns the logarithm to base 10. */
   public Expr log10() {
-    return real("log10", Math::log10);
+    return unary("log10");
   }
 
   /** Returns the natural logarithm of one more than this. */
   public Expr log1p() {
-    return real("log1p", Math::log1p);
+    return unary("log1p");
   }
 
   /** Returns the sine of an angle in radians. */
   public Expr sin() {
-    return real("sin", Math::sin);
+    return unary("sin");
   }
 
   /** Returns the cosine of an angle in radians. */
   public Expr cos() {
-    return real("cos", Math::cos);
+    return unary("cos");
   }
 
   /** Returns the tangent of an angle in radians. */
   public Expr tan() {
-    return real("tan", Math::tan);
+    return unary("tan");
   }
 
   /** Returns the arc sine in radians. */
   public Expr asin() {
-    return real("asin", Math::asin);
+    return unary("asin");
   }
 
   /** Returns the arc cosine in radians. */
   public Expr acos() {
-    return real("acos", Math::acos);
+    return unary("acos");
   }
 
   /** Returns the angle, in radians, of the point with this as its y. */
   public Expr atan2(Object x) {
-    return binary("atan2", notNull(x), (a, b) -> Maths.real(a, b, Math::atan2));
+    return binary("atan2", notNull(x));
   }
 
   /** Returns whether this is NaN. */
   public Expr isNaN() {
-    return unary("isNaN", column -> Maths.test(column, Double::isNaN));
+    return unary("isNaN");
   }
 
   /** Returns whether this is neither NaN nor infinite. */
   public Expr isFinite() {
-    return unary("isFinite", column -> Maths.test(column, Double::isFinite));
+    return unary("isFinite");
   }
 
   /** Returns this where it is not NaN, and the operand, which may be null, elsewhere. */
   public Expr fillNaN(@Nullable Object operand) {
-    return binary(
-        "fillNaN",
-        operand,
-        (a, b) -> Cases.of(List.of(Maths.test(a, Double::isNaN)), List.of(b, a)));
+    return binary("fillNaN", operand);
   }
 
   /**
@@ -394,10 +387,7 @@ public final class Expr {
    */
   public Expr clip(@Nullable Object least, @Nullable Object most) {
     List<Expr> all = List.of(this, of(least), of(most));
-    return derive(
-        term.call("clip", all.get(1).term, all.get(2).term),
-        all,
-        scope -> Cases.clip(scope.bind(this), scope.bind(all.get(1)), scope.bind(all.get(2))));
+    return call(term.call("clip", all.get(1).term, all.get(2).term), "clip", all);
   }
 
   /**
@@ -405,7 +395,11 @@ public final class Expr {
    */
   public Expr bin(double... edges) {
     double[] copy = edges.clone();
-    return unary("bin", column -> Maths.bin(column, copy), DoubleStream.of(copy).boxed().toList());
+    return call(
+        term.call("bin", DoubleStream.of(copy).boxed().toList()),
+        "bin",
+        List.of(this),
+        (Object) copy);
   }
 
   /** As {@link #bin(double...)}, with a label for each bin. */
@@ -419,7 +413,7 @@ public final class Expr {
               + " edges");
     }
     List<String> copy = new ArrayList<>(labels);
-    return bin(edges).unary("label", bins -> Cases.labels(bins.vector(), copy), copy);
+    return bin(edges).unary("label", copy);
   }
 
   /**
@@ -431,17 +425,10 @@ public final class Expr {
    * col("item").map(String.class, DataType.INT, String::hashCode)
    * }</pre>
    */
-  @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive class.
   public <T> Expr map(
       Class<T> javaClass, DataType type, Function<? super T, ? extends @Nullable Object> function) {
-    return unary(
-        "map",
-        column -> {
-          Types.requireClass(column.field(), javaClass);
-          return PerValue.of(column, type, value -> function.apply((T) value));
-        },
-        type,
-        Term.LAMBDA);
+    return call(
+        term.call("map", type, Term.LAMBDA), "map", List.of(this), javaClass, type, function);
   }
 
   /**
@@ -453,8 +440,7 @@ public final class Expr {
 
   /** Returns the value some rows earlier, or null. */
   public Expr lag(int rows) {
-    return window(
-        "lag", (groups, column) -> Neighbours.shift(groups, column.vector(), -(long) rows), rows);
+    return window("lag", rows);
   }
 
   /** Returns the value one row later, or null. */
@@ -464,8 +450,7 @@ public final class Expr {
 
   /** Returns the value some rows later, or null. */
   public Expr lead(int rows) {
-    return window(
-        "lead", (groups, column) -> Neighbours.shift(groups, column.vector(), rows), rows);
+    return window("lead", rows);
   }
 
   /** Returns the change since the row before. */
@@ -480,27 +465,27 @@ public final class Expr {
 
   /** Returns the sum so far, and null where this is null. */
   public Expr cumSum() {
-    return window("cumSum", Moving.SUM::cumulative);
+    return cumulative("cumSum", Moving.SUM);
   }
 
   /** Returns the mean so far, and null where this is null. */
   public Expr cumMean() {
-    return window("cumMean", Moving.MEAN::cumulative);
+    return cumulative("cumMean", Moving.MEAN);
   }
 
   /** Returns the least value so far, and null where this is null. */
   public Expr cumMin() {
-    return window("cumMin", Moving.MIN::cumulative);
+    return cumulative("cumMin", Moving.MIN);
   }
 
   /** Returns the greatest value so far, and null where this is null. */
   public Expr cumMax() {
-    return window("cumMax", Moving.MAX::cumulative);
+    return cumulative("cumMax", Moving.MAX);
   }
 
   /** Returns the number of values so far that are not null. */
   public Expr cumCount() {
-    return window("cumCount", Moving.COUNT::cumulative);
+    return cumulative("cumCount", Moving.COUNT);
   }
 
   /**
@@ -547,10 +532,7 @@ public final class Expr {
    * Returns the mean so far, where each row back weighs {@code 1 - alpha} as much. Null stays null.
    */
   public Expr exponentialMean(double alpha) {
-    return window(
-        "exponentialMean",
-        (groups, column) -> Neighbours.exponentialMean(groups, column, alpha),
-        alpha);
+    return window("exponentialMean", alpha);
   }
 
   /** Fills each null with the last value before it. */
@@ -560,10 +542,7 @@ public final class Expr {
 
   /** Fills each null with the last value before it, if that is at most {@code rows} away. */
   public Expr fillForward(int rows) {
-    return window(
-        "fillForward",
-        (groups, column) -> Neighbours.fill(groups, column.vector(), true, rows),
-        Frame.checkCount(rows));
+    return window("fillForward", Frame.checkCount(rows));
   }
 
   /** Fills each null with the next value after it. */
@@ -573,15 +552,12 @@ public final class Expr {
 
   /** Fills each null with the next value after it, if that is at most {@code rows} away. */
   public Expr fillBackward(int rows) {
-    return window(
-        "fillBackward",
-        (groups, column) -> Neighbours.fill(groups, column.vector(), false, rows),
-        Frame.checkCount(rows));
+    return window("fillBackward", Frame.checkCount(rows));
   }
 
   /** Returns DOUBLEs, with each null between two values filled in equal steps. */
   public Expr interpolate() {
-    return window("interpolate", (groups, column) -> Neighbours.interpolate(groups, column, null));
+    return window("interpolate");
   }
 
   /** As {@link #interpolate()}, along a column of times or numbers, which may be in any order. */
@@ -589,9 +565,7 @@ public final class Expr {
     return derive(
         term.call("interpolate", along),
         List.of(this),
-        scope ->
-            Neighbours.interpolate(
-                scope.window("interpolate"), scope.bind(this), scope.column(along)));
+        scope -> scope.window("interpolate", "interpolate", List.of(this, Quire.col(along))));
   }
 
   /** Returns the functions of text. */
@@ -604,12 +578,18 @@ public final class Expr {
     return new TimeFunctions(this);
   }
 
-  Expr window(
-      String method, BiFunction<Supplier<Grouping>, Named, Vector> compute, Object... options) {
+  private Expr window(String function, Object... options) {
     return derive(
-        term.call(method, options),
+        term.call(function, options),
         List.of(this),
-        scope -> compute.apply(scope.window(method), scope.bind(this)));
+        scope -> scope.window(function, function, List.of(this), options));
+  }
+
+  private Expr cumulative(String method, Moving statistic) {
+    return derive(
+        term.call(method),
+        List.of(this),
+        scope -> scope.window(method, "cumulative", List.of(this), statistic));
   }
 
   Expr withMetadata(String key, String value) {
@@ -618,17 +598,9 @@ public final class Expr {
         name,
         List.of(this),
         scope -> {
-          Named column = scope.bind(this);
-          return new Named(column.field().withMetadata(key, value), column.vector());
+          Output column = scope.bind(this);
+          return new Output(column.field().withMetadata(key, value), column.value());
         });
-  }
-
-  private Expr real(String method, DoubleUnaryOperator function) {
-    return unary(method, column -> Maths.real(column, function));
-  }
-
-  private Expr compare(Comparison comparison, Object operand) {
-    return binary(comparison.name().toLowerCase(Locale.ROOT), notNull(operand), comparison::of);
   }
 
   private static Object notNull(@Nullable Object operand) {

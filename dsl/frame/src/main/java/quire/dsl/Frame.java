@@ -4,40 +4,41 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
-import quire.core.Field;
 import quire.core.Join;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
-import quire.core.internal.operator.aggregate.GroupBy;
-import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.exec.Executor;
+import quire.core.internal.exec.Profile;
 import quire.core.internal.operator.digest.Digests;
-import quire.core.internal.operator.join.KeyJoin;
 import quire.core.internal.operator.reshape.Pivot;
 import quire.core.internal.operator.reshape.Shuffle;
-import quire.core.internal.operator.sort.Sort;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.JoinNode;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Projection;
+import quire.core.internal.plan.Query;
+import quire.core.internal.plan.Verbs;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Filter;
-import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
 import quire.dsl.internal.NumberGrid;
 import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
@@ -59,11 +60,11 @@ import quire.io.Formats;
  * and compare by identity.
  */
 public final class Frame implements Cursor {
-  final Table table;
+  final Query query;
   final Term term;
 
-  Frame(Table table, Term term) {
-    this.table = table;
+  Frame(Query query, Term term) {
+    this.query = query;
     this.term = term;
   }
 
@@ -73,7 +74,7 @@ public final class Frame implements Cursor {
       return frame;
     }
     Table table = Table.of(cursor);
-    return new Frame(table, Term.source(table));
+    return new Frame(Query.of("Scan", table, List.of()), Term.source(table));
   }
 
   /** Returns the frame of columns that are equally long. */
@@ -107,37 +108,45 @@ public final class Frame implements Cursor {
 
   @Override
   public Schema schema() {
-    return table.schema();
+    return query.heading().schema();
   }
 
   @Override
   public int size() {
-    return table.size();
+    return Executor.table(query).size();
+  }
+
+  /** Returns the number of rows. */
+  public long rowCount() {
+    return size();
   }
 
   @Override
   public boolean isEmpty() {
-    return table.isEmpty();
+    return Executor.table(query).isEmpty();
   }
 
   @Override
   public Row get(int index) {
-    return table.get(index);
+    return table().get(index);
   }
 
   @Override
   public Iterator<Row> iterator() {
-    return table.iterator();
+    return table().iterator();
   }
 
   @Override
   public Column column(int position) {
-    return table.column(position);
+    return table().column(position);
   }
 
   @Override
   public Frame select(String... names) {
-    return next(table.select(names), "select", (Object[]) names);
+    return next(
+        project(columns -> Stream.of(names).map(columns::column).toList()),
+        "select",
+        (Object[]) names);
   }
 
   /** Returns the named columns, in the order given. */
@@ -149,19 +158,31 @@ public final class Frame implements Cursor {
   public Frame select(Expr... columns) {
     List<Expr> list = List.of(columns);
     return next(
-        Named.table(Scope.of(table).bind(list), table.extent()),
+        project(projection -> Scope.of(projection).bind(list)),
         "select",
         Expr.terms(list).toArray());
   }
 
   @Override
   public Frame selectAt(int... positions) {
-    return next(table.selectAt(positions), "selectAt", positions.clone());
+    return next(
+        project(
+            columns ->
+                schema().gather(positions).map(field -> columns.column(field.name())).toList()),
+        "selectAt",
+        positions.clone());
   }
 
   @Override
   public Frame drop(String... names) {
-    return next(table.drop(names), "drop", (Object[]) names);
+    Set<String> dropped =
+        Stream.of(names).map(name -> schema().field(name).name()).collect(Collectors.toSet());
+    return next(
+        project(
+            all ->
+                all.columns().stream().filter(column -> !dropped.contains(column.name())).toList()),
+        "drop",
+        (Object[]) names);
   }
 
   /** Gives a column another name. */
@@ -171,11 +192,13 @@ public final class Frame implements Cursor {
 
   /** Gives several columns other names at once, so they may swap. */
   public Frame rename(Map<String, String> names) {
-    List<Named> columns = new ArrayList<>(Named.all(table));
-    names.forEach((from, to) -> columns.set(schema().indexOf(from), Named.in(table, from).as(to)));
+    Projection projection = new Projection(query);
+    List<Output> columns = new ArrayList<>(projection.columns());
+    names.forEach(
+        (from, to) -> columns.set(schema().indexOf(from), projection.column(from).as(to)));
     Map<String, String> sorted = new TreeMap<>(names);
     return next(
-        Named.table(columns, table.extent()),
+        projection.select(columns),
         "rename",
         List.copyOf(sorted.keySet()),
         List.copyOf(sorted.values()));
@@ -183,9 +206,14 @@ public final class Frame implements Cursor {
 
   /** Attaches a note, such as a unit, to a column. */
   public Frame withMetadata(String column, String key, String value) {
-    List<Field> fields = new ArrayList<>(schema().fields());
-    fields.set(schema().indexOf(column), schema().field(column).withMetadata(key, value));
-    return next(table.withColumns(fields, table.vectors()), "withMetadata", column, key, value);
+    Projection projection = new Projection(query);
+    Output old = projection.column(column);
+    return next(
+        projection.with(List.of(new Output(old.field().withMetadata(key, value), old.value()))),
+        "withMetadata",
+        column,
+        key,
+        value);
   }
 
   /** Adds columns, each computed from this frame. One with a name in use replaces that column. */
@@ -195,59 +223,57 @@ public final class Frame implements Cursor {
 
   /** As {@link #with(Expr...)}. */
   public Frame with(List<Expr> columns) {
-    Table added = Named.table(Scope.of(table).bind(columns), table.extent());
-    Map<String, Named> all = new LinkedHashMap<>();
-    Stream.of(table, added)
-        .flatMap(part -> Named.all(part).stream())
-        .forEach(column -> all.put(column.name(), column));
+    Projection projection = new Projection(query);
     return next(
-        Named.table(List.copyOf(all.values()), table.extent()),
-        "with",
-        Expr.terms(columns).toArray());
+        projection.with(Scope.of(projection).bind(columns)), "with", Expr.terms(columns).toArray());
   }
 
   /** Returns the first {@code count} rows, or all if there are fewer. */
   public Frame head(int count) {
-    return next(table.head(checkCount(count)), "head", count);
+    return next(Verbs.limit(query, checkCount(count)), "head", count);
   }
 
   /** Returns the last {@code count} rows, or all if there are fewer. */
   public Frame tail(int count) {
-    return next(table.tail(checkCount(count)), "tail", count);
+    return next(table().tail(checkCount(count)), "tail", count);
   }
 
   @Override
   public Frame slice(int from, int to) {
-    return next(table.slice(from, to), "slice", from, to);
+    return next(table().slice(from, to), "slice", from, to);
   }
 
   @Override
   public Frame gather(int... indexes) {
-    return next(table.gather(indexes), "gather", indexes.clone());
+    return next(table().gather(indexes), "gather", indexes.clone());
   }
 
   @Override
   public Frame reverse() {
-    return next(table.reverse(), "reverse");
+    return next(table().reverse(), "reverse");
   }
 
   /** Keeps the rows where a condition is true, not false or null. */
   public Frame filter(Expr condition) {
-    return next(
-        Filter.of(table, Scope.of(table).bind(condition).requireBool().vector()),
-        "filter",
-        condition.term);
+    Output truth = Scope.of(query).bind(condition);
+    truth.model().requireBool();
+    return next(Verbs.filter(query, List.of(truth.value())), "filter", condition.term);
   }
 
   /** Keeps the rows that a test accepts. It may be called from several threads at once. */
   public Frame filter(Predicate<? super Row> test) {
-    return next(Filter.of(table, test), "filter", Term.LAMBDA);
+    return next(Filter.of(table(), test), "filter", Term.LAMBDA);
   }
 
   /** Keeps the first row with each combination of these columns, or of all if none is named. */
   public Frame distinct(String... columns) {
-    List<String> keys = columns.length == 0 ? schema().names() : List.of(columns);
-    return next(groups(table, keys).firsts(), "distinct", (Object[]) columns);
+    List<Expression> keys = Output.values(columnsOrAll(columns));
+    return next(
+        keys.isEmpty()
+            ? Verbs.limit(query, 1)
+            : Verbs.aggregate(query, keys, query.heading().columns()),
+        "distinct",
+        (Object[]) columns);
   }
 
   /** Sorts by these columns, ascending and stably, with nulls last. */
@@ -258,7 +284,7 @@ public final class Frame implements Cursor {
   /** Sorts stably, with nulls last in both directions. */
   public Frame sort(SortOrder... order) {
     return next(
-        Sort.of(table, Scope.of(table).sortKeys(List.of(order))),
+        Verbs.sort(query, Scope.of(query).sortKeys(order), SortOrder.directions(order)),
         "sort",
         SortOrder.terms(order).toArray());
   }
@@ -268,17 +294,22 @@ public final class Frame implements Cursor {
    * that loses nothing.
    */
   public Frame combine(Cursor... others) {
-    return together("combine", others, tables -> Combine.of(tables, false));
+    return together("combine", others, parts -> Verbs.combine(parts, false));
   }
 
   /** As {@link #combine}, with nulls where a frame lacks a column. */
   public Frame combineFilling(Cursor... others) {
-    return together("combineFilling", others, tables -> Combine.of(tables, true));
+    return together("combineFilling", others, parts -> Verbs.combine(parts, true));
   }
 
   /** Appends the columns of other frames with the same number of rows. */
   public Frame beside(Cursor... others) {
-    return together("beside", others, Columns::besideTables);
+    return together(
+        "beside",
+        others,
+        parts ->
+            Query.of(
+                "Beside", Columns.besideTables(parts.stream().map(Frame::table).toList()), parts));
   }
 
   /**
@@ -291,7 +322,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #join(Cursor, String...)}, with keys that are named differently. */
   public Frame join(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("join", right, keys, rightKeys, KeyJoin::inner);
+    return joined("join", right, keys, rightKeys, JoinNode.Kind.INNER);
   }
 
   /** As {@link #join(Cursor, String...)}, and keeps rows with no match, beside nulls. */
@@ -301,7 +332,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #leftJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame leftJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("leftJoin", right, keys, rightKeys, KeyJoin::left);
+    return joined("leftJoin", right, keys, rightKeys, JoinNode.Kind.LEFT);
   }
 
   /** As {@link #leftJoin(Cursor, String...)}, and then the right rows with no match. */
@@ -311,7 +342,13 @@ public final class Frame implements Cursor {
 
   /** As {@link #fullJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame fullJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("fullJoin", right, keys, rightKeys, KeyJoin::full);
+    Frame other = of(right);
+    return next(
+        Verbs.fullJoin(query, List.copyOf(keys), other.query, List.copyOf(rightKeys)),
+        "fullJoin",
+        other.term,
+        keys,
+        rightKeys);
   }
 
   /** Keeps the rows whose keys the other frame has. */
@@ -321,7 +358,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #semiJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame semiJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("semiJoin", right, keys, rightKeys, joins -> joins.having(true));
+    return joined("semiJoin", right, keys, rightKeys, JoinNode.Kind.SEMI);
   }
 
   /** Keeps the rows whose keys the other frame lacks. */
@@ -331,7 +368,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #antiJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame antiJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("antiJoin", right, keys, rightKeys, joins -> joins.having(false));
+    return joined("antiJoin", right, keys, rightKeys, JoinNode.Kind.ANTI);
   }
 
   /**
@@ -345,7 +382,7 @@ public final class Frame implements Cursor {
 
   /** As {@link #asOfJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys) {
-    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(null));
+    return joined("asOfJoin", right, keys, rightKeys, JoinNode.Kind.AS_OF);
   }
 
   /**
@@ -359,12 +396,12 @@ public final class Frame implements Cursor {
   /** As {@link #asOfJoin(Cursor, Duration, String...)}, with keys that are named differently. */
   public Frame asOfJoin(
       Cursor right, List<String> keys, List<String> rightKeys, Duration tolerance) {
-    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(tolerance), tolerance);
+    return joined("asOfJoin", right, keys, rightKeys, JoinNode.Kind.AS_OF, tolerance);
   }
 
   /** As {@link #asOfJoin(Cursor, List, List, Duration)}, for a last key that is a number. */
   public Frame asOfJoin(Cursor right, List<String> keys, List<String> rightKeys, Number tolerance) {
-    return joined("asOfJoin", right, keys, rightKeys, joins -> joins.asOf(tolerance), tolerance);
+    return joined("asOfJoin", right, keys, rightKeys, JoinNode.Kind.AS_OF, tolerance);
   }
 
   /** Returns one row of aggregates over all rows. */
@@ -386,13 +423,16 @@ public final class Frame implements Cursor {
   public Grouped groupBy(Expr... keys) {
     List<Expr> list = List.of(keys);
     return new Grouped(
-        new GroupBy(table, Scope.of(table).bind(list)),
-        term.step("groupBy", Expr.terms(list).toArray()));
+        this, Scope.of(query).bind(list), term.step("groupBy", Expr.terms(list).toArray()));
   }
 
   /** Prepares to make a column for each value of the keys, which it reads at once. */
   public Pivoted pivot(String... keys) {
-    return new Pivoted(null, pivotOf(table, keys), term.step("pivot", (Object[]) keys));
+    return new Pivoted(
+        new Grouped(this, List.of(), term),
+        false,
+        pivotOf(keys),
+        term.step("pivot", (Object[]) keys));
   }
 
   /**
@@ -411,11 +451,9 @@ public final class Frame implements Cursor {
 
   /** Keeps the rows with no null in these columns, or in any if none is named. NaN is not null. */
   public Frame dropNulls(String... columns) {
-    Vector[] tested =
-        (columns.length == 0 ? table.vectors() : table.vectors(List.of(columns)))
-            .toArray(Vector[]::new);
-    Vector complete = new Kernel(DataType.BOOL, (in, out) -> Arrays.fill(out.values, 1), tested);
-    return next(Filter.of(table, complete), "dropNulls", (Object[]) columns);
+    List<Expression> present =
+        columnsOrAll(columns).stream().map(column -> Call.of("isNotNull", column.value())).toList();
+    return next(Verbs.filter(query, present), "dropNulls", (Object[]) columns);
   }
 
   /** Returns each combination of these columns with its {@code count}, the most frequent first. */
@@ -435,7 +473,7 @@ public final class Frame implements Cursor {
   /** As {@link #unpivot(String...)}, with other names for the two new columns. */
   public Frame unpivot(List<String> columns, String name, String value) {
     return next(
-        Unpivot.of(table, List.copyOf(columns), name, value), "unpivot", columns, name, value);
+        Unpivot.of(table(), List.copyOf(columns), name, value), "unpivot", columns, name, value);
   }
 
   /**
@@ -467,18 +505,18 @@ public final class Frame implements Cursor {
    * by {@link Expr#cast}, and null in a primitive component is an error.
    */
   public <R extends Record> List<R> toRecords(Class<R> type) {
-    return Records.toList(table, type);
+    return Records.toList(table(), type);
   }
 
   /** Returns the rows in a random order, which depends only on the seed and on their number. */
   public Frame shuffle(long seed) {
-    return next(new Shuffle(table, seed).all(), "shuffle", seed);
+    return next(new Shuffle(table(), seed).all(), "shuffle", seed);
   }
 
   /** Returns {@code count} different rows at random, or all if there are fewer, in their order. */
   public Frame sample(int count, long seed) {
     return next(
-        new Shuffle(table, seed).first(size -> Math.min(size, count)),
+        new Shuffle(table(), seed).first(size -> Math.min(size, count)),
         "sample",
         checkCount(count),
         seed);
@@ -486,7 +524,8 @@ public final class Frame implements Cursor {
 
   /** As {@link #sample}, with a fraction of the rows, rounded to the nearest number. */
   public Frame sampleFraction(double fraction, long seed) {
-    return next(new Shuffle(table, seed).first(share(fraction)), "sampleFraction", fraction, seed);
+    return next(
+        new Shuffle(table(), seed).first(share(fraction)), "sampleFraction", fraction, seed);
   }
 
   /** Returns {@link #sampleFraction} to train on, and all other rows to test on, each in order. */
@@ -494,7 +533,7 @@ public final class Frame implements Cursor {
     return Join.of(
         sampleFraction(trainFraction, seed),
         next(
-            new Shuffle(table, seed).rest(share(trainFraction)),
+            new Shuffle(table(), seed).rest(share(trainFraction)),
             "withoutSample",
             trainFraction,
             seed));
@@ -517,42 +556,42 @@ public final class Frame implements Cursor {
 
   /** Copies numbers and BOOLs into an array for each row. A null is an error. */
   public double[][] toDoubles() {
-    return new NumberGrid(table).rows();
+    return new NumberGrid(table()).rows();
   }
 
   /** Copies numbers and BOOLs into one array, row after row. A null is an error. */
   public float[] toFloats() {
-    return new NumberGrid(table).floats();
+    return new NumberGrid(table()).floats();
   }
 
   /** Computes every cell now, into the heap or into scratch. The result is a source of its own. */
   public Frame materialize() {
-    return of(Materializer.table(table));
+    return of(Materializer.table(table()));
   }
 
   /** Replaces a file or a URL atomically, in the format of its extension. */
   public void write(String location) {
-    Formats.write(table, location);
+    Formats.write(table(), location);
   }
 
   /** Replaces a file atomically, in the format of its extension. */
   public void write(Path file) {
-    Formats.write(table, file);
+    Formats.write(table(), file);
   }
 
   /** Replaces a file or a URL atomically, in a format. */
   public void write(String location, Format format) {
-    Formats.write(table, location, format);
+    Formats.write(table(), location, format);
   }
 
   /** Replaces a file atomically, in a format. */
   public void write(Path file, Format format) {
-    Formats.write(table, file, format);
+    Formats.write(table(), file, format);
   }
 
   /** Returns a SHA-256 of the names, types and values. A volume has it stored. */
   public String digest() {
-    return Digests.of(table);
+    return Digests.of(table());
   }
 
   /** Returns whether another table has the same names, types and values, in the same order. */
@@ -566,6 +605,23 @@ public final class Frame implements Cursor {
   /** Returns this frame as an expression whose leaves are the digests of its sources. */
   public String explain() {
     return term.toString();
+  }
+
+  /**
+   * Returns what will run when this frame is read: an operator on each line, with the rows that it
+   * is expected to give, and the columns that each source is asked for. To order joins it samples
+   * their sources, and computes those that are used twice. The text may change between releases.
+   */
+  public String plan() {
+    return Profile.plan(query);
+  }
+
+  /**
+   * Computes every cell, and returns a row for each operator of the {@link #plan}: its rows, the
+   * milliseconds and the bytes that it took, and the blocks that it skipped.
+   */
+  public Frame profile() {
+    return of(Profile.run(query));
   }
 
   /**
@@ -585,13 +641,13 @@ public final class Frame implements Cursor {
   /** As {@link #cache(Path)}, with a key that stands for the chain's lambdas. */
   public Frame cache(Path folder, String key) {
     return new Frame(
-        ResultCache.open(folder, table, term, key),
+        Query.of("Scan", ResultCache.open(folder, table(), term, key), List.of()),
         term.hasLambda() ? term.step("cache", key) : term);
   }
 
   /** Prints the types, the shape, and the first and last rows. */
   public void show() {
-    System.out.println(Render.text(table));
+    System.out.println(Render.text(table()));
   }
 
   /** Prints up to {@code rows} rows, half from each end. */
@@ -601,23 +657,23 @@ public final class Frame implements Cursor {
 
   /** Returns what {@link #show(int)} prints. */
   public String toText(int rows) {
-    return Render.text(table, checkCount(rows));
+    return Render.text(table(), checkCount(rows));
   }
 
   /** Returns up to {@code rows} rows as a Markdown table. */
   public String toMarkdown(int rows) {
-    return Render.markdown(table, checkCount(rows));
+    return Render.markdown(table(), checkCount(rows));
   }
 
   /** Returns up to {@code rows} rows as an HTML table. */
   public String toHtml(int rows) {
-    return Render.html(table, checkCount(rows));
+    return Render.html(table(), checkCount(rows));
   }
 
   /** Returns the first rows if they are at hand, and otherwise the schema. It never computes. */
   @Override
   public String toString() {
-    return Render.summary(table);
+    return Render.summary(Executor.table(query));
   }
 
   static int checkCount(int count) {
@@ -627,15 +683,50 @@ public final class Frame implements Cursor {
     return count;
   }
 
-  static Pivot pivotOf(Table table, String... keys) {
+  Pivot pivotOf(String... keys) {
     if (keys.length == 0) {
       throw new QuireException("A pivot needs at least one key to make its columns of");
     }
-    return new Pivot(groups(table, List.of(keys)));
+    return new Pivot(grouped(List.of(keys)).groups());
+  }
+
+  /** Returns the rows to read. Frames that are made from this one will start from them. */
+  Table table() {
+    return table(query);
+  }
+
+  private static Table table(Query query) {
+    query.markRead();
+    return Executor.table(query);
+  }
+
+  /**
+   * Returns the frame of a table that a verb, which the optimiser has no rules for, made of this
+   * one's.
+   */
+  Frame derived(String verb, Table result, Term text) {
+    return new Frame(
+        Query.of(Character.toUpperCase(verb.charAt(0)) + verb.substring(1), result, List.of(query)),
+        text);
   }
 
   Frame next(Table result, String verb, @Nullable Object... arguments) {
+    return derived(verb, result, term.step(verb, arguments));
+  }
+
+  private Frame next(Query result, String verb, @Nullable Object... arguments) {
     return new Frame(result, term.step(verb, arguments));
+  }
+
+  private Query project(Function<Projection, List<Output>> columns) {
+    Projection projection = new Projection(query);
+    return projection.select(columns.apply(projection));
+  }
+
+  private List<Output> columnsOrAll(String... names) {
+    return names.length == 0
+        ? query.heading().columns()
+        : Stream.of(names).map(query.heading()::column).toList();
   }
 
   private static IntUnaryOperator share(double fraction) {
@@ -645,19 +736,18 @@ public final class Frame implements Cursor {
     return size -> (int) Math.round(fraction * size);
   }
 
-  private static GroupBy groups(Table table, List<String> keys) {
-    return new GroupBy(table, keys.stream().map(key -> Named.in(table, key)).toList());
-  }
-
   private Grouped grouped(List<String> keys) {
-    return new Grouped(groups(table, keys), term.step("groupBy", keys.toArray()));
+    return new Grouped(
+        this,
+        keys.stream().map(query.heading()::column).toList(),
+        term.step("groupBy", keys.toArray()));
   }
 
-  private Frame together(String verb, Cursor[] others, Function<List<Table>, Table> unite) {
+  private Frame together(String verb, Cursor[] others, Function<List<Query>, Query> unite) {
     List<Frame> frames = Stream.of(others).map(Frame::of).toList();
     return next(
         unite.apply(
-            Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.table).toList()),
+            Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.query).toList()),
         verb,
         frames.stream().map(frame -> frame.term).toArray());
   }
@@ -667,12 +757,18 @@ public final class Frame implements Cursor {
       Cursor right,
       List<String> keys,
       List<String> rightKeys,
-      Function<KeyJoin, Table> kind,
-      Object... options) {
+      JoinNode.Kind kind,
+      Object... tolerance) {
     Frame other = of(right);
     return next(
-        kind.apply(new KeyJoin(table, List.copyOf(keys), other.table, List.copyOf(rightKeys))),
+        Verbs.join(
+            kind,
+            query,
+            List.copyOf(keys),
+            other.query,
+            List.copyOf(rightKeys),
+            tolerance.length == 0 ? null : tolerance[0]),
         verb,
-        Stream.concat(Stream.of(other.term, keys, rightKeys), Stream.of(options)).toArray());
+        Stream.concat(Stream.of(other.term, keys, rightKeys), Stream.of(tolerance)).toArray());
   }
 }

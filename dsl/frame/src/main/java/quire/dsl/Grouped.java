@@ -4,6 +4,7 @@ import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Join;
@@ -12,22 +13,48 @@ import quire.core.Series;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.aggregate.Summary;
 import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.GroupSummary;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Verbs;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /** A frame's rows in groups, which come in order of first appearance. Null is a key. */
 public final class Grouped {
-  private final GroupBy groups;
+  final Frame frame;
+  private final List<Output> keys;
   private final Term term;
+  private final Once<GroupBy> groups;
 
-  Grouped(GroupBy groups, Term term) {
-    this.groups = groups;
+  Grouped(Frame frame, List<Output> keys, Term term) {
+    this.frame = frame;
+    this.keys = keys;
     this.term = term;
+    groups = new Once<>(() -> new GroupBy(frame.table(), Evaluator.of(frame.table()).named(keys)));
+  }
+
+  /** Returns the groups, to a verb that works on them itself. */
+  GroupBy groups() {
+    return groups.get();
+  }
+
+  /** Returns some aggregates, to a verb that divides these groups further. */
+  Summary summary(List<Expr> aggregates) {
+    return new GroupSummary(groups(), bind(aggregates));
+  }
+
+  private List<Output> bind(List<Expr> aggregates) {
+    return Scope.of(frame.query).groupedBy(keys).bind(aggregates);
   }
 
   /** Returns a row for each group: its keys, and then the aggregates or expressions over them. */
@@ -38,21 +65,27 @@ public final class Grouped {
   /** As {@link #agg(Expr...)}. */
   public Frame agg(List<Expr> aggregates) {
     return new Frame(
-        groups.aggregate(Scope.summary(groups, aggregates)),
+        Verbs.aggregate(
+            frame.query,
+            Output.values(keys),
+            Stream.concat(keys.stream(), bind(aggregates).stream()).toList()),
         term.call("agg", Expr.terms(aggregates).toArray()));
   }
 
   /** Returns the first {@code count} rows of each group in some order, group after group. */
   public Frame top(int count, SortOrder... order) {
-    return new Frame(
-        groups.top(Frame.checkCount(count), Scope.of(groups.table()).sortKeys(List.of(order))),
+    Frame.checkCount(count);
+    List<Vector> values =
+        Evaluator.of(frame.table()).vectors(Scope.of(frame.query).sortKeys(order));
+    return frame.derived(
+        "top",
+        groups().top(count, SortKey.of(values, SortOrder.directions(order))),
         term.call("top", count, SortOrder.terms(order)));
   }
 
   /** Prepares a table with a row for each group and a column for each value of the keys. */
   public Pivoted pivot(String... keys) {
-    return new Pivoted(
-        groups, Frame.pivotOf(groups.table(), keys), term.call("pivot", List.of(keys)));
+    return new Pivoted(this, true, frame.pivotOf(keys), term.call("pivot", List.of(keys)));
   }
 
   /**
@@ -63,7 +96,7 @@ public final class Grouped {
    */
   public Resampled resample(String time, TemporalAmount step) {
     return new Resampled(
-        groups, Named.in(groups.table(), time), step, term.call("resample", time, step));
+        this, Named.in(frame.table(), time), step, term.call("resample", time, step));
   }
 
   /**
@@ -75,7 +108,7 @@ public final class Grouped {
 
   /** Returns the keys and the rows of each group. It finds the groups at once. */
   public Series<Join<Row, Frame>> split() {
-    return groups.withKeys(List.of()).zip(groups.split().map(Frame::of));
+    return groups().withKeys(List.of()).zip(groups().split().map(Frame::of));
   }
 
   /**
@@ -83,29 +116,31 @@ public final class Grouped {
    * lacks are put in front of it. With no rows it is called on the empty frame, for its columns.
    */
   public Frame apply(Function<Frame, ? extends Cursor> function) {
-    Series<Table> parts = groups.split();
+    Series<Table> parts = groups().split();
     Function<Table, Table> call =
         part -> {
           Parallel.checkInterrupt();
           return Table.of(function.apply(Frame.of(part)));
         };
     List<Table> each =
-        parts.isEmpty() ? List.of(call.apply(groups.table()).head(0)) : parts.map(call).toList();
+        parts.isEmpty() ? List.of(call.apply(groups().table()).head(0)) : parts.map(call).toList();
     Table stacked = Combine.of(each, false);
     Layout layout = Layout.of(each.size(), part -> each.get(part).size());
     List<Named> columns =
         new ArrayList<>(
-            groups.keysAt(
-                Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> layout.partOf((int) row))));
+            groups()
+                .keysAt(
+                    Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> layout.partOf((int) row))));
     columns.removeIf(key -> stacked.schema().contains(key.name()));
     columns.addAll(Named.all(stacked));
-    return new Frame(Named.table(columns, stacked.extent()), term.call("apply", Term.LAMBDA));
+    return frame.derived(
+        "apply", Named.table(columns, stacked.extent()), term.call("apply", Term.LAMBDA));
   }
 
   @Override
   public String toString() {
     return "Groups by "
-        + Names.list(groups.keys().stream().map(Named::name).toList())
+        + Names.list(keys.stream().map(Output::name).toList())
         + "; agg(...) makes a frame of them";
   }
 }

@@ -25,7 +25,7 @@ public final class KeyIndex {
   KeyIndex(Frame frame, List<String> names) {
     this.frame = frame;
     this.names = names;
-    keys = new SortedKeys(frame.table, names);
+    keys = new SortedKeys(frame.table(), names);
   }
 
   /**
@@ -35,7 +35,8 @@ public final class KeyIndex {
   public Frame get(@Nullable Object @Nullable ... values) {
     List<@Nullable Object> key =
         new ArrayList<>(values == null ? Collections.singletonList(null) : Arrays.asList(values));
-    return new Frame(keys.find(key), frame.term.step("index", names).call("get", key));
+    return frame.derived(
+        "Look up", keys.find(key), frame.term.step("index", names).call("get", key));
   }
 
   @Override

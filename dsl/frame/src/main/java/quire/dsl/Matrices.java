@@ -15,7 +15,7 @@ public final class Matrices {
 
   /** Copies a table of numbers and BOOLs, with no nulls, into a dense matrix. */
   public static DMatrixRMaj toMatrix(Cursor table) {
-    double[] cells = new NumberGrid(Frame.of(table).table).doubles();
+    double[] cells = new NumberGrid(Frame.of(table).table()).doubles();
     return DMatrixRMaj.wrap(table.size(), table.schema().size(), cells);
   }
 

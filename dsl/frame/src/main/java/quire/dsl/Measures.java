@@ -5,7 +5,6 @@ import javax.measure.Quantity;
 import javax.measure.Unit;
 import javax.measure.UnitConverter;
 import quire.core.QuireException;
-import quire.core.internal.function.scalar.Maths;
 
 /** Converts units through JSR 385. It needs the optional dependency {@code tech.units:indriya}. */
 public final class Measures {
@@ -24,13 +23,8 @@ public final class Measures {
         converter.isLinear() ? x -> x * factor : x -> Double.isFinite(x) ? converter.convert(x) : x;
     // Two units may print alike, so the text of the expression also says what this one does.
     Expr converted =
-        values.unary(
-            "convert",
-            column -> Maths.real(column, function),
-            from.toString(),
-            to.toString(),
-            factor,
-            converter.convert(2.0));
+        values.mapReal(
+            "convert", function, from.toString(), to.toString(), factor, converter.convert(2.0));
     return converted.withMetadata("unit", to.toString());
   }
 }

@@ -154,9 +154,9 @@ public final class OneHot {
       List<Vector> vectors =
           kept(
               Indicators.of(
-                  Named.in(frame.table, nameOf(values)),
-                  frame.table.extent(),
-                  values.table,
+                  Named.in(frame.table(), nameOf(values)),
+                  frame.table().extent(),
+                  values.table(),
                   ignoreUnseen));
       changes.put(
           nameOf(values),
@@ -183,10 +183,10 @@ public final class OneHot {
               : drop == Drop.FIRST ? 0 : values.size() - 1;
       Vector which =
           Indicators.which(
-              names.stream().map(name -> Named.in(frame.table, name)).toList(),
+              names.stream().map(name -> Named.in(frame.table(), name)).toList(),
               drop == Drop.FIRST ? 1 : 0,
               none);
-      Named column = Named.of(nameOf(values), Gather.of(values.table.vector(0), which));
+      Named column = Named.of(nameOf(values), Gather.of(values.table().vector(0), which));
       names.forEach(
           name -> changes.put(name, name.equals(names.get(0)) ? List.of(column) : List.of()));
       if (names.isEmpty()) {
@@ -217,10 +217,10 @@ public final class OneHot {
   private Frame replace(
       Frame frame, Map<String, List<Named>> changes, List<Named> appended, String verb) {
     Stream<Named> columns =
-        Named.all(frame.table).stream()
+        Named.all(frame.table()).stream()
             .flatMap(column -> changes.getOrDefault(column.name(), List.of(column)).stream());
     return frame.next(
-        Named.table(Stream.concat(columns, appended.stream()).toList(), frame.table.extent()),
+        Named.table(Stream.concat(columns, appended.stream()).toList(), frame.table().extent()),
         verb,
         categories.stream().map(values -> values.term).toList(),
         drop.name(),

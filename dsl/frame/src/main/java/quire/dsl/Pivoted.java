@@ -1,9 +1,7 @@
 package quire.dsl;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.reshape.Pivot;
 import quire.dsl.internal.Term;
 
@@ -13,11 +11,13 @@ import quire.dsl.internal.Term;
  * aggregate is null, so {@code count().fillNull(0)} gives 0.
  */
 public final class Pivoted {
-  private final @Nullable GroupBy down;
+  private final Grouped down;
+  private final boolean grouped;
   private final Pivot pivot;
   private final Term term;
 
-  Pivoted(@Nullable GroupBy down, Pivot pivot, Term term) {
+  Pivoted(Grouped down, boolean grouped, Pivot pivot, Term term) {
+    this.grouped = grouped;
     this.down = down;
     this.pivot = pivot;
     this.term = term;
@@ -25,9 +25,9 @@ public final class Pivoted {
 
   /** Returns a row for each group, or one row if there are no groups, with each cell aggregated. */
   public Frame agg(Expr... aggregates) {
-    GroupBy rows = down != null ? down : new GroupBy(pivot.table(), List.of());
-    return new Frame(
-        pivot.aggregate(rows, Scope.summary(rows, some(aggregates))),
+    return down.frame.derived(
+        "pivot",
+        pivot.aggregate(down.groups(), down.summary(some(aggregates))),
         term.call("agg", Expr.terms(List.of(aggregates)).toArray()));
   }
 
@@ -38,8 +38,10 @@ public final class Pivoted {
    */
   public Frame values(String... columns) {
     List<String> names = some(columns);
-    return new Frame(
-        down == null ? pivot.spread(names) : pivot.values(down, names), term.call("values", names));
+    return down.frame.derived(
+        "pivot",
+        grouped ? pivot.values(down.groups(), names) : pivot.spread(names),
+        term.call("values", names));
   }
 
   private static <T> List<T> some(T[] values) {

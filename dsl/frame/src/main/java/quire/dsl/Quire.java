@@ -1,5 +1,7 @@
 package quire.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -12,16 +14,10 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.data.Types;
-import quire.core.internal.function.scalar.Cases;
-import quire.core.internal.function.scalar.Concatenation;
-import quire.core.internal.function.scalar.RowFunction;
-import quire.core.internal.operator.aggregate.Aggregate;
-import quire.core.internal.operator.aggregate.Aggregates;
-import quire.core.internal.operator.window.Neighbours;
-import quire.core.internal.operator.window.Ranks;
-import quire.core.internal.vector.Named;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Output;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 import quire.io.Format;
 import quire.io.Formats;
@@ -75,17 +71,17 @@ public final class Quire {
 
   /** Starts a choice: {@code when(condition).then(value).otherwise(other)}. Null is not true. */
   public static When when(Expr condition) {
-    return new When(List.of(condition));
+    return new When(io.vavr.collection.List.of(requireNonNull(condition)));
   }
 
   /** Returns the first of some expressions or literals that is not null. */
   public static Expr coalesce(Object... operands) {
-    return several("coalesce", operands, Cases::coalesce);
+    return several("coalesce", operands);
   }
 
   /** Joins the texts of some expressions or literals, of any types. Any null gives null. */
   public static Expr concat(Object... operands) {
-    return several("concat", operands, Concatenation::of);
+    return several("concat", operands);
   }
 
   /**
@@ -102,7 +98,8 @@ public final class Quire {
         Term.of("compute", name, type, Term.LAMBDA),
         name,
         List.of(),
-        scope -> new Named(field, RowFunction.of(scope.rows("compute"), field, function)));
+        scope ->
+            new Output(field, Call.of("compute", scope.rows("compute"), List.of(field, function))));
   }
 
   /** Returns the number of each row, from 0, in the frame or in its group of {@link Expr#over}. */
@@ -111,24 +108,24 @@ public final class Quire {
         Term.of("rowNumber"),
         "row",
         List.of(),
-        scope -> Named.of("row", Neighbours.rowNumbers(scope.window("rowNumber"))));
+        scope -> Output.of("row", scope.window("rowNumber", "rowNumber", List.of())));
   }
 
   /**
    * Returns each value's place in an order, from 1. Ties share their first place; null has none.
    */
   public static Expr rank(SortOrder order) {
-    return ranked("rank", Ranks.FIRST, order);
+    return ranked("rank", order);
   }
 
   /** As {@link #rank}, with no places left out after a tie. */
   public static Expr denseRank(SortOrder order) {
-    return ranked("denseRank", Ranks.DENSE, order);
+    return ranked("denseRank", order);
   }
 
   /** As {@link #rank}, with ties settled by the order of the rows. */
   public static Expr ordinalRank(SortOrder order) {
-    return ranked("ordinalRank", Ranks.ORDINAL, order);
+    return ranked("ordinalRank", order);
   }
 
   /** Returns the ascending order of a column. Nulls come last. */
@@ -153,7 +150,7 @@ public final class Quire {
 
   /** Returns the number of rows, named {@code count}. */
   public static Expr count() {
-    return Expr.aggregate("count", Term.of("count"), List.of(), rows -> Aggregates.count());
+    return simple("count");
   }
 
   /** Returns the number of values that are not null. */
@@ -163,7 +160,7 @@ public final class Quire {
 
   /** As {@link #count(String)}, of an expression. */
   public static Expr count(Expr values) {
-    return simple("count", values, Aggregates::count);
+    return simple("count", values);
   }
 
   /** Returns the number of distinct values that are not null. */
@@ -173,7 +170,7 @@ public final class Quire {
 
   /** As {@link #countDistinct(String)}, of an expression. */
   public static Expr countDistinct(Expr values) {
-    return simple("countDistinct", values, Aggregates::countDistinct);
+    return simple("countDistinct", values);
   }
 
   /** Returns the sum: a checked LONG of integers or BOOLs, an exact DECIMAL, or a DOUBLE. */
@@ -183,7 +180,7 @@ public final class Quire {
 
   /** As {@link #sum(String)}, of an expression. */
   public static Expr sum(Expr values) {
-    return simple("sum", values, Aggregates::sum);
+    return simple("sum", values);
   }
 
   /** Returns the mean as a DOUBLE. */
@@ -193,7 +190,7 @@ public final class Quire {
 
   /** As {@link #mean(String)}, of an expression. */
   public static Expr mean(Expr values) {
-    return simple("mean", values, Aggregates::mean);
+    return simple("mean", values);
   }
 
   /** Returns the least value. */
@@ -203,7 +200,7 @@ public final class Quire {
 
   /** As {@link #min(String)}, of an expression. */
   public static Expr min(Expr values) {
-    return simple("min", values, Aggregates::min);
+    return simple("min", values);
   }
 
   /** Returns the greatest value. */
@@ -213,7 +210,7 @@ public final class Quire {
 
   /** As {@link #max(String)}, of an expression. */
   public static Expr max(Expr values) {
-    return simple("max", values, Aggregates::max);
+    return simple("max", values);
   }
 
   /** Returns the first value that is not null. */
@@ -223,7 +220,7 @@ public final class Quire {
 
   /** As {@link #first(String)}, of an expression. */
   public static Expr first(Expr values) {
-    return simple("first", values, Aggregates::first);
+    return simple("first", values);
   }
 
   /** Returns the last value that is not null. */
@@ -233,7 +230,7 @@ public final class Quire {
 
   /** As {@link #last(String)}, of an expression. */
   public static Expr last(Expr values) {
-    return simple("last", values, Aggregates::last);
+    return simple("last", values);
   }
 
   /** Returns the middle value, or the mean of the middle two, as a DOUBLE. */
@@ -243,7 +240,7 @@ public final class Quire {
 
   /** As {@link #median(String)}, of an expression. */
   public static Expr median(Expr values) {
-    return simple("median", values, column -> Aggregates.quantile(column, 0.5));
+    return simple("median", values);
   }
 
   /** Returns the sample standard deviation, which is null for a single value. */
@@ -253,7 +250,7 @@ public final class Quire {
 
   /** As {@link #std(String)}, of an expression. */
   public static Expr std(Expr values) {
-    return simple("std", values, Aggregates::std);
+    return simple("std", values);
   }
 
   /** Returns the sample variance, which is null for a single value. */
@@ -263,7 +260,7 @@ public final class Quire {
 
   /** As {@link #variance(String)}, of an expression. */
   public static Expr variance(Expr values) {
-    return simple("variance", values, Aggregates::variance);
+    return simple("variance", values);
   }
 
   /** Returns the most frequent value, and among several the first to appear. */
@@ -273,7 +270,7 @@ public final class Quire {
 
   /** As {@link #mode(String)}, of an expression. */
   public static Expr mode(Expr values) {
-    return simple("mode", values, Aggregates::mode);
+    return simple("mode", values);
   }
 
   /** Returns whether any BOOL is true. */
@@ -283,7 +280,7 @@ public final class Quire {
 
   /** As {@link #any(String)}, of an expression. */
   public static Expr any(Expr values) {
-    return simple("any", values, column -> Aggregates.max(column.requireBool()));
+    return simple("any", values);
   }
 
   /** Returns whether every BOOL is true. */
@@ -293,7 +290,7 @@ public final class Quire {
 
   /** As {@link #all(String)}, of an expression. */
   public static Expr all(Expr values) {
-    return simple("all", values, column -> Aggregates.min(column.requireBool()));
+    return simple("all", values);
   }
 
   /** Returns the value that a fraction, from 0 to 1, lies below, interpolating linearly. */
@@ -307,7 +304,7 @@ public final class Quire {
         "quantile",
         Term.of("quantile", values.term, fraction),
         List.of(values),
-        rows -> Aggregates.quantile(rows.bind(values), fraction));
+        rows -> Call.of("quantile", List.of(rows.bind(values)), List.of(fraction)));
   }
 
   /** Returns Pearson's correlation over the rows that have both values; NaN if one is constant. */
@@ -317,11 +314,7 @@ public final class Quire {
 
   /** As {@link #corr(String, String)}, of expressions. */
   public static Expr corr(Expr x, Expr y) {
-    return Expr.aggregate(
-        "corr",
-        Term.of("corr", x.term, y.term),
-        List.of(x, y),
-        rows -> Aggregates.correlation(rows.bind(x), rows.bind(y)));
+    return simple("corr", x, y);
   }
 
   /**
@@ -337,11 +330,11 @@ public final class Quire {
         Term.of("reduce", column, Term.LAMBDA),
         List.of(col(column)),
         rows -> {
-          Table values = rows.table().select(column);
-          Types.requireClass(values.schema().get(0), javaClass);
-          return Aggregates.custom(
-              values.schema().get(0),
-              values,
+          Output values = rows.column(column);
+          Types.requireClass(values.field(), javaClass);
+          return custom(
+              values.field(),
+              List.of(values),
               group ->
                   group.column(column, javaClass).stream()
                       .filter(Objects::nonNull)
@@ -364,34 +357,38 @@ public final class Quire {
         Term.of("aggregate", name, type, Term.LAMBDA),
         List.of(),
         rows ->
-            Aggregates.custom(
-                Field.of(name, type), rows.table(), group -> function.apply(Frame.of(group))));
+            custom(
+                Field.of(name, type), rows.rows(name), group -> function.apply(Frame.of(group))));
   }
 
-  private static Expr ranked(String function, Ranks ranks, SortOrder order) {
+  private static Expression custom(
+      Field field, List<Output> columns, Function<Table, @Nullable Object> function) {
+    return Call.of("aggregate", columns, List.of(field, function));
+  }
+
+  private static Expr ranked(String function, SortOrder order) {
+    List<Expr> key = List.of(order.key);
     return Expr.named(
         function,
         Term.of(function, SortOrder.terms(order).toArray()),
-        List.of(order.key),
-        scope ->
-            ranks.of(scope.window(function), scope.bind(order.key).vector(), order.descending));
+        key,
+        scope -> scope.window(function, function, key, order.descending));
   }
 
-  private static Expr several(
-      String function, Object[] operands, Function<List<Named>, Vector> compute) {
+  private static Expr several(String function, Object[] operands) {
     if (operands.length == 0) {
       throw new QuireException(function + " needs at least one operand");
     }
     List<Expr> all = Stream.of(operands).map(Expr::of).toList();
-    return Expr.derive(
-        Term.of(function, Expr.terms(all).toArray()), all, scope -> compute.apply(scope.bind(all)));
+    return Expr.call(Term.of(function, Expr.terms(all).toArray()), function, all);
   }
 
-  private static Expr simple(String function, Expr values, Function<Named, Aggregate> aggregate) {
+  private static Expr simple(String function, Expr... operands) {
+    List<Expr> all = List.of(operands);
     return Expr.aggregate(
         function,
-        Term.of(function, values.term),
-        List.of(values),
-        rows -> aggregate.apply(rows.bind(values)));
+        Term.of(function, Expr.terms(all).toArray()),
+        all,
+        rows -> Call.of(function, rows.bind(all), List.of()));
   }
 }

@@ -5,7 +5,6 @@ import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
 import java.util.List;
 import quire.core.internal.function.scalar.Steps;
-import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.reshape.Resample;
 import quire.core.internal.vector.Named;
 import quire.dsl.internal.Term;
@@ -16,16 +15,16 @@ import quire.dsl.internal.Term;
  * with no time make one more bucket for their key, labelled null.
  */
 public final class Resampled {
-  private final GroupBy groups;
+  private final Grouped groups;
   private final Steps steps;
   private final boolean common;
   private final Term term;
 
-  Resampled(GroupBy groups, Named time, TemporalAmount step, Term term) {
+  Resampled(Grouped groups, Named time, TemporalAmount step, Term term) {
     this(groups, new Steps(time, step, ZoneOffset.UTC), false, term);
   }
 
-  private Resampled(GroupBy groups, Steps steps, boolean common, Term term) {
+  private Resampled(Grouped groups, Steps steps, boolean common, Term term) {
     this.groups = groups;
     this.steps = steps;
     this.common = common;
@@ -51,14 +50,16 @@ public final class Resampled {
    */
   public Frame agg(Expr... aggregates) {
     List<Expr> list = List.of(aggregates);
-    return new Frame(
-        new Resample(groups, steps, common).aggregate(Scope.summary(groups, list)),
+    return groups.frame.derived(
+        "resample",
+        new Resample(groups.groups(), steps, common).aggregate(groups.summary(list)),
         term.call("agg", Expr.terms(list).toArray()));
   }
 
   /** Returns all rows as they are, and then a row with the keys and label of each empty bucket. */
   public Frame fillGaps() {
-    return new Frame(new Resample(groups, steps, common).fillGaps(), term.call("fillGaps"));
+    return groups.frame.derived(
+        "resample", new Resample(groups.groups(), steps, common).fillGaps(), term.call("fillGaps"));
   }
 
   @Override

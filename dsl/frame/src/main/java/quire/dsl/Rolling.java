@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import quire.core.QuireException;
 import quire.core.internal.operator.window.Moving;
-import quire.core.internal.vector.Vector;
+import quire.core.internal.plan.Expression;
 import quire.dsl.internal.Term;
 
 /**
@@ -24,7 +24,7 @@ public final class Rolling {
   private final int least;
 
   private interface Window {
-    Vector compute(Moving statistic, Scope scope, int least);
+    Expression compute(Moving statistic, Scope scope, int least);
   }
 
   private Rolling(Expr source, Term term, Window window, int least) {
@@ -47,8 +47,8 @@ public final class Rolling {
             throw new QuireException(
                 "A window of " + rows + " rows can never have its minimum of " + least + " values");
           }
-          return statistic.byRows(
-              scope.window("rolling"), scope.bind(source), rows - 1 - after, after, least);
+          return scope.window(
+              "rolling", "rollingRows", List.of(source), statistic, least, rows - 1 - after, after);
         },
         rows);
   }
@@ -58,8 +58,8 @@ public final class Rolling {
         source,
         source.term.call("rolling", time, span),
         (statistic, scope, least) ->
-            statistic.byTime(
-                scope.window("rolling"), scope.bind(source), scope.column(time), span, least),
+            scope.window(
+                "rolling", "rollingTime", List.of(source, Quire.col(time)), statistic, least, span),
         0);
   }
 

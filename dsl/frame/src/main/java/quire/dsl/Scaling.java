@@ -13,7 +13,6 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Series;
 import quire.core.internal.data.Names;
-import quire.core.internal.function.scalar.Maths;
 
 /**
  * Maps one column linearly, so that {@code origin} goes to {@code low}, and {@code spread} above
@@ -54,9 +53,7 @@ record Scaling(String column, double origin, double spread, double low, double h
     }
     List<Expr> statistics = new ArrayList<>();
     for (String name : names) {
-      Expr values =
-          Quire.col(name)
-              .unary("withoutNaN", column -> Maths.only(column, value -> !Double.isNaN(value)));
+      Expr values = Quire.col(name).unary("withoutNaN");
       Stream.concat(
               originAndSpread.apply(values).stream(),
               Stream.of(Quire.min(values), Quire.max(values)))
@@ -99,13 +96,7 @@ record Scaling(String column, double origin, double spread, double low, double h
                 ? x -> (x - origin) / spread * width + low
                 : y -> (y - low) / width * spread + origin;
     return Quire.col(column)
-        .unary(
-            forward ? "scale" : "unscale",
-            values -> Maths.real(values, function),
-            origin,
-            spread,
-            low,
-            high);
+        .mapReal(forward ? "scale" : "unscale", function, origin, spread, low, high);
   }
 
   private double unfitted(double value) {

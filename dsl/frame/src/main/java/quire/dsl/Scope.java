@@ -1,106 +1,74 @@
 package quire.dsl;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Values;
-import quire.core.internal.operator.aggregate.Aggregate;
-import quire.core.internal.operator.aggregate.Aggregates;
-import quire.core.internal.operator.aggregate.Aggregation;
-import quire.core.internal.operator.aggregate.GroupBy;
-import quire.core.internal.operator.aggregate.Summary;
-import quire.core.internal.operator.group.Grouping;
-import quire.core.internal.operator.sort.SortKey;
-import quire.core.internal.runtime.Parallel;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Deferred;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Scan;
-import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Over;
+import quire.core.internal.plan.Projection;
+import quire.core.internal.plan.Query;
 
 /**
- * Gives expressions their meaning: over the rows of a table, or over its groups. An expression that
- * is used twice is bound once, and so computed once per batch.
+ * Gives expressions their meaning: over the rows of a frame, or over its groups. An expression that
+ * is used twice is bound once.
  */
 final class Scope {
-  private final GroupBy partition;
-  private final Aggregation aggregation;
-  private final boolean perGroup;
-  private final Map<Expr, Named> bound = new IdentityHashMap<>();
+  private final Function<String, Output> columns;
+  private final Supplier<List<Output>> allColumns;
+  private final List<Output> keys;
+  private final Level level;
+  private final Map<Expr, Output> bound = new IdentityHashMap<>();
   private final Map<List<String>, Scope> partitions = new HashMap<>();
   private @Nullable Scope inner;
-  // Where the scope is that of a cell with no rows, the nulls that stand for its aggregates.
-  private @Nullable List<Vector> absent;
 
-  private Scope(GroupBy partition, Aggregation aggregation, boolean perGroup) {
-    this.partition = partition;
-    this.aggregation = aggregation;
-    this.perGroup = perGroup;
+  /** What an expression has a value for, and what its aggregates and windows cover. */
+  private enum Level {
+    /** Each row, within the groups of the keys. */
+    ROWS,
+    /** Each group. */
+    GROUPS,
+    /** Each row, within the groups of the aggregate that it is an operand of. */
+    ENCLOSED
   }
 
-  /** Returns the scope with a value for each row, where an aggregate covers the whole table. */
-  static Scope of(Table table) {
-    return rowsOf(new GroupBy(table, List.of()));
+  private Scope(
+      Function<String, Output> columns,
+      Supplier<List<Output>> allColumns,
+      List<Output> keys,
+      Level level) {
+    this.columns = columns;
+    this.allColumns = allColumns;
+    this.keys = keys;
+    this.level = level;
   }
 
-  /** Returns the summary that gives a column for each expression. */
-  static Summary summary(GroupBy groups, List<Expr> expressions) {
-    return new Summary() {
-      @Override
-      public List<Named> of(Aggregation aggregation) {
-        return new Scope(groups, aggregation, true).bind(expressions);
-      }
-
-      @Override
-      public List<Constant> ofNoRows() {
-        return expressions.stream().map(each -> withoutRows(groups, each)).toList();
-      }
-    };
+  /** Returns the scope with a value for each row, where an aggregate covers the whole frame. */
+  static Scope of(Query query) {
+    return new Scope(query.heading()::column, query.heading()::columns, List.of(), Level.ROWS);
   }
 
-  /**
-   * Returns what an expression makes of null aggregates. It is null if the expression fails on
-   * them, and also if it has none, since a literal marks the cells that have rows.
-   */
-  private static Constant withoutRows(GroupBy groups, Expr expression) {
-    Scope scope = new Scope(groups, new Aggregation(groups::grouping), true);
-    List<Vector> absent = new ArrayList<>();
-    scope.absent = absent;
-    Vector result = scope.bind(expression).vector();
-    DataType type = result.type();
-    try {
-      return new Constant(
-          type, absent.isEmpty() ? null : Values.get(type, new Scan().seek(0, 1).read(result), 0));
-    } catch (RuntimeException e) {
-      Parallel.checkInterrupt();
-      return new Constant(type, null);
-    }
+  /** As {@link #of(Query)}, for the columns of a projection. */
+  static Scope of(Projection projection) {
+    return new Scope(projection::column, projection::columns, List.of(), Level.ROWS);
   }
 
-  private Vector add(Aggregate aggregate) {
-    if (absent == null) {
-      return aggregation.add(aggregate);
-    }
-    Vector none = new Constant(aggregate.type(), null);
-    absent.add(none);
-    return none;
+  /** Returns the scope with a value for each group of the same rows. */
+  Scope groupedBy(List<Output> groupKeys) {
+    return new Scope(columns, allColumns, groupKeys, Level.GROUPS);
   }
 
-  private static Scope rowsOf(GroupBy partition) {
-    return new Scope(partition, new Aggregation(partition::grouping), false);
-  }
-
-  Named bind(Expr expression) {
-    Named result = bound.get(expression);
+  Output bind(Expr expression) {
+    Output result = bound.get(expression);
     if (result == null) {
       result = expression.binder.apply(this);
       bound.put(expression, result);
@@ -108,65 +76,74 @@ final class Scope {
     return result;
   }
 
-  List<Named> bind(List<Expr> expressions) {
-    return expressions.stream().map(this::bind).toList();
+  List<Output> bind(List<Expr> expressions) {
+    List<Output> results = new ArrayList<>(expressions.size());
+    for (Expr expression : expressions) {
+      results.add(bind(expression));
+    }
+    return results;
   }
 
-  List<SortKey> sortKeys(List<SortOrder> orders) {
-    return orders.stream()
-        .map(order -> new SortKey(bind(order.key).vector(), order.descending))
-        .toList();
+  List<Expression> sortKeys(SortOrder... orders) {
+    return Stream.of(orders).map(order -> bind(order.key).value()).toList();
   }
 
-  Table table() {
-    return partition.table();
-  }
-
-  Named column(String name) {
-    Named column = Named.in(table(), name);
-    if (!perGroup) {
+  Output column(String name) {
+    Output column = columns.apply(name);
+    if (level != Level.GROUPS) {
       return column;
     }
-    if (!partition.keys().contains(column)) {
+    if (!keys.contains(column)) {
       throw new QuireException(
           "Column '"
               + name
               + "' has many values in a group; put it in an aggregate, such as sum or first");
     }
-    return column.with(add(Aggregates.first(column)));
+    return column.with(Call.of("first", List.of(column), List.of()));
+  }
+
+  /** Returns all columns, to a function that needs whole rows. */
+  List<Output> rows(String function) {
+    requireRows(function);
+    return allColumns.get();
   }
 
   /** Returns an aggregate for each group, or among rows that of each row's group. */
-  Vector aggregate(Function<Scope, Aggregate> ofRows) {
-    if (inner == null) {
-      inner = new Scope(partition, new Aggregation(aggregation.grouping()), false);
+  Expression aggregate(Function<Scope, Expression> ofRows) {
+    if (level != Level.GROUPS) {
+      return within(ofRows.apply(this));
     }
-    Vector result = add(ofRows.apply(inner));
-    return perGroup
-        ? result
-        : Gather.of(result, new Deferred(DataType.LONG, () -> aggregation.grouping().get().ids()));
+    if (inner == null) {
+      inner = new Scope(columns, allColumns, List.of(), Level.ENCLOSED);
+    }
+    return ofRows.apply(inner);
   }
 
-  /** Returns the groups that a window function must stay within. */
-  Supplier<Grouping> window(String function) {
-    if (perGroup) {
+  /**
+   * Returns a window function within the groups of this scope. The name is the one that users know.
+   */
+  Expression window(String name, String function, List<Expr> operands, Object... options) {
+    requireRows(name);
+    return within(Call.of(function, bind(operands), Arrays.asList(options)));
+  }
+
+  /** Returns the scope of the same rows, divided by other keys. */
+  Scope over(List<String> names) {
+    requireRows("over");
+    return partitions.computeIfAbsent(
+        names,
+        any -> new Scope(columns, allColumns, names.stream().map(columns).toList(), Level.ROWS));
+  }
+
+  private Expression within(Expression call) {
+    return new Over((Call) call, Output.values(keys), level == Level.ENCLOSED);
+  }
+
+  private void requireRows(String function) {
+    if (level == Level.GROUPS) {
       throw new QuireException(
           function
               + " gives a value for each row, not each group; use it in with, or inside an aggregate");
     }
-    return aggregation.grouping();
-  }
-
-  /** Returns the table, to a function that needs whole rows. */
-  Table rows(String function) {
-    window(function);
-    return table();
-  }
-
-  /** Returns the scope of the same rows, divided by other keys. */
-  Scope over(List<String> keys) {
-    window("over");
-    return partitions.computeIfAbsent(
-        keys, names -> rowsOf(new GroupBy(table(), names.stream().map(this::column).toList())));
   }
 }

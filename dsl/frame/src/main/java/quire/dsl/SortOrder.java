@@ -18,6 +18,10 @@ public final class SortOrder {
     return Stream.of(orders).map(SortOrder::term).toList();
   }
 
+  static List<Boolean> directions(SortOrder... orders) {
+    return Stream.of(orders).map(order -> order.descending).toList();
+  }
+
   private Term term() {
     return Term.of(descending ? "desc" : "asc", key.term);
   }

@@ -1,22 +1,14 @@
 package quire.dsl;
 
-import java.time.DayOfWeek;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.chrono.Chronology;
 import java.time.chrono.IsoChronology;
-import java.time.chrono.JapaneseChronology;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAmount;
-import java.time.temporal.TemporalField;
-import java.time.temporal.WeekFields;
 import java.util.List;
-import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.function.scalar.Clock;
-import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /**
@@ -56,14 +48,12 @@ public final class TimeFunctions {
 
   /** Returns the year. In the Japanese calendar it is the year of the {@link #era}. */
   public Expr year() {
-    return part(
-        "year",
-        calendar.equals(JapaneseChronology.INSTANCE) ? ChronoField.YEAR_OF_ERA : ChronoField.YEAR);
+    return derive("year");
   }
 
   /** Returns the number of the era, as {@link java.time.chrono.Era#getValue} gives it. */
   public Expr era() {
-    return part("era", ChronoField.ERA);
+    return derive("era");
   }
 
   /** Returns the quarter, from 1 to 4. */
@@ -73,77 +63,77 @@ public final class TimeFunctions {
 
   /** Returns the month, from 1. */
   public Expr month() {
-    return part("month", ChronoField.MONTH_OF_YEAR);
+    return derive("month");
   }
 
   /** Returns the day of the month, from 1. */
   public Expr day() {
-    return part("day", ChronoField.DAY_OF_MONTH);
+    return derive("day");
   }
 
   /** Returns the day of the year, from 1. */
   public Expr dayOfYear() {
-    return part("dayOfYear", ChronoField.DAY_OF_YEAR);
+    return derive("dayOfYear");
   }
 
   /** Returns the day of the week, from 1 for Monday to 7 for Sunday. */
   public Expr weekday() {
-    return part("weekday", ChronoField.DAY_OF_WEEK);
+    return derive("weekday");
   }
 
   /** Returns the week of the month. Week 1 holds the first day, and each Monday starts another. */
   public Expr weekOfMonth() {
-    return part("weekOfMonth", WeekFields.of(DayOfWeek.MONDAY, 1).weekOfMonth());
+    return derive("weekOfMonth");
   }
 
   /** Returns the week of the {@link #weekYear}, from 1 to 53, by the rule of ISO 8601. */
   public Expr week() {
-    return part("week", WeekFields.ISO.weekOfWeekBasedYear());
+    return derive("week");
   }
 
   /** Returns the year that holds the Thursday of the week. */
   public Expr weekYear() {
-    return part("weekYear", WeekFields.ISO.weekBasedYear());
+    return derive("weekYear");
   }
 
   /** Returns the hour, from 0 to 23. */
   public Expr hour() {
-    return part("hour", ChronoField.HOUR_OF_DAY);
+    return derive("hour");
   }
 
   /** Returns the minute of the hour. */
   public Expr minute() {
-    return part("minute", ChronoField.MINUTE_OF_HOUR);
+    return derive("minute");
   }
 
   /** Returns the second of the minute. */
   public Expr second() {
-    return part("second", ChronoField.SECOND_OF_MINUTE);
+    return derive("second");
   }
 
   /** Returns the nanosecond of the second. */
   public Expr nano() {
-    return part("nano", ChronoField.NANO_OF_SECOND);
+    return derive("nano");
   }
 
   /** Returns the DATE. */
   public Expr date() {
-    return derive("date", Clock::dates);
+    return derive("date");
   }
 
   /** Returns the TIME of day. */
   public Expr time() {
-    return derive("time", Clock::times);
+    return derive("time");
   }
 
   /** Returns the DATETIME on the zone's clock. A date gives its midnight. */
   public Expr toDateTime() {
-    return derive("toDateTime", Clock::toDateTime);
+    return derive("toDateTime");
   }
 
   /** Returns the INSTANT. A time that the zone's clock skips or shows twice is an error. */
   public Expr toInstant() {
-    return derive("toInstant", Clock::toInstant);
+    return derive("toInstant");
   }
 
   /**
@@ -155,7 +145,7 @@ public final class TimeFunctions {
       throw new QuireException(
           "truncate follows the ISO calendar only; group by year() and month() instead");
     }
-    return derive("truncate", clock -> clock.truncate(step), step);
+    return derive("truncate", "truncate", step);
   }
 
   /**
@@ -163,32 +153,32 @@ public final class TimeFunctions {
    * a {@link java.time.Duration}. Either may be negative. A TIME wraps at midnight.
    */
   public Expr plus(TemporalAmount amount) {
-    return derive("plus", clock -> clock.plus(amount, calendar), amount);
+    return derive("plus", "later", amount);
   }
 
   /** Returns the whole units, as a LONG, from this to another column or a literal. */
   public Expr until(Object end, ChronoUnit unit) {
     Expr other = Expr.of(end);
-    return Expr.derive(
+    return Expr.call(
         term.call("until", other.term, unit.name()),
+        "until",
         List.of(source, other),
-        scope -> new Clock(scope.bind(source), zone).until(scope.bind(other), unit, calendar));
+        zone,
+        calendar,
+        unit);
   }
 
   /** Returns text by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
   public Expr format(String pattern) {
-    return derive("format", clock -> clock.format(pattern, calendar), pattern);
+    return derive("format", "format", pattern);
   }
 
-  private Expr part(String name, TemporalField field) {
-    return derive(name, clock -> clock.part(field, calendar));
+  private Expr derive(String function) {
+    return Expr.call(term.call(function), function, List.of(source), zone, calendar);
   }
 
-  private Expr derive(String method, Function<Clock, Vector> compute, Object... options) {
-    return Expr.derive(
-        term.call(method, options),
-        List.of(source),
-        scope -> compute.apply(new Clock(scope.bind(source), zone)));
+  private Expr derive(String method, String function, Object option) {
+    return Expr.call(term.call(method, option), function, List.of(source), zone, calendar, option);
   }
 
   @Override

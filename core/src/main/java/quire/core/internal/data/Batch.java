@@ -165,6 +165,44 @@ public final class Batch {
     return this;
   }
 
+  /** Keeps only the values at the first {@code count} of some ascending slots. */
+  public void keep(int[] slots, int count) {
+    long[] all = values;
+    for (int i = 0; i < count; i++) {
+      all[i] = all[slots[i]];
+    }
+    for (int i = 0; hasNulls && i < count; i++) {
+      nulls[i] = nulls[slots[i]];
+    }
+    size = count;
+  }
+
+  /** Lists the slots of a BOOL that are true, and returns how many they are. */
+  public int select(int[] slots) {
+    long[] truth = values;
+    int count = 0;
+    if (hasNulls) {
+      for (int i = 0; i < size; i++) {
+        slots[count] = i;
+        count += nulls[i] ? 0 : (int) truth[i];
+      }
+    } else {
+      for (int i = 0, all = size; i < all; i++) {
+        slots[count] = i;
+        count += (int) truth[i];
+      }
+    }
+    return count;
+  }
+
+  /** Sets slot {@code i} to a wide decimal. */
+  public void setWide(int i, long high, long low) {
+    Dictionary target = ownDictionary();
+    int code = target.allocate(2 * Long.BYTES);
+    Slots.putWide(target.bytes(), target.start(code), high, low);
+    values[i] = code;
+  }
+
   /** Does {@link #copy(int, Batch, int)} for {@code count} consecutive values. */
   public void copy(int at, Batch source, int from, int count) {
     if (source.dictionary == dictionary) {

@@ -73,6 +73,14 @@ public final class Interner {
     return mix(hash ^ (long) LONGS.get(source, to - 8));
   }
 
+  /** Hashes a value of a batch, which must not be null. */
+  public static long hash(Batch batch, int i, boolean text) {
+    Dictionary entries = batch.dictionary;
+    return text
+        ? hash(entries.bytes(), entries.start(batch.code(i)), entries.end(batch.code(i)))
+        : mix(batch.values[i]);
+  }
+
   /** Spreads the bits of a long, one to one. */
   public static long mix(long value) {
     long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;

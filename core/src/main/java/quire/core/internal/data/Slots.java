@@ -1,7 +1,9 @@
 package quire.core.internal.data;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import quire.core.DataType;
 
 /**
@@ -22,6 +24,9 @@ public final class Slots {
   public static final int NARROW_DIGITS = 18;
 
   private static final long NAN = bits(Double.NaN);
+
+  private static final VarHandle HALVES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private Slots() {}
 
@@ -102,13 +107,24 @@ public final class Slots {
 
   /** Returns the bytes of a wide decimal, whose unscaled value has at most 38 digits. */
   public static byte[] wideBytes(BigInteger unscaled) {
-    byte[] bytes =
-        ByteBuffer.allocate(16)
-            .putLong(unscaled.shiftRight(64).longValue())
-            .putLong(unscaled.longValue())
-            .array();
-    bytes[0] ^= Byte.MIN_VALUE;
+    byte[] bytes = new byte[16];
+    putWide(bytes, 0, unscaled.shiftRight(64).longValue(), unscaled.longValue());
     return bytes;
+  }
+
+  static void putWide(byte[] bytes, int at, long high, long low) {
+    HALVES.set(bytes, at, high ^ Long.MIN_VALUE);
+    HALVES.set(bytes, at + 8, low);
+  }
+
+  /** Returns the upper 64 bits of a wide decimal's unscaled value. */
+  public static long high(Dictionary dictionary, int code) {
+    return (long) HALVES.get(dictionary.bytes(), dictionary.start(code)) ^ Long.MIN_VALUE;
+  }
+
+  /** Returns the lower 64 bits of a wide decimal's unscaled value. */
+  public static long low(Dictionary dictionary, int code) {
+    return (long) HALVES.get(dictionary.bytes(), dictionary.start(code) + 8);
   }
 
   /** Returns the unscaled value of a wide decimal. */

@@ -141,7 +141,7 @@ public final class Values {
   }
 
   /** Half a surrogate pair has no UTF-8 form, and would silently become a question mark. */
-  private static boolean isUnicode(String text) {
+  public static boolean isUnicode(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))
           && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {

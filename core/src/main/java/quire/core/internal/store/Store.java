@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.data.Dictionary;
@@ -35,6 +36,7 @@ public final class Store implements AutoCloseable {
   private static final int LEAST_FILE = 1 << 22;
   private static final int MOST_FILE = 1 << 28;
   private static final Ledger HEAP = new Ledger();
+  private static final LongAdder TOTAL = new LongAdder();
 
   private final AtomicLong heapBytes = new AtomicLong();
   private final AtomicLong fileBytes = new AtomicLong();
@@ -44,9 +46,15 @@ public final class Store implements AutoCloseable {
 
   private record ScratchFile(FileChannel channel, ByteBuffer mapping, int used) {}
 
+  /** Returns the bytes that all stores have ever been given. */
+  public static long totalBytes() {
+    return TOTAL.sum();
+  }
+
   /** Stores a copy of the first {@code length} bytes. */
   public Region put(byte[] bytes, int length) {
     int padded = (length + Region.SLACK + 7) & -8;
+    TOTAL.add(padded);
     if (reserve(padded)) {
       byte[] copy = Arrays.copyOf(bytes, padded);
       account(copy, padded);

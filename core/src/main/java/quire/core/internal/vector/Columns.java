@@ -83,6 +83,11 @@ public final class Columns {
         }
         return out;
       }
+
+      @Override
+      public boolean mayFail() {
+        return true;
+      }
     };
   }
 

@@ -28,6 +28,11 @@ public final class Filter {
             Page.visit(table, scan, (row, i) -> out.values[i] = test.test(row) ? 1 : 0);
             return out;
           }
+
+          @Override
+          public boolean mayFail() {
+            return true;
+          }
         });
   }
 

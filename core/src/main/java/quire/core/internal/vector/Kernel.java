@@ -30,6 +30,21 @@ public class Kernel extends Vector {
                     Stream.of(this.inputs).anyMatch(input -> input.summary().nulls())));
   }
 
+  /** Returns this as a kernel whose loop may throw. */
+  public Kernel failing() {
+    return new Kernel(type(), loop, inputs) {
+      @Override
+      public boolean mayFail() {
+        return true;
+      }
+    };
+  }
+
+  /** Returns this as a kernel whose loop may throw, if that is so. */
+  public Kernel failingIf(boolean mayThrow) {
+    return mayThrow ? failing() : this;
+  }
+
   /**
    * Applies a function to each slot that is not null. Simple, but slower than a loop of its own.
    */

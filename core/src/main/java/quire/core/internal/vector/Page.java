@@ -77,7 +77,7 @@ public final class Page {
     if (batch == null) {
       synchronized (this) {
         Vector vector = vectors.get(column);
-        batch = scan.fits(List.of(vector)) ? scan.read(vector) : new Batch();
+        batch = scan.fits(() -> scan.read(vector)) ? scan.read(vector) : new Batch();
         batches.set(column, batch);
         columnsRead.incrementAndGet();
       }

@@ -1,5 +1,6 @@
 package quire.core.internal.vector;
 
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
@@ -38,9 +39,11 @@ public final class Scan {
   private int from;
   private int count;
   private int end;
+  private int reached;
   private int step;
   private int[] rows = new int[0];
   private int[] shifted = rows;
+  private int[] narrowed = rows;
   private boolean run = true;
   private long measured = -1;
   private int least;
@@ -85,6 +88,52 @@ public final class Scan {
         : this;
   }
 
+  /**
+   * Moves to some of these rows, which must ascend. The rows that are left need not be read again
+   * from the carried vectors.
+   *
+   * @param kept the slots of the rows to stay on, ascending, and at least one
+   */
+  public void narrow(int[] kept, int size, List<Vector> carried) {
+    // A batch that is shared by two vectors is picked from before its owner compacts it.
+    for (int pass = 0; pass < 2; pass++) {
+      for (int v = 0; v < carried.size(); v++) {
+        Slot slot = slots.get(carried.get(v));
+        if (slot != null && slot.stamp == stamp && slot.result.dictionary.isShared()) {
+          if (slot.result != slot.own) {
+            slot.result = slot.own.pick(slot.result, kept, size);
+            slot.stamp++;
+          } else if (pass == 1) {
+            slot.own.keep(kept, size);
+            slot.stamp++;
+          }
+        }
+      }
+    }
+    if (narrowed.length < size) {
+      narrowed = new int[count];
+    }
+    int[] target = narrowed;
+    if (run) {
+      for (int i = 0, first = from; i < size; i++) {
+        target[i] = first + kept[i];
+      }
+    } else {
+      int[] source = rows;
+      for (int i = 0; i < size; i++) {
+        target[i] = source[kept[i]];
+      }
+    }
+    seek(target, size).within(target[0], target[size - 1]);
+  }
+
+  /** Returns a new scan on the rows in the first {@code size} of some slots of this one. */
+  public Scan at(int[] chosen, int size) {
+    int[] positions = new int[size];
+    Arrays.setAll(positions, i -> row(chosen[i]));
+    return new Scan().seek(positions, size);
+  }
+
   /** Tells the least and the greatest of the listed rows, which saves looking for them. */
   public Scan within(int low, int high) {
     least = low;
@@ -99,17 +148,18 @@ public final class Scan {
   public Scan over(int first, int last) {
     end = last;
     step = Tuning.batch();
+    reached = first;
     return seek(first, 0);
   }
 
   /** Moves to the next batch of rows, if there is one. Throws if the work was interrupted. */
   public boolean next() {
-    int first = from + count;
-    if (first >= end) {
+    if (reached >= end) {
       return false;
     }
     Parallel.checkInterrupt();
-    seek(first, Math.min(step, end - first));
+    seek(reached, Math.min(step, end - reached));
+    reached += count;
     return true;
   }
 
@@ -118,24 +168,29 @@ public final class Scan {
    * are computed from very many others, so that the buffers stay small.
    */
   public boolean next(List<? extends Vector> wanted) {
+    return next(() -> wanted.forEach(this::read));
+  }
+
+  /** As {@link #next(List)}, with reads that may narrow the scan, and may be begun again. */
+  public boolean next(Runnable reads) {
+    int first = reached;
     if (!next()) {
       return false;
     }
     step = Math.min(Tuning.batch(), 2 * step);
-    while (!fits(wanted)) {
-      step = Math.max(1, count / 4);
-      seek(from, step);
+    while (!fits(reads)) {
+      step = Math.max(1, (reached - first) / 4);
+      seek(first, step);
+      reached = first + step;
     }
     return true;
   }
 
-  /** Reads some vectors, unless these rows are too many for that. */
-  boolean fits(List<? extends Vector> wanted) {
+  /** Does some reads, unless these rows are too many for that. */
+  boolean fits(Runnable reads) {
     boolean before = BatchTooLarge.expect(count > 1);
     try {
-      for (Vector vector : wanted) {
-        read(vector);
-      }
+      reads.run();
       return true;
     } catch (BatchTooLarge e) {
       // What was being updated may be half done.

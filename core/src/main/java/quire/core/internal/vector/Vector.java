@@ -18,23 +18,48 @@ public abstract class Vector {
 
   private final DataType type;
   private final int depth;
+  private final boolean inputMayFail;
   private final Object routeKey = new Object();
 
   /** Creates a vector that is computed from {@code inputs}. */
   protected Vector(DataType type, Vector... inputs) {
     int deepest = 0;
+    boolean risky = false;
     for (Vector input : inputs) {
-      deepest = Math.max(deepest, input.depth);
+      deepest = Math.max(deepest, input.depth());
+      risky |= input.mayFail();
     }
-    // A verb that was accepted may need a few more steps of its own when it is computed.
-    if (deepest >= MAX_DEPTH && (deepest >= MAX_DEPTH + 64 || !Parallel.isNested())) {
+    // A verb that was accepted may need more steps of its own when it is computed.
+    if (deepest >= MAX_DEPTH && !Parallel.isNested()) {
+      checkDepth(deepest + 1);
+    }
+    this.type = type;
+    this.depth = deepest + 1;
+    inputMayFail = risky;
+  }
+
+  /** Returns a number of steps from a source, or refuses it. */
+  public static int checkDepth(int steps) {
+    if (steps > MAX_DEPTH) {
       throw new QuireException(
           "A column may be at most "
               + MAX_DEPTH
               + " lazy steps from its source; call materialize() along the way");
     }
-    this.type = type;
-    this.depth = deepest + 1;
+    return steps;
+  }
+
+  /** Returns the most steps that lie between this and a source, itself included. */
+  public int depth() {
+    return depth;
+  }
+
+  /**
+   * Returns whether some value may be an error, or calls a user's code. The optimiser shows such a
+   * vector no row that the verbs as written would not. Damage to a file does not count.
+   */
+  public boolean mayFail() {
+    return inputMayFail;
   }
 
   public final DataType type() {

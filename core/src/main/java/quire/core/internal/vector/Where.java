@@ -2,6 +2,9 @@ package quire.core.internal.vector;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
@@ -10,41 +13,97 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Gate;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
-import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
 
 /**
- * The numbers of the rows where a condition is true. It grows on demand, doubling the rows it has
- * looked at, and does not read a zone that settles the condition.
+ * The numbers of the rows that pass the stages of a pipeline. It grows on demand, doubling the rows
+ * it has looked at, and does not read a zone that settles a condition.
  */
 public final class Where extends Vector implements Extent {
-  private record Progress(List<Run> runs, Stored found, int scanned, boolean complete) {}
+  /**
+   * What has been found in the first rows.
+   *
+   * @param blocks for each block with a row that passes, a run of each column
+   * @param columns the numbers of the rows, and then the values of each kept vector
+   * @param stages what is left to run, or null at the end, which lets go of a join's tables
+   */
+  private record Progress(
+      List<List<Run>> blocks, List<Stored> columns, int scanned, @Nullable Stages stages) {
+    static Progress of(List<List<Run>> blocks, int width, int scanned, @Nullable Stages stages) {
+      List<Stored> columns =
+          IntStream.range(0, width)
+              .mapToObj(
+                  k -> new Stored(DataType.LONG, blocks.stream().map(runs -> runs.get(k)).toList()))
+              .toList();
+      return new Progress(blocks, columns, scanned, stages);
+    }
 
-  private final Vector condition;
+    Stored found() {
+      return columns.get(0);
+    }
+  }
+
   private final Extent source;
+  private final boolean patient;
   private final Gate gate = new Gate();
-  private volatile Progress progress =
-      new Progress(List.of(), new Stored(DataType.LONG, List.of()), 0, false);
+  private final LongAdder skipped = new LongAdder();
+  private volatile Progress progress;
 
   public Where(Vector condition, Extent source) {
-    super(DataType.LONG, condition);
-    this.condition = condition;
+    this(Stages.of(condition), source, false);
+  }
+
+  /**
+   * Creates the index of a pipeline.
+   *
+   * @param patient whether an error in a row past those that are asked for waits until it is asked
+   *     for. How far a pipeline looks ahead depends on its plan, which must not add errors.
+   */
+  public Where(Stages stages, Extent source, boolean patient) {
+    super(DataType.LONG, stages.conditions().toArray(Vector[]::new));
     this.source = source;
+    this.patient = patient;
+    progress = Progress.of(List.of(), 1 + stages.kept().size(), 0, stages);
   }
 
   /** Returns all the rows, of the first {@code rows}, where a condition is true. */
   public static Stored all(Vector condition, int rows) {
-    return new Where(condition, Extent.of(rows)).reach(Integer.MAX_VALUE);
+    return new Where(condition, Extent.of(rows)).reach(Integer.MAX_VALUE).found();
+  }
+
+  /** Returns the values of a kept vector in the rows that pass. */
+  public Vector kept(int position) {
+    return new Vector(DataType.LONG, this) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        return scan.read(reach(scan).columns.get(1 + position));
+      }
+
+      @Override
+      public Zone summary() {
+        return isKnown() ? progress.columns.get(1 + position).summary() : Zone.UNKNOWN;
+      }
+
+      @Override
+      public boolean isAtHand() {
+        return isKnown();
+      }
+    };
+  }
+
+  /** Returns how many rows zones have ruled out so far. */
+  public long skippedRows() {
+    return skipped.sum();
   }
 
   @Override
   public int atMost(int limit) {
-    return Math.min(limit, reach(limit).size());
+    return Math.min(limit, reach(limit).found().size());
   }
 
   @Override
   public boolean isKnown() {
-    return progress.complete;
+    return progress.stages == null;
   }
 
   @Override
@@ -57,6 +116,12 @@ public final class Where extends Vector implements Extent {
     return true;
   }
 
+  /** A condition fails when the size is asked for, and never in a row that is known to be there. */
+  @Override
+  public boolean mayFail() {
+    return false;
+  }
+
   @Override
   public Zone summary() {
     return Zone.UNKNOWN.withNulls(false);
@@ -64,18 +129,12 @@ public final class Where extends Vector implements Extent {
 
   @Override
   protected Batch fill(Scan scan, Batch out) {
-    int needed = 0;
-    if (!isKnown()) {
-      for (int i = scan.isRun() ? out.size - 1 : 0; i < out.size; i++) {
-        needed = Math.max(needed, scan.row(i) + 1);
-      }
-    }
-    return scan.read(reach(needed));
+    return scan.read(reach(scan).found());
   }
 
   /** Returns a source's zone as it lies among the kept rows, as far as those have been found. */
   Zone zoneOf(Vector values, int row, boolean open) {
-    Stored found = progress.found;
+    Stored found = progress.found();
     if (row >= found.size()) {
       return Zone.UNKNOWN;
     }
@@ -83,80 +142,61 @@ public final class Where extends Vector implements Extent {
     return zone.endingAt(Search.firstAbove(found, zone.end() - 1L, row + 1, found.size(), row + 1));
   }
 
-  private Stored reach(int size) {
+  private Progress reach(Scan scan) {
+    return reach(isKnown() ? 0 : scan.greatest() + 1);
+  }
+
+  private Progress reach(int size) {
     Progress now = progress;
-    while (!now.complete && now.found.size() < size) {
+    while (now.stages != null && now.found().size() < size) {
       Progress known = now;
       now = gate.pass(() -> grow(known, size));
     }
-    return now.found;
+    return now;
   }
 
   private Progress grow(Progress known, int size) {
-    if (progress.scanned == known.scanned && !progress.complete) {
+    Stages stages = progress.stages;
+    if (stages != null && progress.scanned == known.scanned) {
       int from = known.scanned;
-      long least = Math.max((long) from + size - known.found.size(), Tuning.batch());
-      int wanted = (int) Math.min(Integer.MAX_VALUE, Math.max(least, 2L * from));
-      int to = source.atMost(wanted);
-      Layout parts = Layout.blocks(to - from);
-      List<Run> runs = new ArrayList<>(known.runs);
-      try (Store store = new Store()) {
-        Parallel.<List<Run>>ordered(
-            "filtering",
-            parts.parts(),
-            Integer.MAX_VALUE,
-            () -> {
-              Finder finder = new Finder(store);
-              return part -> finder.find(from + parts.start(part), from + parts.end(part));
-            },
-            runs::addAll);
+      // Each of the rows that are missing takes at least one row of the source.
+      long needed = (long) from + size - known.found().size();
+      int wanted =
+          (int) Math.min(Integer.MAX_VALUE, Math.max(Math.max(needed, Tuning.batch()), 2L * from));
+      while (progress.scanned == from && !isKnown()) {
+        try {
+          progress = advance(known, stages, wanted);
+        } catch (RuntimeException e) {
+          Parallel.checkInterrupt();
+          if (!patient || wanted <= needed) {
+            throw e;
+          }
+          wanted = (int) ((needed + wanted) / 2);
+        }
       }
-      boolean complete =
-          to < wanted || to == Integer.MAX_VALUE || (source.isKnown() && to == source.size());
-      progress = new Progress(runs, new Stored(DataType.LONG, runs), to, complete);
     }
     return progress;
   }
 
-  /** One thread's buffers. */
-  private final class Finder {
-    private final Store store;
-    private final Scan scan = new Scan();
-    private final Batch found = new Batch();
-    private final RunEncoder encoder = new RunEncoder();
-
-    Finder(Store store) {
-      this.store = store;
+  private Progress advance(Progress known, Stages stages, int wanted) {
+    int from = known.scanned;
+    int to = source.atMost(wanted);
+    Layout parts = Layout.blocks(to - from);
+    List<List<Run>> blocks = new ArrayList<>(known.blocks);
+    try (Store store = new Store()) {
+      Parallel.<List<Run>>ordered(
+          "filtering",
+          parts.parts(),
+          Integer.MAX_VALUE,
+          () -> {
+            Sieve sieve = new Sieve(stages, store, skipped);
+            return part -> sieve.find(from + parts.start(part), from + parts.end(part));
+          },
+          blocks::add);
     }
-
-    List<Run> find(int from, int to) {
-      long[] rows = found.reset(to - from).values;
-      int count = 0;
-      for (int row = from; row < to; ) {
-        Zone zone = condition.zone(row, false);
-        if (zone.mayBeTrue()) {
-          zone = condition.zone(row, true);
-        }
-        int end = Math.min(to, zone.end());
-        if (zone.mayBeTrue()) {
-          for (scan.over(row, end); scan.next(List.of(condition)); ) {
-            count = append(scan.read(condition), scan.from(), rows, count);
-          }
-        }
-        row = end;
-      }
-      found.size = count;
-      return count == 0 ? List.of() : List.of(encoder.store(DataType.LONG, found, null, store));
-    }
-
-    private int append(Batch truth, int first, long[] rows, int at) {
-      long[] values = truth.values;
-      int count = at;
-      for (int i = 0; i < truth.size; i++) {
-        rows[count] = (long) first + i;
-        count += truth.isNull(i) ? 0 : (int) values[i];
-      }
-      return count;
-    }
+    blocks.removeIf(List::isEmpty);
+    boolean complete =
+        to < wanted || to == Integer.MAX_VALUE || (source.isKnown() && to == source.size());
+    return Progress.of(blocks, known.columns.size(), to, complete ? null : stages);
   }
 }

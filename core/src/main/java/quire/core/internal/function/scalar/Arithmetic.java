@@ -51,20 +51,29 @@ public enum Arithmetic {
 
   private Vector checked(DataType type, Named a, Named b) {
     return new Kernel(
-        type,
-        (in, out) -> {
-          if (!tryLongs(in[0].values, in[1].values, out.values, out.size)) {
-            for (int i = 0; i < out.size; i++) {
-              try {
-                out.values[i] = out.isNull(i) ? 0 : exact(in[0].values[i], in[1].values[i]);
-              } catch (ArithmeticException e) {
-                throw failure(type, a, b, in, i);
+            type,
+            (in, out) -> {
+              if (!tryLongs(in[0].values, in[1].values, out.values, out.size)) {
+                for (int i = 0; i < out.size; i++) {
+                  try {
+                    out.values[i] = out.isNull(i) ? 0 : exact(in[0].values[i], in[1].values[i]);
+                  } catch (ArithmeticException e) {
+                    throw failure(type, a, b, in, i);
+                  }
+                }
               }
-            }
-          }
-        },
-        a.vector(),
-        b.vector());
+            },
+            a.vector(),
+            b.vector())
+        .failingIf(mayFail(type, a, b));
+  }
+
+  /** A decimal type has room for every result, and a LONG for those of smaller integers. */
+  private boolean mayFail(DataType type, Named a, Named b) {
+    if (divides()) {
+      return !(b.vector() instanceof Constant divisor && divisor.batch().values[0] > 0);
+    }
+    return type.isInteger() && (a.type().equals(type) || b.type().equals(type));
   }
 
   /** Computes every slot, nulls too, and returns false if any may have overflowed. */
@@ -179,21 +188,29 @@ public enum Arithmetic {
           ? checked(type, a, b)
           : checked(type, a.with(Casts.exact(a, type)), b.with(Casts.exact(b, type)));
     }
-    return new Kernel(
-        type,
-        (in, out) -> {
-          for (int i = 0; i < out.size; i++) {
-            if (!out.isNull(i)) {
-              BigDecimal y = Values.decimal(right, in[1], i);
-              if ((divides() && y.signum() == 0)
-                  || !Values.trySet(type, out, i, decimal(Values.decimal(left, in[0], i), y))) {
-                throw failure(type, a, b, in, i);
-              }
-            }
+    Decimals.Fallback one =
+        (in, out, i) -> {
+          BigDecimal y = Decimals.value(right, in[1], i);
+          if ((divides() && y.signum() == 0)
+              || !Values.trySet(type, out, i, decimal(Decimals.value(left, in[0], i), y))) {
+            throw failure(type, a, b, in, i);
           }
-        },
-        a.vector(),
-        b.vector());
+        };
+    if (!divides()) {
+      return Decimals.apply(this, type, a.vector(), b.vector(), precision > type.precision(), one);
+    }
+    return new Kernel(
+            type,
+            (in, out) -> {
+              for (int i = 0; i < out.size; i++) {
+                if (!out.isNull(i)) {
+                  one.apply(in, out, i);
+                }
+              }
+            },
+            a.vector(),
+            b.vector())
+        .failing();
   }
 
   private BigDecimal decimal(BigDecimal a, BigDecimal b) {
@@ -211,8 +228,8 @@ public enum Arithmetic {
   }
 
   private QuireException failure(DataType type, Named a, Named b, Batch[] in, int i) {
-    BigDecimal x = Values.decimal(a.type(), in[0], i);
-    BigDecimal y = Values.decimal(b.type(), in[1], i);
+    BigDecimal x = Decimals.value(a.type(), in[0], i);
+    BigDecimal y = Decimals.value(b.type(), in[1], i);
     return new QuireException(
         (divides() && y.signum() == 0 ? "Division by zero" : type + " overflow")
             + " in "

@@ -16,6 +16,9 @@ import quire.core.internal.vector.Vector;
 
 /** Chooses among several values, row by row. */
 public final class Cases {
+  // Up to this many conditions, choices in one another are quicker.
+  private static final int MOST_NESTED = 16;
+
   private Cases() {}
 
   /**
@@ -102,6 +105,9 @@ public final class Cases {
   }
 
   private static Vector chain(List<Vector> conditions, List<Vector> sides) {
+    if (conditions.size() > MOST_NESTED) {
+      return Branches.pick(Branches.firstTrue(conditions), sides);
+    }
     Vector result = sides.get(conditions.size());
     for (int i = conditions.size() - 1; i >= 0; i--) {
       result = new Choice(conditions.get(i), sides.get(i), result);

@@ -34,21 +34,20 @@ public final class Casts {
       return fold(DataType.DOUBLE, (in, out) -> longsToDoubles(in[0].values, out), vector);
     }
     double unit = Math.pow(10, from.scale());
-    boolean narrow = !Slots.isText(from);
-    return fold(
-        DataType.DOUBLE,
+    Kernel.Loop loop =
         (in, out) -> {
+          // Where both numbers are exact as doubles, their quotient is correctly rounded.
+          boolean longs = Decimals.areLongs(in[0]);
           for (int i = 0; i < out.size; i++) {
-            if (!out.isNull(i)) {
-              long slot = in[0].values[i];
-              // Both numbers are exact as doubles, so their quotient is correctly rounded.
-              boolean exact = narrow && Math.abs(slot) < 1L << 53;
-              out.values[i] =
-                  Slots.bits(exact ? (double) slot / unit : Values.real(from, in[0], i));
+            long slot = in[0].values[i];
+            if (longs && from.scale() <= 22 && (slot + (1L << 53)) >>> 54 == 0) {
+              out.values[i] = Slots.bits((double) slot / unit);
+            } else if (!out.isNull(i)) {
+              out.values[i] = Slots.bits(Decimals.value(from, in[0], i).doubleValue());
             }
           }
-        },
-        vector);
+        };
+    return fold(new Kernel(DataType.DOUBLE, loop, Decimals.compact(vector)), vector);
   }
 
   /**
@@ -76,15 +75,19 @@ public final class Casts {
     if (from.isTemporal() && from.kind() == to.kind() && to.scale() > from.scale()) {
       return scale(column, to, 1000);
     }
+    boolean lossless = Types.widen(from, to).filter(to::equals).isPresent();
+
+    if (lossless && Types.isExact(from) && Slots.isText(to)) {
+      return fold(Decimals.widen(vector, to), vector);
+    }
     Field field = column.field().withType(to);
-    return fold(
-        to,
+    Kernel.Loop loop =
         (in, out) -> {
           for (int i = 0; i < out.size; i++) {
             Values.set(field, out, i, Values.get(from, in[0], i));
           }
-        },
-        vector);
+        };
+    return fold(new Kernel(to, loop, vector).failingIf(!lossless), vector);
   }
 
   /** Returns the same slots under another type that gives them the same order. */
@@ -126,8 +129,7 @@ public final class Casts {
   private static Vector scale(Named column, DataType to, long factor) {
     long least = Slots.min(to) / factor;
     long most = Slots.max(to) / factor;
-    return fold(
-        to,
+    Kernel.Loop loop =
         (in, out) -> {
           for (int i = 0; i < out.size; i++) {
             long slot = in[0].values[i];
@@ -142,13 +144,18 @@ public final class Casts {
             }
             out.values[i] = slot * factor;
           }
-        },
-        column.vector());
+        };
+    boolean mayOverflow = Slots.max(column.type()) > most || Slots.min(column.type()) < least;
+    return fold(new Kernel(to, loop, column.vector()).failingIf(mayOverflow), column.vector());
   }
 
   /** Returns a kernel, or its one value if the input is a constant. */
   private static Vector fold(DataType type, Kernel.Loop loop, Vector input) {
-    Vector kernel = new Kernel(type, loop, input);
+    return fold(new Kernel(type, loop, input), input);
+  }
+
+  private static Vector fold(Vector kernel, Vector input) {
+    DataType type = kernel.type();
     return input instanceof Constant
         ? new Constant(type, Values.get(type, new Scan().seek(0, 1).read(kernel), 0))
         : kernel;

@@ -65,8 +65,7 @@ public final class Choice extends Vector {
       all = scan.read(side);
     } catch (RuntimeException e) {
       int[] slots = IntStream.range(0, out.size).filter(i -> truth[i] == wanted).toArray();
-      Batch some =
-          new Scan().seek(IntStream.of(slots).map(scan::row).toArray(), slots.length).read(side);
+      Batch some = scan.at(slots, slots.length).read(side);
       for (int i = 0; i < slots.length; i++) {
         out.copy(slots[i], some, i);
       }

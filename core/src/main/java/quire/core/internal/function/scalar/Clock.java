@@ -115,6 +115,11 @@ public record Clock(Named column, ZoneId zone) {
             ? Zone.of(all.nulls(), year(all.min()), year(all.max()))
             : Zone.of(all.nulls(), range.getMinimum(), range.getMaximum());
       }
+
+      @Override
+      public boolean mayFail() {
+        return !calendar.equals(IsoChronology.INSTANCE) || super.mayFail();
+      }
     };
   }
 
@@ -173,27 +178,28 @@ public record Clock(Named column, ZoneId zone) {
     }
     Vector walls = new Clock(column.with(toDateTime()), ZoneOffset.UTC).truncate(step);
     return new Kernel(
-        column.type(),
-        (in, out) -> {
-          for (int i = 0; i < out.size; i++) {
-            if (!out.isNull(i)) {
-              LocalDateTime wall =
-                  LocalDateTime.ofInstant(
-                      Values.instant(walls.type(), in[1].values[i]), ZoneOffset.UTC);
-              Instant moment = Values.instant(column.type(), in[0].values[i]);
-              ZoneOffsetTransition change = zone.getRules().getTransition(wall);
-              out.values[i] =
-                  Values.slot(
-                      column.type(),
-                      change != null && change.isGap()
-                          ? change.getInstant()
-                          : ZonedDateTime.ofLocal(wall, zone, zone.getRules().getOffset(moment))
-                              .toInstant());
-            }
-          }
-        },
-        column.vector(),
-        walls);
+            column.type(),
+            (in, out) -> {
+              for (int i = 0; i < out.size; i++) {
+                if (!out.isNull(i)) {
+                  LocalDateTime wall =
+                      LocalDateTime.ofInstant(
+                          Values.instant(walls.type(), in[1].values[i]), ZoneOffset.UTC);
+                  Instant moment = Values.instant(column.type(), in[0].values[i]);
+                  ZoneOffsetTransition change = zone.getRules().getTransition(wall);
+                  out.values[i] =
+                      Values.slot(
+                          column.type(),
+                          change != null && change.isGap()
+                              ? change.getInstant()
+                              : ZonedDateTime.ofLocal(wall, zone, zone.getRules().getOffset(moment))
+                                  .toInstant());
+                }
+              }
+            },
+            column.vector(),
+            walls)
+        .failing();
   }
 
   /** Adds a Period, which follows the calendar and the zone's clock, or a Duration. */
@@ -231,25 +237,28 @@ public record Clock(Named column, ZoneId zone) {
           "Column '" + column.name() + "' is " + type + " and cannot be counted in " + unit);
     }
     return new Kernel(
-        DataType.LONG,
-        (in, out) -> {
-          for (int i = 0; i < out.size; i++) {
-            if (!out.isNull(i)) {
-              Temporal from = zoned(requireNonNull(Values.get(type, in[0], i)));
-              try {
-                out.values[i] =
-                    inCalendar(from, calendar)
-                        .until(
-                            inCalendar(zoned(requireNonNull(Values.get(type, in[1], i))), calendar),
-                            unit);
-              } catch (DateTimeException | ArithmeticException e) {
-                throw failure("is too far from '" + end.name() + "' to count in " + unit, from, e);
+            DataType.LONG,
+            (in, out) -> {
+              for (int i = 0; i < out.size; i++) {
+                if (!out.isNull(i)) {
+                  Temporal from = zoned(requireNonNull(Values.get(type, in[0], i)));
+                  try {
+                    out.values[i] =
+                        inCalendar(from, calendar)
+                            .until(
+                                inCalendar(
+                                    zoned(requireNonNull(Values.get(type, in[1], i))), calendar),
+                                unit);
+                  } catch (DateTimeException | ArithmeticException e) {
+                    throw failure(
+                        "is too far from '" + end.name() + "' to count in " + unit, from, e);
+                  }
+                }
               }
-            }
-          }
-        },
-        both.get(0),
-        both.get(1));
+            },
+            both.get(0),
+            both.get(1))
+        .failing();
   }
 
   /** Writes each value by a {@link DateTimeFormatter} pattern, with English names. */

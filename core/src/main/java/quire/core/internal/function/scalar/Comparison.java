@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Slots;
@@ -19,6 +20,7 @@ import quire.core.internal.vector.Named;
 import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.View;
 
 /**
  * The comparisons, in the order that sorting uses: the zeros are equal, and NaN equals itself and
@@ -65,7 +67,7 @@ public enum Comparison {
 
   /** Compares two vectors of one type. */
   public Vector of(Vector a, Vector b) {
-    return new Compare(a, b);
+    return new Compare(a, View.behind(b) instanceof Constant constant ? constant : b);
   }
 
   /**

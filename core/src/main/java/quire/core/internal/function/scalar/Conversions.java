@@ -117,24 +117,25 @@ public final class Conversions {
 
   private static Vector checked(Named column, DataType to, boolean lenient, Attempt attempt) {
     return new PerValue(
-        to,
-        column.vector(),
-        (in, i, out, j) -> {
-          if (!attempt.convert(in, i, out, j)) {
-            if (!lenient) {
-              throw new QuireException(
-                  "The value "
-                      + Spans.show(Texts.of(Values.get(column.type(), in, i)))
-                      + " of '"
-                      + column.name()
-                      + "' does not convert to "
-                      + to
-                      + " exactly; "
-                      + (column.type().isNumeric() ? "round it first, or " : "")
-                      + "the forms that start with try give null instead");
-            }
-            out.setNull(j);
-          }
-        });
+            to,
+            column.vector(),
+            (in, i, out, j) -> {
+              if (!attempt.convert(in, i, out, j)) {
+                if (!lenient) {
+                  throw new QuireException(
+                      "The value "
+                          + Spans.show(Texts.of(Values.get(column.type(), in, i)))
+                          + " of '"
+                          + column.name()
+                          + "' does not convert to "
+                          + to
+                          + " exactly; "
+                          + (column.type().isNumeric() ? "round it first, or " : "")
+                          + "the forms that start with try give null instead");
+                }
+                out.setNull(j);
+              }
+            })
+        .failingIf(!lenient && !to.equals(DataType.STRING));
   }
 }

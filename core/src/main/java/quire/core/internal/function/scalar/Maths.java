@@ -24,7 +24,7 @@ public final class Maths {
   private Maths() {}
 
   /** Applies a function to each value as a double. */
-  public static Vector real(Named column, DoubleUnaryOperator function) {
+  public static Kernel real(Named column, DoubleUnaryOperator function) {
     return Kernel.ofLongs(
         DataType.DOUBLE,
         reals(column),
@@ -60,14 +60,15 @@ public final class Maths {
       return PerValue.of(column, type, value -> ((BigDecimal) value).abs());
     }
     return Kernel.ofLongs(
-        type.isInteger() ? DataType.LONG : type,
-        column.vector(),
-        slot -> {
-          if (slot == Long.MIN_VALUE) {
-            throw new QuireException("LONG overflow in abs of " + column.name() + ": " + slot);
-          }
-          return Math.abs(slot);
-        });
+            type.isInteger() ? DataType.LONG : type,
+            column.vector(),
+            slot -> {
+              if (slot == Long.MIN_VALUE) {
+                throw new QuireException("LONG overflow in abs of " + column.name() + ": " + slot);
+              }
+              return Math.abs(slot);
+            })
+        .failingIf(type.equals(DataType.LONG));
   }
 
   /** Returns -1, 0 or 1: a DOUBLE of a floating value, so that NaN stays, and otherwise a LONG. */

@@ -9,6 +9,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
@@ -47,8 +48,12 @@ public final class Membership extends Vector {
   }
 
   /** Tests a column against constants, none of them null. */
-  public static Vector of(Named column, List<Named> literals) {
-    return new Membership(column, literals);
+  public static Vector of(Named column, List<?> values) {
+    return new Membership(
+        column,
+        values.stream()
+            .map(value -> Named.of("literal", new Constant(Values.typeOf(value), value)))
+            .toList());
   }
 
   @Override

@@ -47,16 +47,32 @@ public final class PerValue extends Vector {
 
   private final Vector source;
   private final Rule rule;
+  private final boolean throwing;
   private final Once<Optional<Answers>> answers = new Once<>(this::answerAll);
 
   public PerValue(DataType type, Vector source, Rule rule) {
+    this(type, source, rule, true);
+  }
+
+  private PerValue(DataType type, Vector source, Rule rule, boolean throwing) {
     super(type, source);
     this.source = source;
     this.rule = rule;
+    this.throwing = throwing;
+  }
+
+  /** Returns this with word of whether its rule may throw, which is otherwise assumed. */
+  public PerValue failingIf(boolean mayThrow) {
+    return new PerValue(type(), source, rule, mayThrow);
+  }
+
+  @Override
+  public boolean mayFail() {
+    return throwing || super.mayFail();
   }
 
   /** Applies a function to boxed values. A result that the type cannot hold is an error. */
-  public static Vector of(
+  public static PerValue of(
       Named column, DataType type, Function<Object, ? extends @Nullable Object> function) {
     Field field = column.field().withType(type);
     DataType from = column.type();

@@ -24,6 +24,11 @@ public final class RowFunction {
         Page.visit(table, scan, (row, i) -> Values.set(field, out, i, function.apply(row)));
         return out;
       }
+
+      @Override
+      public boolean mayFail() {
+        return true;
+      }
     };
   }
 }

@@ -129,27 +129,28 @@ public final class Steps {
   /** Returns the bucket of each time. */
   public Vector buckets(Vector times) {
     return new Kernel(
-        DataType.LONG,
-        (in, out) -> {
-          long bucket = 0;
-          long from = 0;
-          long to = 0;
-          for (int i = 0; i < out.size; i++) {
-            long slot = in[0].values[i];
-            if ((slot < from || slot >= to) && !out.isNull(i)) {
-              bucket = bucketOf(slot);
-              from = start(bucket);
-              to = length == 0 ? start(bucket + 1) : from + length;
-            }
-            out.values[i] = bucket;
-          }
-        },
-        times);
+            DataType.LONG,
+            (in, out) -> {
+              long bucket = 0;
+              long from = 0;
+              long to = 0;
+              for (int i = 0; i < out.size; i++) {
+                long slot = in[0].values[i];
+                if ((slot < from || slot >= to) && !out.isNull(i)) {
+                  bucket = bucketOf(slot);
+                  from = start(bucket);
+                  to = length == 0 ? start(bucket + 1) : from + length;
+                }
+                out.values[i] = bucket;
+              }
+            },
+            times)
+        .failing();
   }
 
   /** Returns the first moment of each bucket. */
   public Vector starts(Vector buckets) {
-    return Kernel.ofLongs(time.type(), buckets, this::start);
+    return Kernel.ofLongs(time.type(), buckets, this::start).failing();
   }
 
   private long bucketOf(long slot) {

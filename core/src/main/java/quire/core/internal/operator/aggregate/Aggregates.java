@@ -12,6 +12,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.function.scalar.Choice;
+import quire.core.internal.function.scalar.Decimals;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
@@ -51,7 +52,13 @@ public final class Aggregates {
         from.kind() == DataType.Kind.DECIMAL
             ? DataType.decimal(DataType.MAX_PRECISION, from.scale())
             : DataType.LONG;
-    return of(type, column, (pass, values) -> pass.orNull(ExactSum.of(column, type)));
+    return of(
+        type,
+        column,
+        (pass, values) ->
+            Slots.isText(type) && ExactSum.fitsLong(values, pass.grouping().rows())
+                ? Decimals.ofLongs(type, pass.orNull(ExactSum.of(column, DataType.LONG)))
+                : pass.orNull(ExactSum.of(column, type)));
   }
 
   public static Aggregate mean(Named column) {

@@ -29,6 +29,7 @@ final class Best extends Accumulator {
         16 * width,
         width,
         List.of(keys, Sequence.ROWS),
+        input -> input,
         groups -> new Best(width, groups));
   }
 

@@ -22,12 +22,16 @@ public final class GroupBy {
   private final Table table;
   private final List<Named> keys;
   private final Once<Groups> groups;
+  private final Vector firstRows;
 
   /** Groups by keys that have the table's rows. With no keys, all rows are one group. */
   public GroupBy(Table table, List<Named> keys) {
     this.table = table;
     this.keys = keys;
     groups = new Once<>(() -> Groups.of(keyVectors(), table.size()));
+    firstRows =
+        new Deferred(
+            DataType.LONG, () -> groups().firstRows(), keyVectors().toArray(Vector[]::new));
   }
 
   public Table table() {
@@ -46,11 +50,6 @@ public final class GroupBy {
     return groups().grouping();
   }
 
-  /** Returns a row for each group: its keys, and then the summary. */
-  public Table aggregate(Summary summary) {
-    return withKeys(summary.of(new Aggregation(this::grouping)));
-  }
-
   /** Returns the keys of each group, beside other columns with a row for each group. */
   public Table withKeys(List<Named> columns) {
     return Named.table(
@@ -59,13 +58,13 @@ public final class GroupBy {
 
   /** Returns the keys of the groups that an index names. */
   public List<Named> keysAt(Vector index) {
-    Vector rows = Gather.of(firstRows(), index);
+    Vector rows = Gather.of(firstRows, index);
     return keys.stream().map(key -> key.with(Gather.of(key.vector(), rows))).toList();
   }
 
-  /** Returns the first row of each group. */
-  public Table firsts() {
-    return keys.isEmpty() ? table.head(1) : table.take(firstRows(), size());
+  /** Returns a column's value in the first row of each group. */
+  public Vector atFirstRows(Vector column) {
+    return Gather.of(column, firstRows);
   }
 
   /** Returns the first {@code count} rows of each group in the order of some keys. */
@@ -78,16 +77,12 @@ public final class GroupBy {
     return Aggregates.split(table, grouping());
   }
 
-  private Extent size() {
+  /** Returns the number of groups. */
+  public Extent size() {
     return keys.isEmpty() ? Extent.of(1) : Extent.lazy(() -> groups().count());
   }
 
   private List<Vector> keyVectors() {
     return keys.stream().map(Named::vector).toList();
-  }
-
-  private Vector firstRows() {
-    return new Deferred(
-        DataType.LONG, () -> groups().firstRows(), keyVectors().toArray(Vector[]::new));
   }
 }

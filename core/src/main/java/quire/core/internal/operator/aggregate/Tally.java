@@ -38,17 +38,19 @@ final class Tally {
    */
   Tally add(Scan scan, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
     Present present = scan.state(Present.class, Present.class, Present::new);
-    List<Vector> wanted =
-        Stream.concat(
-                Stream.of(ids), statistics.stream().flatMap(s -> s.inputs().stream()).map(source))
+    List<List<Vector>> forms =
+        statistics.stream()
+            .map(s -> s.inputs().stream().map(source).map(s.form()).toList())
             .toList();
+    List<Vector> wanted =
+        Stream.concat(Stream.of(ids), forms.stream().flatMap(List::stream)).toList();
     while (scan.next(wanted)) {
       long[] own = present.rebase(scan.read(ids), firstGroup);
       for (int s = 0; s < statistics.size(); s++) {
-        List<Vector> inputs = statistics.get(s).inputs();
-        if (s == 0 || !inputs.equals(statistics.get(s - 1).inputs())) {
+        List<Vector> inputs = forms.get(s);
+        if (s == 0 || !inputs.equals(forms.get(s - 1))) {
           Batch[] in = new Batch[inputs.size()];
-          Arrays.setAll(in, i -> scan.read(source.apply(inputs.get(i))));
+          Arrays.setAll(in, i -> scan.read(inputs.get(i)));
           present.select(own, in, scan.count());
         }
         accumulators.get(s).add(present.ids, present.in, present.count);

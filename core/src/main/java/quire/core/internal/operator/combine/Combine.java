@@ -32,7 +32,7 @@ public final class Combine {
     if (tables.size() == 1) {
       return tables.get(0);
     }
-    List<Field> fields = fields(tables, fillMissing);
+    List<Field> fields = fields(tables.stream().map(Table::schema).toList(), fillMissing);
     List<Table> parts = tables.stream().flatMap(table -> partsOf(table).stream()).toList();
     Stack stack = new Stack(parts);
     List<Vector> vectors = new ArrayList<>();
@@ -63,15 +63,16 @@ public final class Combine {
         : new Constant(field.type(), null);
   }
 
-  private static List<Field> fields(List<Table> tables, boolean fillMissing) {
+  /** Returns the fields of a stack of tables with these schemas, or throws if there is none. */
+  public static List<Field> fields(List<Schema> schemas, boolean fillMissing) {
     Map<String, Field> fields = new LinkedHashMap<>();
-    Schema first = tables.get(0).schema();
-    for (Table table : tables) {
+    Schema first = schemas.get(0);
+    for (Schema schema : schemas) {
       if (!fillMissing) {
-        requireAll(first, table.schema());
-        requireAll(table.schema(), first);
+        requireAll(first, schema);
+        requireAll(schema, first);
       }
-      for (Field field : table.schema().fields()) {
+      for (Field field : schema.fields()) {
         fields.merge(field.name(), field, Combine::widen);
       }
     }

@@ -8,6 +8,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.sort.Order;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Ascending;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Scan;
@@ -28,7 +29,7 @@ public final class Clusters {
   public Clusters(Grouping grouping, List<Vector> carried) {
     this.grouping = grouping;
     List<Vector> all = Stream.concat(Stream.of(grouping.ids()), carried.stream()).toList();
-    if (!grouping.isOrdered()) {
+    if (!grouping.isOrdered() && !Ascending.test(grouping.ids(), grouping.rows())) {
       all = Order.arrange(grouping.ids(), grouping.rows(), all);
     }
     ids = all.get(0);

@@ -22,14 +22,6 @@ import quire.core.internal.vector.Vector;
 public record Groups(Grouping grouping, Vector firstRows) {
   /** Groups rows by some keys. With no keys there is one group, even if there are no rows. */
   public static Groups of(List<Vector> keys, int rows) {
-    return of(keys, rows, rows);
-  }
-
-  /**
-   * Groups the first {@code rows} rows. The ids go on to row {@code all}: a later row has the id of
-   * its key, or null if no group has that. It may instead have the id of a key with a null in it.
-   */
-  public static Groups of(List<Vector> keys, int rows, int all) {
     if (keys.isEmpty()) {
       return new Groups(Grouping.whole(rows), Constant.of(0));
     }
@@ -38,24 +30,23 @@ public record Groups(Grouping grouping, Vector firstRows) {
     for (Vector key : keys) {
       Packed.Digit digit = Packed.Digit.of(key, false).orElse(null);
       if (digit == null) {
-        Groups own = byValue(OrderKeys.of(key), rows, all);
-        if (keys.size() == 1 || own.count() == all) {
+        Groups own = byValue(OrderKeys.of(key), rows);
+        if (keys.size() == 1 || own.count() == rows) {
           return own;
         }
-        digit = own.digit(all);
+        digit = own.digit();
       }
       if (!Packed.fit(digits, digit)) {
-        Groups soFar = packed(digits, rows, all);
-        if (soFar.count() == all) {
+        Groups soFar = packed(digits, rows);
+        if (soFar.count() == rows) {
           return soFar;
         }
         // Ids are computed from the keys before them, so with very many keys some must be stored.
-        digits =
-            new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored(all) : soFar).digit(all)));
+        digits = new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored() : soFar).digit()));
       }
-      digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows, all).digit(all));
+      digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows).digit());
     }
-    return packed(digits, rows, all);
+    return packed(digits, rows);
   }
 
   static Groups of(Vector ids, int rows, int count, Vector firstRows) {
@@ -70,23 +61,23 @@ public record Groups(Grouping grouping, Vector firstRows) {
     return grouping.ids();
   }
 
-  private Groups stored(int all) {
-    return of(Materializer.stored(ids(), all), grouping.rows(), count(), firstRows);
+  private Groups stored() {
+    return of(Materializer.stored(ids(), grouping.rows()), grouping.rows(), count(), firstRows);
   }
 
-  private Packed.Digit digit(int all) {
-    return Packed.Digit.of(new Bounded(ids(), count(), all > grouping.rows()), false).orElseThrow();
+  private Packed.Digit digit() {
+    return Packed.Digit.of(new Bounded(ids(), count(), false), false).orElseThrow();
   }
 
-  private static Groups packed(List<Packed.Digit> digits, int rows, int all) {
+  private static Groups packed(List<Packed.Digit> digits, int rows) {
     Packed key = new Packed(digits);
     long affordable = Math.min(Settings.memoryBudget() / 8, 1 << 28);
-    return key.range() <= Math.min(affordable, Math.max(4L * rows, Math.min(all, 1 << 20)) + 64)
+    return key.range() <= Math.min(affordable, 4L * rows + 64)
         ? DirectGroups.of(key, rows)
-        : byValue(key, rows, all);
+        : byValue(key, rows);
   }
 
-  private static Groups byValue(Vector key, int rows, int all) {
-    return HashedGroups.of(key, rows).orElseGet(() -> SortedGroups.of(key, rows, all));
+  private static Groups byValue(Vector key, int rows) {
+    return HashedGroups.of(key, rows).orElseGet(() -> SortedGroups.of(key, rows));
   }
 }

@@ -3,7 +3,6 @@ package quire.core.internal.operator.group;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntUnaryOperator;
 import quire.core.DataType;
 import quire.core.Settings;
 import quire.core.internal.data.Batch;
@@ -54,7 +53,7 @@ final class HashedGroups {
       return Optional.empty();
     }
     Stored firsts = Stored.ofSlots(DataType.LONG, groups.table.size(), groups.firstRows::getInt);
-    return Optional.of(Groups.of(ids(key, groups.table), rows, firsts.size(), firsts));
+    return Optional.of(Groups.of(groups.table.numbers(key), rows, firsts.size(), firsts));
   }
 
   private Fresh collect(Scan scan, KeyTable seen) {
@@ -63,7 +62,8 @@ final class HashedGroups {
     while (!tooMany && scan.next(List.of(key))) {
       Batch keys = scan.read(key);
       int next = seen.size();
-      number(seen, keys, scan, ids.reset(keys.size).values, i -> seen.add(keys, i));
+      scan.state(seen, EntryCache.class, EntryCache::new)
+          .map(keys, ids.reset(keys.size).values, i -> seen.add(keys, i));
       for (int i = 0; next < seen.size(); i++) {
         if (ids.values[i] == next) {
           fresh.keys.resize(fresh.keys.size + 1);
@@ -88,27 +88,5 @@ final class HashedGroups {
     if (table.footprint() > limit) {
       tooMany = true;
     }
-  }
-
-  /** Asks for the number of each key, in order, but only once for an entry of a dictionary. */
-  private static void number(
-      KeyTable table, Batch keys, Scan scan, long[] ids, IntUnaryOperator numberOfSlot) {
-    scan.state(table, EntryCache.class, EntryCache::new).map(keys, ids, numberOfSlot);
-  }
-
-  private static Vector ids(Vector key, KeyTable table) {
-    return new Vector(DataType.LONG, key) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        Batch keys = scan.read(key);
-        number(table, keys, scan, out.values, i -> table.find(keys, i));
-        for (int i = 0; i < out.size; i++) {
-          if (out.values[i] < 0) {
-            out.setNull(i);
-          }
-        }
-        return out;
-      }
-    };
   }
 }

@@ -19,16 +19,16 @@ import quire.core.internal.vector.Where;
 final class SortedGroups {
   private SortedGroups() {}
 
-  static Groups of(Vector key, int rows, int all) {
-    List<Vector> sorted = Order.arrange(key, all, List.of(key, Sequence.ROWS));
-    Stored heads = Where.all(new Changes(sorted.get(0)), all);
-    if (heads.size() == all && rows == all) {
+  static Groups of(Vector key, int rows) {
+    List<Vector> sorted = Order.arrange(key, rows, List.of(key, Sequence.ROWS));
+    Stored heads = Where.all(new Changes(sorted.get(0)), rows);
+    if (heads.size() == rows) {
       return Groups.of(Sequence.ROWS, rows, rows, Sequence.ROWS);
     }
     // The sort is stable, so each stretch of equal keys is led by the first row that has the key.
     Vector order = sorted.get(1);
     Vector sortedLeaders = Gather.of(order, Gather.of(heads, Search.floor(heads, Sequence.ROWS)));
-    Vector leaders = Order.arrange(order, all, List.of(sortedLeaders)).get(0);
+    Vector leaders = Order.arrange(order, rows, List.of(sortedLeaders)).get(0);
     Vector leads =
         new Kernel(
             DataType.BOOL,
@@ -40,8 +40,7 @@ final class SortedGroups {
             leaders,
             Sequence.ROWS);
     Stored firstRows = Where.all(leads, rows);
-    return Groups.of(
-        ranks(leaders, bitmap(firstRows, rows), rows), rows, firstRows.size(), firstRows);
+    return Groups.of(ranks(leaders, bitmap(firstRows, rows)), rows, firstRows.size(), firstRows);
   }
 
   /** Returns for each 32 rows a bit for each first row, below the count of earlier ones. */
@@ -65,18 +64,14 @@ final class SortedGroups {
     return Materializer.vector(words, rows / 32 + 1);
   }
 
-  private static Vector ranks(Vector leaders, Stored bitmap, int rows) {
+  private static Vector ranks(Vector leaders, Stored bitmap) {
     return new Vector(DataType.LONG, leaders) {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         long[] leader = scan.read(leaders).values;
         for (int i = 0; i < out.size; i++) {
-          if (leader[i] >= rows) {
-            out.setNull(i);
-          } else {
-            long word = bitmap.slot((int) (leader[i] >> 5));
-            out.values[i] = (word >>> 32) + Long.bitCount(word & ((1L << (leader[i] & 31)) - 1));
-          }
+          long word = bitmap.slot((int) (leader[i] >> 5));
+          out.values[i] = (word >>> 32) + Long.bitCount(word & ((1L << (leader[i] & 31)) - 1));
         }
         return out;
       }

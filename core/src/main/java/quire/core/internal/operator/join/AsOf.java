@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -14,6 +15,8 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
+import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
@@ -25,7 +28,7 @@ import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.Where;
 
 /** Finds for each left row the latest right row of its group that is not later. */
-final class AsOf {
+public final class AsOf {
   private static final long UNLIMITED = -1;
   private final Vector leftTimes;
   private final Vector rightTimes;
@@ -33,14 +36,25 @@ final class AsOf {
   // The most that two slots may differ by: unsigned, or the bits of a double.
   private final long reach;
 
-  AsOf(Named left, Vector rightTimes, @Nullable Object tolerance) {
-    left.require(
-        type -> (type.isNumeric() || type.isTemporal()) && !Slots.isText(type),
-        "a date, a time or a number of up to 18 digits");
+  /**
+   * Checks the last key, which has one type on both sides.
+   *
+   * @param tolerance how much earlier a match may be: a Duration or a number, or null for no limit
+   */
+  public AsOf(Named left, Vector rightTimes, @Nullable Object tolerance) {
+
     leftTimes = left.vector();
     this.rightTimes = rightTimes;
     floating = left.type().isFloating();
-    reach = tolerance == null ? UNLIMITED : reach(left, tolerance);
+    reach = check(left, tolerance);
+  }
+
+  /** Checks the last key and the tolerance, and returns the most that two slots may differ by. */
+  public static long check(Named key, @Nullable Object tolerance) {
+    key.require(
+        type -> (type.isNumeric() || type.isTemporal()) && !Slots.isText(type),
+        "a date, a time or a number of up to 18 digits");
+    return tolerance == null ? UNLIMITED : reach(key, tolerance);
   }
 
   private static long reach(Named key, Object tolerance) {
@@ -75,10 +89,25 @@ final class AsOf {
         : slots.bitLength() > 64 ? UNLIMITED : slots.longValue();
   }
 
-  /** Returns the right row of each left row, or null. */
-  Vector rows(Matches matches) {
-    Grouping right = matches.right().grouping();
-    Stored dated = Where.all(Logic.isNull(rightTimes, false), right.rows());
+  /** Returns the right row of each left row, or null, among those that are equal in other keys. */
+  public Vector rows(
+      List<Vector> leftKeys, Extent leftRows, List<Vector> rightKeys, Extent rightRows) {
+    Vector[] inputs =
+        Stream.of(leftKeys, rightKeys, List.of(leftTimes, rightTimes))
+            .flatMap(List::stream)
+            .toArray(Vector[]::new);
+    return new Deferred(
+        DataType.LONG,
+        () -> rows(new JoinTable(rightKeys, rightRows.size()).probe(leftKeys, leftRows)),
+        inputs);
+  }
+
+  private Vector rows(Matches matches) {
+    Grouping right = matches.built();
+    Stored dated =
+        Where.all(
+            Logic.and(Logic.isNull(rightTimes, false), Logic.isNull(right.ids(), false)),
+            right.rows());
     Vector times = Gather.of(OrderKeys.of(rightTimes), dated);
     List<Vector> byTime =
         Order.arrange(times, dated.size(), List.of(times, dated, Gather.of(right.ids(), dated)));
@@ -89,11 +118,11 @@ final class AsOf {
     Stored starts = clusters.starts();
     Vector keys = OrderKeys.of(leftTimes);
     Vector positions =
-        new Vector(DataType.LONG, keys, matches.ofLeft()) {
+        new Vector(DataType.LONG, keys, matches.numbers()) {
           @Override
           protected Batch fill(Scan scan, Batch out) {
             Batch time = scan.read(keys);
-            Batch group = scan.read(matches.ofLeft());
+            Batch group = scan.read(matches.numbers());
             out.addNulls(time);
             out.addNulls(group);
             for (int i = 0, above = 0; i < out.size; i++) {

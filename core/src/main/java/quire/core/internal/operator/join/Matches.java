@@ -1,66 +1,73 @@
 package quire.core.internal.operator.join;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import quire.core.QuireException;
-import quire.core.internal.data.Layout;
+import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Logic;
-import quire.core.internal.operator.group.Groups;
-import quire.core.internal.vector.Concat;
+import quire.core.internal.operator.group.Clusters;
+import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Stretches;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
 
 /**
- * Which rows of the right side of a join have the key of each left row. The right rows are grouped,
- * and each left row is given the group of its key.
+ * Which built rows have the key of each probing row. Each distinct key of the built side has a
+ * number, which is its row if no key repeats.
  *
- * @param right the groups of the right rows
- * @param ofLeft for each left row a group, or null if none has its key or the key has a null
+ * @param found whether each probing row has a match; never null
+ * @param numbers the number of each probing row's key, or null if it has no match
+ * @param built the number of each built row's key, or null if the key is null
+ * @param unique whether no two built rows have the same key
+ * @param carried what {@code found} and {@code numbers} are both computed from
  */
-record Matches(Groups right, Vector ofLeft) {
-  /** Matches keys that have the same type on both sides. */
-  static Matches of(List<Vector> leftKeys, int leftRows, List<Vector> rightKeys, int rightRows) {
-    if ((long) leftRows + rightRows > Integer.MAX_VALUE) {
-      throw new QuireException(
-          "The two sides of a join may have at most "
-              + Integer.MAX_VALUE
-              + " rows together, but have "
-              + leftRows
-              + " and "
-              + rightRows
-              + "; join a slice at a time");
-    }
-    Layout layout = Layout.of(2, side -> side == 0 ? rightRows : leftRows);
-    List<Vector> keys =
-        IntStream.range(0, leftKeys.size())
-            .mapToObj(
-                i ->
-                    Concat.of(
-                        leftKeys.get(i).type(),
-                        () -> layout,
-                        List.of(rightKeys.get(i), leftKeys.get(i))))
-            .toList();
-    Groups groups = Groups.of(keys, rightRows, layout.rows());
-    Vector ids = Gather.of(groups.ids(), new Sequence(Extent.of(rightRows)));
-    Optional<Vector> complete =
-        rightKeys.stream()
-            .filter(key -> key.summary().nulls())
-            .map(key -> Logic.isNull(key, false))
-            .reduce(Logic::and);
-    if (complete.isPresent()) {
-      Vector usable = Choice.where(Gather.of(complete.get(), groups.firstRows()), Sequence.ROWS);
-      ids = Gather.of(Materializer.vector(usable, groups.count()), ids);
-    }
-    return new Matches(groups, ids);
+public record Matches(
+    Vector found, Vector numbers, Grouping built, boolean unique, List<Vector> carried) {
+  /** The rows of a join's result, as an index into each side. */
+  public record Pairs(Vector probing, Vector built, Extent size) {}
+
+  /**
+   * Pairs each probing row with each of its matches, in their order. The pairs are not stored, so
+   * they cost no more than the two sides, however many they are.
+   *
+   * @param matched {@link #numbers}, perhaps of fewer rows
+   * @param keepLonely whether a row with no match is paired with null
+   */
+  public Pairs pairs(Vector matched, int rows, boolean keepLonely) {
+    Stored keyed = Where.all(Logic.isNull(built.ids(), false), built.rows());
+    Vector index = keyed.size() == built.rows() ? Sequence.ROWS : keyed;
+    Clusters clusters =
+        new Clusters(
+            new Grouping(Gather.of(built.ids(), index), keyed.size(), built.count(), false),
+            List.of(index));
+    Vector groups = Materializer.stored(matched, rows);
+    Vector from = Gather.of(clusters.starts(), groups);
+    Vector to = Gather.of(clusters.starts(), Arithmetic.PLUS.of(groups, Constant.of(1)));
+    Vector counts = Choice.coalesce(Arithmetic.MINUS.of(to, from), Constant.of(keepLonely ? 1 : 0));
+    Stretches stretches = Stretches.of(counts, rows, Matches::checkRows);
+    Vector owners = stretches.owners();
+    Vector shift = Gather.of(Arithmetic.MINUS.of(from, stretches.starts()), owners);
+    return new Pairs(
+        owners,
+        Gather.of(clusters.column(0), Arithmetic.PLUS.of(Sequence.ROWS, shift)),
+        Extent.of(stretches.total()));
   }
 
-  /** Returns whether no two right rows have the same key, so that each group is its row. */
-  boolean isUnique() {
-    return right.count() == right.grouping().rows();
+  private static int checkRows(long rows) {
+    if (rows > Integer.MAX_VALUE) {
+      throw new QuireException(
+          "The join would have "
+              + rows
+              + " rows, and a frame holds at most "
+              + Integer.MAX_VALUE
+              + "; its keys repeat on both sides");
+    }
+    return (int) rows;
   }
 }

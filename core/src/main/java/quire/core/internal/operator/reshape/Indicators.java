@@ -10,12 +10,13 @@ import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.function.scalar.Casts;
-import quire.core.internal.operator.join.KeyJoin;
+import quire.core.internal.function.scalar.Operands;
+import quire.core.internal.operator.join.JoinTable;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
-import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -25,15 +26,17 @@ public final class Indicators {
 
   /** Returns a BYTE vector for each row of a one-column table of distinct values. */
   public static List<Vector> of(Named column, Extent rows, Table categories, boolean ignoreUnseen) {
-    List<String> key = List.of(column.name());
-    Table numbered =
-        Named.table(
-            List.of(
-                Named.of(column.name(), categories.vector(0)),
-                Named.of(column.name() + " code", Sequence.ROWS)),
-            categories.extent());
+    Named known = Named.of(column.name(), categories.vector(0));
+    DataType type = Operands.keyType(column, known);
+    Vector key = Casts.exact(column, type);
     Vector found =
-        new KeyJoin(Named.table(List.of(column), rows), key, numbered, key).left().vector(1);
+        new Deferred(
+            DataType.LONG,
+            () ->
+                new JoinTable(List.of(Casts.exact(known, type)), categories.size())
+                    .probe(List.of(key), rows)
+                    .numbers(),
+            key);
     Vector codes =
         new Vector(DataType.LONG, found) {
           @Override
@@ -51,6 +54,11 @@ public final class Indicators {
               }
             }
             return out;
+          }
+
+          @Override
+          public boolean mayFail() {
+            return !ignoreUnseen || super.mayFail();
           }
         };
     return IntStream.range(0, categories.size()).mapToObj(code -> indicator(codes, code)).toList();
@@ -117,6 +125,11 @@ public final class Indicators {
           }
         }
         return out;
+      }
+
+      @Override
+      public boolean mayFail() {
+        return true;
       }
     };
   }

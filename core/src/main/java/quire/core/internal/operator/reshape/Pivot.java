@@ -46,10 +46,6 @@ public final class Pivot {
     labels = across.withKeys(List.of()).stream().map(row -> text(row, "_")).toList();
   }
 
-  public Table table() {
-    return across.table();
-  }
-
   /** Refuses to make more than {@link #MOST_COLUMNS} columns of some keys. */
   public static void checkWidth(long columns, List<Named> keys) {
     if (columns > MOST_COLUMNS) {

@@ -13,6 +13,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Ascending;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Sequence;
@@ -38,6 +39,9 @@ public final class Order {
   /** Returns the row numbers in the order of the keys. */
   public static Vector of(List<SortKey> keys, int rows) {
     List<SortKey> words = SortKey.reduce(keys, rows);
+    if (words.size() == 1 && Ascending.test(words.get(0).vector(), rows)) {
+      return Sequence.ROWS;
+    }
     Vector order = Sequence.ROWS;
     for (int i = words.size() - 1; i >= 0; i--) {
       SortKey word = words.get(i);

@@ -2,18 +2,85 @@ package quire.core.internal.operator.sort;
 
 import java.util.List;
 import quire.core.DataType;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Values;
+import quire.core.internal.function.scalar.Choice;
+import quire.core.internal.function.scalar.Comparison;
+import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
 
 /** Sorts a table, stably, with nulls last. */
 public final class Sort {
+  private static final int MOST_KEYS = 64;
+
   private Sort() {}
 
   public static Table of(Table table, List<SortKey> keys) {
     Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
     return table.take(
         new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs), table.extent());
+  }
+
+  /**
+   * Returns the first {@code count} rows of the sorted table. They come no later than the row at
+   * that place in a sample, so only the rows that do are sorted.
+   */
+  public static Table top(Table table, List<SortKey> keys, int count) {
+    Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
+    return table
+        .take(
+            new Deferred(DataType.LONG, () -> top(keys, table.size(), count), inputs),
+            table.extent())
+        .head(count);
+  }
+
+  private static Vector top(List<SortKey> keys, int rows, int count) {
+    // With this many in the sample, about as many others are left to sort.
+    int sampled = (int) Math.sqrt((double) rows * count);
+    if (rows <= Tuning.batch() || sampled > rows / 4 || keys.size() > MOST_KEYS) {
+      return Order.of(keys, rows);
+    }
+    Vector sample =
+        among(keys, Stored.ofSlots(DataType.LONG, sampled, i -> (long) i * rows / sampled));
+    int last = new Scan().seek(count - 1, 1).read(sample).code(0);
+    Vector early = Comparison.LE.of(Sequence.ROWS, Constant.of(last));
+    for (int k = keys.size() - 1; k >= 0; k--) {
+      early = notAfter(keys.get(k), last, early);
+    }
+    return among(keys, Where.all(early, rows));
+  }
+
+  /** Returns whether each key comes before that of a row, or equals it where a condition holds. */
+  private static Vector notAfter(SortKey key, int row, Vector ifEqual) {
+    Vector values = key.vector();
+    Object value = Values.get(values.type(), new Scan().seek(row, 1).read(values), 0);
+    if (value == null) {
+      return Logic.or(Logic.isNull(values, false), ifEqual);
+    }
+    Vector bound = new Constant(values.type(), value);
+    return new Choice(
+        Comparison.EQ.of(values, bound),
+        ifEqual,
+        (key.descending() ? Comparison.GT : Comparison.LT).of(values, bound));
+  }
+
+  /** Returns some rows, which ascend, in the order of the keys. */
+  private static Vector among(List<SortKey> keys, Stored rows) {
+    return Gather.of(
+        rows,
+        Order.of(
+            keys.stream()
+                .map(key -> new SortKey(Gather.of(key.vector(), rows), key.descending()))
+                .toList(),
+            rows.size()));
   }
 
   /** Sorts by the named columns, ascending. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
@@ -20,6 +21,13 @@ import quire.core.internal.vector.Vector;
 public record SortKey(Vector vector, boolean descending) {
   public static SortKey ascending(Vector vector) {
     return new SortKey(vector, false);
+  }
+
+  /** Returns a key for each vector, with the direction at the same place. */
+  public static List<SortKey> of(List<Vector> vectors, List<Boolean> descending) {
+    return IntStream.range(0, vectors.size())
+        .mapToObj(i -> new SortKey(vectors.get(i), descending.get(i)))
+        .toList();
   }
 
   /**

@@ -7,13 +7,13 @@ import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
-import quire.core.internal.data.Slots;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Ascending;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
@@ -44,7 +44,7 @@ final class Sweeps {
         () -> {
           Grouping grouping = groups.get();
           List<Vector> carried = withRows(inputs);
-          if (isAscending(inputs[0], grouping.rows())) {
+          if (Ascending.test(inputs[0], grouping.rows())) {
             return run(grouping, type, sweep, carried);
           }
           List<Vector> sorted =
@@ -63,17 +63,6 @@ final class Sweeps {
 
   private static List<Vector> withRows(Vector[] inputs) {
     return Stream.concat(Stream.of(inputs), Stream.of(Sequence.ROWS)).toList();
-  }
-
-  private static boolean isAscending(Vector key, int rows) {
-    ColumnReader keys = new ColumnReader(key, rows);
-    boolean ascending = !Slots.isText(key.type());
-    long last = Long.MIN_VALUE;
-    for (int row = 0; ascending && row < rows; row++) {
-      ascending = !keys.isNull(row) && keys.slot(row) >= last;
-      last = keys.slot(row);
-    }
-    return ascending;
   }
 
   private static Vector run(

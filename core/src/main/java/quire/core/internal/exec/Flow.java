@@ -1,0 +1,161 @@
+package quire.core.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expressions;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stages;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
+
+/**
+ * A pipeline that is being put together: the rows of one table, the conditions that narrow them,
+ * and columns over those rows. A probe is a condition too, and the built side's columns are read
+ * through it. Nothing is stored until the pipeline is closed, and then only row numbers are.
+ *
+ * @param movable how many of the first conditions read just the table and cannot fail
+ * @param order columns in which the rows are known to ascend with no ties, if any are
+ */
+record Flow(
+    Extent rows,
+    Map<String, Lane> columns,
+    List<Vector> conditions,
+    int movable,
+    List<Vector> carried,
+    List<String> order) {
+  /**
+   * A column.
+   *
+   * @param via the row of the source for each row, or null if that is the row itself
+   */
+  record Lane(Vector source, @Nullable Vector via, Vector values) {
+    static Lane of(Vector values) {
+      return new Lane(values, null, values);
+    }
+
+    static Lane of(Vector source, Vector via) {
+      return new Lane(source, via, gather(source, via));
+    }
+  }
+
+  static Flow of(Table table) {
+    Map<String, Lane> columns = new LinkedHashMap<>();
+    Named.all(table).forEach(column -> columns.put(column.name(), Lane.of(column.vector())));
+    return of(table.extent(), columns, List.of());
+  }
+
+  static Flow of(Extent rows, Map<String, Lane> columns, List<String> order) {
+    return new Flow(rows, columns, List.of(), 0, List.of(), order);
+  }
+
+  Vector vector(String name) {
+    return requireNonNull(columns.get(name)).values;
+  }
+
+  Evaluator evaluator() {
+    return new Evaluator(this::vector, rows);
+  }
+
+  /** Returns whether some expressions cannot fail and read nothing through a probe. */
+  boolean isDirect(List<Expression> expressions) {
+    return expressions.stream().noneMatch(Expression::mayFail)
+        && Expressions.columns(expressions).stream()
+            .allMatch(name -> requireNonNull(columns.get(name)).via == null);
+  }
+
+  boolean hasProbes() {
+    return columns.values().stream().anyMatch(lane -> lane.via != null);
+  }
+
+  Flow where(Vector condition, boolean direct) {
+    return new Flow(
+        rows,
+        columns,
+        plus(conditions, List.of(condition)),
+        direct && movable == conditions.size() ? movable + 1 : movable,
+        carried,
+        order);
+  }
+
+  Flow carrying(List<Vector> vectors) {
+    return new Flow(rows, columns, conditions, movable, plus(carried, vectors), order);
+  }
+
+  Flow withColumns(Map<String, Lane> others, List<String> otherOrder) {
+    return new Flow(rows, others, conditions, movable, carried, otherOrder);
+  }
+
+  Flow adding(Map<String, Lane> more) {
+    Map<String, Lane> all = new LinkedHashMap<>(columns);
+    all.putAll(more);
+    return withColumns(all, order);
+  }
+
+  /** Returns the columns at the rows that an index names. This must be closed. */
+  Map<String, Lane> through(Vector index) {
+    Map<String, Lane> moved = new LinkedHashMap<>();
+    columns.forEach((name, lane) -> moved.put(name, Lane.of(lane.values, index)));
+    return moved;
+  }
+
+  /**
+   * Ends the pipeline: returns a flow of just the rows that pass, with the columns that are needed.
+   */
+  Flow close(Set<String> needed) {
+    Map<String, Lane> wanted = new LinkedHashMap<>(columns);
+    wanted.keySet().retainAll(needed);
+    if (conditions.isEmpty()) {
+      wanted.replaceAll((name, lane) -> Lane.of(lane.values));
+      return of(rows, wanted, order);
+    }
+    // A probe that may fail waits, as a column does, until its rows are asked for.
+    List<Vector> kept =
+        wanted.values().stream()
+            .map(Lane::via)
+            .filter(via -> via != null && !via.mayFail())
+            .distinct()
+            .toList();
+    Where index =
+        new Where(
+            new Stages(conditions, movable, carried, kept),
+            rows,
+            conditions.stream().anyMatch(Vector::mayFail));
+    List<Vector> stored = IntStream.range(0, kept.size()).mapToObj(index::kept).toList();
+    wanted.replaceAll(
+        (name, lane) -> {
+          int place = lane.via == null ? -1 : kept.indexOf(lane.via);
+          return Lane.of(
+              place < 0 ? Gather.of(lane.values, index) : gather(lane.source, stored.get(place)));
+        });
+    return of(index, wanted, order);
+  }
+
+  /** Closes this, and returns it as a table. */
+  Table table(Set<String> needed) {
+    Flow closed = close(needed);
+    return Named.table(
+        closed.columns.keySet().stream().map(name -> Named.of(name, closed.vector(name))).toList(),
+        closed.rows);
+  }
+
+  static <T> List<T> plus(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private static Vector gather(Vector source, Vector index) {
+    return source == Sequence.ROWS ? index : Gather.of(source, index);
+  }
+}

@@ -1,0 +1,126 @@
+package quire.core.internal.optimize;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.plan.AggregateNode;
+import quire.core.internal.plan.CombineNode;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expressions;
+import quire.core.internal.plan.FilterNode;
+import quire.core.internal.plan.Heading;
+import quire.core.internal.plan.JoinNode;
+import quire.core.internal.plan.Over;
+import quire.core.internal.plan.Plan;
+import quire.core.internal.plan.ProjectNode;
+import quire.core.internal.plan.Rewriter;
+import quire.core.internal.plan.SortNode;
+import quire.core.internal.plan.SourceNode;
+import quire.core.internal.runtime.Parallel;
+
+/**
+ * Moves each condition as near to the sources as it can go: through projections, sorts, stacks,
+ * joins, and the keys of groups and windows. A condition that may fail stays where it was written.
+ */
+final class PushFilters {
+  private PushFilters() {}
+
+  static Plan apply(Plan plan) {
+    return push(plan, List.of());
+  }
+
+  /** Returns a plan filtered by conditions that cannot fail. */
+  static Plan push(Plan plan, List<Expression> conditions) {
+    Plan bottom = plan;
+    Deque<Expression> all = new ArrayDeque<>(conditions);
+    for (; bottom instanceof FilterNode filter; bottom = filter.input()) {
+      for (int i = filter.conditions().size() - 1; i >= 0; i--) {
+        all.push(filter.conditions().get(i));
+      }
+    }
+    // On a source there is nothing to pass, and conditions stay in the order as written.
+    if (bottom instanceof SourceNode) {
+      return FilterNode.of(bottom, List.copyOf(all));
+    }
+    if (plan instanceof FilterNode filter) {
+      List<Expression> moving = new ArrayList<>();
+      List<Expression> staying = new ArrayList<>();
+      for (Expression condition : filter.conditions()) {
+        Expressions.split("and", condition)
+            .forEach(part -> (part.mayFail() ? staying : moving).add(part));
+      }
+      moving.addAll(conditions);
+      return FilterNode.of(Parallel.nested(() -> push(filter.input(), moving)), staying);
+    }
+    if (plan instanceof JoinNode join) {
+      return PushFiltersThroughJoin.push(join, conditions);
+    }
+    if (plan instanceof ProjectNode project) {
+      return through(plan, conditions, definitions(project));
+    }
+    if (plan instanceof AggregateNode aggregate) {
+      return through(plan, conditions, aggregate.keys().isEmpty() ? null : aggregate::keyOf);
+    }
+    // A stack of plain sources is filtered as one, on all cores and no further than it is read.
+    boolean passes =
+        (plan instanceof SortNode sort && sort.limit() == SortNode.ALL)
+            || (plan instanceof CombineNode
+                && !conditions.isEmpty()
+                && plan.anyNode(PushFilters::isCostly));
+    return passes
+        ? plan.mapInputs(input -> push(input, conditions))
+        : through(plan, conditions, null);
+  }
+
+  private static boolean isCostly(Plan node) {
+    return node instanceof JoinNode
+        || node instanceof AggregateNode
+        || node instanceof SortNode
+        || !node.heading().isScalar();
+  }
+
+  /** Moves beneath a node the conditions whose columns all have definitions there. */
+  private static Plan through(
+      Plan plan,
+      List<Expression> conditions,
+      @Nullable Function<String, @Nullable Expression> definitions) {
+    List<Expression> moving = new ArrayList<>();
+    List<Expression> staying = new ArrayList<>();
+    for (Expression condition : conditions) {
+      Expression moved =
+          definitions != null
+                  && Expressions.columns(condition).stream()
+                      .allMatch(name -> definitions.apply(name) != null)
+              ? Rewriter.ofColumns(definitions).apply(condition)
+              : null;
+      if (moved == null || moved.mayFail()) {
+        staying.add(condition);
+      } else {
+        moving.add(moved);
+      }
+    }
+    return FilterNode.of(plan.mapInputs(input -> push(input, moving)), staying);
+  }
+
+  /** Where a projection has windows, only what all of them are divided by can be filtered first. */
+  static Function<String, @Nullable Expression> definitions(ProjectNode project) {
+    Heading heading = project.heading();
+    List<Over> windows =
+        heading.isScalar()
+            ? List.of()
+            : Expressions.parts(heading.values()).stream()
+                .filter(Over.class::isInstance)
+                .map(Over.class::cast)
+                .toList();
+    return name -> {
+      Expression value = heading.get(name).value();
+      boolean whole =
+          windows.stream()
+              .allMatch(window -> window.keys().contains(value) && !value.type().isFloating());
+      return value.isScalar() && whole ? value : null;
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package quire.core.internal.optimize;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.plan.Expressions;
+import quire.core.internal.plan.FilterNode;
+import quire.core.internal.plan.Heading;
+import quire.core.internal.plan.JoinNode;
+import quire.core.internal.plan.Plan;
+import quire.core.internal.plan.Rewriter;
+
+/**
+ * Gives each side of a join the conditions on its columns. One on keys is copied to the other side,
+ * and an OR over both sides also yields a weaker condition for each.
+ */
+final class PushFiltersThroughJoin {
+  private static final int DEEPEST = 4;
+
+  private PushFiltersThroughJoin() {}
+
+  static Plan push(JoinNode join, List<Expression> conditions) {
+    boolean inner = join.kind() == JoinNode.Kind.INNER;
+    List<Expression> left = new ArrayList<>();
+    List<Expression> right = new ArrayList<>();
+    List<Expression> above = new ArrayList<>();
+    for (Expression condition : conditions) {
+      if (join.left().heading().covers(condition)) {
+        left.add(condition);
+      } else if (inner && join.right().heading().covers(condition)) {
+        right.add(condition);
+      } else {
+        above.add(condition);
+        implied(condition, join.left().heading(), DEEPEST).ifPresent(left::add);
+        implied(condition, join.right().heading(), inner ? DEEPEST : 0).ifPresent(right::add);
+      }
+    }
+    List<Expression> toLeft = copies(right, join.rightKeys(), join.leftKeys());
+    if (join.kind() != JoinNode.Kind.AS_OF) {
+      right.addAll(copies(left, join.leftKeys(), join.rightKeys()));
+    }
+    left.addAll(toLeft);
+    return FilterNode.of(
+        join.mapInputs(input -> PushFilters.push(input, input == join.left() ? left : right)),
+        above);
+  }
+
+  /** Returns a condition on some columns that holds wherever another does, if one is found. */
+  private static Optional<Expression> implied(Expression condition, Heading side, int depth) {
+    if (depth == 0 || side.covers(condition)) {
+      return Optional.of(condition).filter(any -> depth > 0);
+    }
+    String junction = Call.as("or", condition) != null ? "or" : "and";
+    List<Expression> operands = Expressions.split(junction, condition);
+    List<Expression> found =
+        operands.size() == 1
+            ? List.of()
+            : operands.stream().flatMap(each -> implied(each, side, depth - 1).stream()).toList();
+    return found.isEmpty() || (junction.equals("or") && found.size() < operands.size())
+        ? Optional.empty()
+        : Optional.of(Expressions.join(junction, List.copyOf(new LinkedHashSet<>(found))));
+  }
+
+  /** Returns those conditions that read only keys, as they read the other side's keys. */
+  private static List<Expression> copies(
+      List<Expression> conditions, List<Expression> keys, List<Expression> others) {
+    Map<String, Expression> twins = new HashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      Expression other = others.get(i);
+      // The two zeros match each other, and a condition could tell them apart.
+      if (keys.get(i) instanceof Ref key
+          && key.type().equals(other.type())
+          && !key.type().isFloating()
+          && !other.mayFail()) {
+        twins.put(key.name(), other);
+      }
+    }
+    return Rewriter.ofColumns(twins::get)
+        .apply(
+            conditions.stream()
+                .filter(condition -> twins.keySet().containsAll(Expressions.columns(condition)))
+                .toList());
+  }
+}

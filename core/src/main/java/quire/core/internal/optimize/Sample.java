@@ -1,0 +1,178 @@
+package quire.core.internal.optimize;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Interner;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.vector.Packed;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Some rows of a source, from the zones that its conditions leave open. They are the same rows each
+ * time, so the plan is too.
+ */
+final class Sample {
+  private static final int ROWS = 2048;
+  private static final int STRETCHES = 64;
+  // Where reading a row means decoding its page, the rows come from fewer places.
+  private static final int COSTLY_STRETCHES = 2;
+  // With fewer rows than this passing, the shares of single conditions say more.
+  private static final int FEWEST_HITS = 6;
+
+  private final Table table;
+  private final List<Vector> conditions;
+  // Pairs of a first row and the row after the last.
+  private final IntArrayList stretches = new IntArrayList();
+  private final Map<String, Spread> spreads = new HashMap<>();
+  private final int open;
+
+  /** Samples a table under conditions that cannot fail. */
+  Sample(Table table, List<Expression> conditions) {
+    this.table = table;
+    this.conditions = Evaluator.of(table).vectors(conditions);
+    IntArrayList ranges = openRanges();
+    Layout layout =
+        Layout.of(ranges.size() / 2, i -> ranges.getInt(2 * i + 1) - ranges.getInt(2 * i));
+    open = layout.rows();
+    int count =
+        open <= ROWS
+            ? Math.min(layout.parts(), STRETCHES)
+            : table.isAtHand() ? STRETCHES : COSTLY_STRETCHES;
+    for (int i = 0; i < count; i++) {
+      int place =
+          open <= ROWS
+              ? layout.start(i)
+              : (int) ((2L * i + 1) * open / (2L * count)) - ROWS / count / 2;
+      int range = layout.partOf(place);
+      int from = ranges.getInt(2 * range) + place - layout.start(range);
+      stretches.add(from);
+      stretches.add(
+          (int)
+              Math.min(
+                  ranges.getInt(2 * range + 1),
+                  (long) from + (open <= ROWS ? ROWS : ROWS / count)));
+    }
+  }
+
+  private IntArrayList openRanges() {
+    IntArrayList ranges = new IntArrayList();
+    for (int row = 0, size = table.size(); row < size; ) {
+      int end = size;
+      boolean possible = true;
+      for (Vector condition : conditions) {
+        Zone zone = condition.zone(row, false);
+        end = Math.min(end, zone.end());
+        possible &= zone.mayBeTrue();
+      }
+      if (possible && !ranges.isEmpty() && ranges.topInt() == row) {
+        ranges.set(ranges.size() - 1, end);
+      } else if (possible) {
+        ranges.add(row);
+        ranges.add(end);
+      }
+      row = end;
+    }
+    return ranges;
+  }
+
+  /** Returns about how many rows pass all the conditions. */
+  double rows() {
+    if (conditions.isEmpty() || open == 0) {
+      return open;
+    }
+    double[] hits = new double[conditions.size()];
+    double[] all = new double[2];
+    forEachBatch(
+        conditions,
+        scan -> {
+          List<Batch> truths = conditions.stream().map(scan::read).toList();
+          for (int i = 0; i < scan.count(); i++) {
+            boolean passes = true;
+            for (int c = 0; c < hits.length; c++) {
+              boolean holds = truths.get(c).isTrue(i);
+              hits[c] += holds ? 1 : 0;
+              passes &= holds;
+            }
+            all[0] += passes ? 1 : 0;
+            all[1]++;
+          }
+        });
+    double independent =
+        DoubleStream.of(hits).reduce(1, (share, count) -> share * Math.max(0.5, count) / all[1]);
+    return open
+        * (all[0] >= FEWEST_HITS || all[1] == open
+            ? all[0] / all[1]
+            : Math.min(independent, FEWEST_HITS / all[1]));
+  }
+
+  Spread spread(String column) {
+    return spreads.computeIfAbsent(
+        column, name -> new Spread(Math.max(1, distinct(table.vector(name))), Math.max(1, open)));
+  }
+
+  private double distinct(Vector values) {
+    if (values.mayFail()) {
+      return open;
+    }
+    boolean text = Slots.isText(values.type());
+    LongOpenHashSet seen = new LongOpenHashSet();
+    // The rows, and the runs of equal neighbours among them.
+    double[] counts = new double[2];
+    forEachBatch(
+        List.of(values),
+        scan -> {
+          Batch batch = scan.read(values);
+          long last = 0;
+          for (int i = 0; i < batch.size; i++) {
+            long hash = batch.isNull(i) ? 0 : Interner.hash(batch, i, text);
+            seen.add(hash);
+            counts[1] += i == 0 || hash != last ? 1 : 0;
+            last = hash;
+          }
+          counts[0] += batch.size;
+        });
+    double most = counts[0] >= open ? seen.size() : open * counts[1] / counts[0];
+    // Bounds say more than repeats do, where they are to be had without opening what is ruled out.
+    Optional<Packed.Digit> bounds =
+        open == table.size() || values.isAtHand()
+            ? Packed.Digit.of(values, false)
+            : Optional.empty();
+    double range = bounds.map(digit -> (double) digit.range()).orElse(Double.POSITIVE_INFINITY);
+    double drawn = drawnFrom(counts[1], seen.size());
+    return Math.min(most, range < 4 * drawn ? range : drawn);
+  }
+
+  /** Returns from how many values so many draws would give so many distinct ones. */
+  private static double drawnFrom(double draws, double distinct) {
+    if (draws - distinct < FEWEST_HITS) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double values = distinct;
+    while (values * -Math.expm1(-draws / values) < distinct - 0.5) {
+      values *= 1.1;
+    }
+    return values;
+  }
+
+  private void forEachBatch(List<Vector> wanted, Consumer<Scan> action) {
+    Scan scan = new Scan();
+    for (int i = 0; i < stretches.size(); i += 2) {
+      for (scan.over(stretches.getInt(i), stretches.getInt(i + 1)); scan.next(wanted); ) {
+        action.accept(scan);
+      }
+    }
+  }
+}

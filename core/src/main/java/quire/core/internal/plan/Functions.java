@@ -1,0 +1,34 @@
+package quire.core.internal.plan;
+
+import java.util.List;
+import quire.core.internal.function.Definition;
+import quire.core.internal.function.Registry;
+import quire.core.internal.function.scalar.BasicKernels;
+import quire.core.internal.function.scalar.NumberKernels;
+import quire.core.internal.function.scalar.TextKernels;
+import quire.core.internal.function.scalar.TimeKernels;
+import quire.core.internal.operator.aggregate.AggregateFunction;
+import quire.core.internal.operator.window.WindowFunction;
+
+/**
+ * The registry of all functions. It is put together here because aggregates and windows are built
+ * on grouping and sorting, which lie above scalar functions.
+ */
+public final class Functions {
+  private static final Registry ALL =
+      new Registry(
+          List.of(
+              BasicKernels.all(),
+              NumberKernels.all(),
+              TextKernels.all(),
+              TimeKernels.all(),
+              AggregateFunction.all(),
+              WindowFunction.all()));
+
+  private Functions() {}
+
+  /** Returns a function, or throws naming the nearest. */
+  public static Definition get(String name) {
+    return ALL.get(name);
+  }
+}

@@ -1,0 +1,115 @@
+package quire.core.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.vector.Table;
+
+/**
+ * A plan as its verbs wrote it, with what has become of it since. The inputs of its node are
+ * queries too, so the optimiser can start from any that is computed, and compute once any that is
+ * shared.
+ */
+public final class Query implements Plan {
+  /** The size of a query that has to run to have one. */
+  public static final int UNKNOWN = -1;
+
+  private final Plan node;
+  private final int size;
+  private final boolean works;
+  private final int joins;
+  private final AtomicReference<@Nullable Table> table = new AtomicReference<>();
+  private final AtomicInteger uses = new AtomicInteger();
+  private volatile boolean read;
+
+  Query(Plan node, int size) {
+    this.node = node;
+    this.size = size;
+    boolean view =
+        node instanceof SourceNode
+            || node instanceof LimitNode
+            || (node instanceof ProjectNode && node.heading().isScalar());
+    boolean working = !view;
+    long count = view ? 0 : node instanceof JoinNode ? 1 : Integer.MAX_VALUE;
+    for (Plan input : node.inputs()) {
+      working |= ((Query) input).works;
+      count += ((Query) input).joins;
+    }
+    works = working;
+    joins = (int) Math.min(Integer.MAX_VALUE, count);
+    if (node instanceof SourceNode source) {
+      table.set(source.table());
+    }
+  }
+
+  /** Returns the query that reads a table. */
+  public static Query of(String label, Table table, List<Query> origins) {
+    return new Query(new SourceNode(label, table, origins), UNKNOWN);
+  }
+
+  public Plan node() {
+    return node;
+  }
+
+  /** Returns the number of rows if that takes no work, and otherwise {@link #UNKNOWN}. */
+  public int knownSize() {
+    Table made = table.get();
+    return size == UNKNOWN && made != null && made.extent().isKnown() ? made.size() : size;
+  }
+
+  /** Returns the lazy table of this query, the same each time. */
+  public Table table(Function<Query, Table> make) {
+    if (table.get() == null) {
+      table.compareAndSet(null, make.apply(this));
+    }
+    return requireNonNull(table.get());
+  }
+
+  /** Notes that this query's own table is being read, so that others had better start from it. */
+  public void markRead() {
+    read = true;
+  }
+
+  /** Returns whether there is work in this query that its table has begun. */
+  public boolean isComputed() {
+    return works && (read || knownSize() != size);
+  }
+
+  /** Returns whether this does more than pick and compute columns of its source's first rows. */
+  public boolean works() {
+    return works;
+  }
+
+  /** Returns the number of joins if they are all its work, and otherwise the greatest int. */
+  public int onlyJoins() {
+    return joins;
+  }
+
+  /** Returns how many other queries have been planned with this one's work inside their own. */
+  public int uses() {
+    return uses.get();
+  }
+
+  public void markUsed() {
+    uses.incrementAndGet();
+  }
+
+  @Override
+  public Heading heading() {
+    return node.heading();
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return node.inputs();
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return node.withInputs(inputs);
+  }
+}

@@ -1,0 +1,176 @@
+package quire.core.internal.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.Field;
+import quire.core.QuireException;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Names;
+import quire.core.internal.function.scalar.Operands;
+import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.operator.join.AsOf;
+import quire.core.internal.plan.Expression.Literal;
+import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
+
+/** Adds a node to a query. Each verb checks names and types at once, and reads no data. */
+public final class Verbs {
+  private Verbs() {}
+
+  /** Keeps the rows where all of some BOOL expressions are true. */
+  public static Query filter(Query input, List<Expression> conditions) {
+    return new Query(
+        new FilterNode(input, conditions, input.heading().gathered(conditions)), Query.UNKNOWN);
+  }
+
+  public static Query sort(Query input, List<Expression> keys, List<Boolean> descending) {
+    return new Query(
+        new SortNode(input, keys, descending, SortNode.ALL, input.heading().gathered(keys)),
+        input.knownSize());
+  }
+
+  public static Query limit(Query input, int count) {
+    return new Query(new LimitNode(input, count), Math.min(count, input.knownSize()));
+  }
+
+  public static Query aggregate(Query input, List<Expression> keys, List<Output> outputs) {
+    return new Query(AggregateNode.of(input, keys, outputs), keys.isEmpty() ? 1 : Query.UNKNOWN);
+  }
+
+  /**
+   * Stacks queries, widening types where nothing is lost.
+   *
+   * @param fillMissing whether a query that lacks a column gives nulls there, or is an error
+   */
+  public static Query combine(List<Query> parts, boolean fillMissing) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    List<Output> columns = new ArrayList<>();
+    for (Field field :
+        Combine.fields(parts.stream().map(part -> part.heading().schema()).toList(), fillMissing)) {
+      int depth = 0;
+      boolean mayFail = false;
+      for (Query part : parts) {
+        Expression piece = piece(part.heading(), field);
+        // The parts of a stack become parts of the next, so combining in a loop adds no depth.
+        depth = Math.max(depth, piece.depth() + (part.node() instanceof CombineNode ? 0 : 1));
+        mayFail |= piece.mayFail();
+      }
+      columns.add(
+          new Output(
+              field, new Ref(field.name(), field.type(), Vector.checkDepth(depth), mayFail)));
+    }
+    boolean known = parts.stream().allMatch(part -> part.knownSize() != Query.UNKNOWN);
+    return new Query(
+        new CombineNode(List.copyOf(parts), Heading.of(columns)),
+        known ? Layout.checkRows(parts.stream().mapToLong(Query::knownSize).sum()) : Query.UNKNOWN);
+  }
+
+  /** Returns what one part of a stack gives for a column. */
+  public static Expression piece(Heading part, Field field) {
+    return part.contains(field.name())
+        ? widen(part.column(field.name()), field.type())
+        : Literal.of(field.type(), null);
+  }
+
+  /**
+   * Joins by key. The right keys are left out, and a right column whose name is taken gets {@code
+   * _right}.
+   */
+  public static Query join(
+      JoinNode.Kind kind,
+      Query left,
+      List<String> leftNames,
+      Query right,
+      List<String> rightNames,
+      @Nullable Object tolerance) {
+    if (leftNames.isEmpty() || leftNames.size() != rightNames.size()) {
+      throw new QuireException(
+          "A join needs as many left keys as right keys, and at least one, but has "
+              + Names.list(leftNames)
+              + " and "
+              + Names.list(rightNames));
+    }
+    List<Expression> leftKeys = new ArrayList<>();
+    List<Expression> rightKeys = new ArrayList<>();
+    int floor = 0;
+    for (int i = 0; i < leftNames.size(); i++) {
+      Output a = left.heading().column(leftNames.get(i));
+      Output b = right.heading().column(rightNames.get(i));
+      DataType type = Operands.keyType(a.model(), b.model());
+      // Integers of all sizes have the same slots.
+      boolean asTheyAre = type.isInteger() && kind != JoinNode.Kind.AS_OF;
+      leftKeys.add(asTheyAre ? a.value() : widen(a, type));
+      rightKeys.add(asTheyAre ? b.value() : widen(b, type));
+      floor = Math.max(floor, 1 + Math.max(leftKeys.get(i).depth(), rightKeys.get(i).depth()));
+    }
+    if (kind == JoinNode.Kind.AS_OF) {
+      Named time =
+          Output.of(leftNames.get(leftNames.size() - 1), leftKeys.get(leftKeys.size() - 1)).model();
+      AsOf.check(time, tolerance);
+    }
+    List<Output> columns = new ArrayList<>();
+    for (Output column : left.heading().columns()) {
+      columns.add(
+          kind == JoinNode.Kind.AS_OF ? column : Heading.gathered(column, column.name(), floor));
+    }
+    boolean keyMayFail =
+        Stream.concat(leftKeys.stream(), rightKeys.stream()).anyMatch(Expression::mayFail);
+    for (Output column : kind.pairs() ? rightColumns(right, rightNames) : List.<Output>of()) {
+      Ref source = (Ref) Heading.gathered(column, column.name(), floor).value();
+      // An as-of join reads its keys only when a right column is read.
+      boolean mayFail = source.mayFail() || (keyMayFail && kind == JoinNode.Kind.AS_OF);
+      columns.add(
+          beside(left, column)
+              .with(new Ref(source.name(), source.type(), source.depth(), mayFail)));
+    }
+    return new Query(
+        new JoinNode(kind, left, right, leftKeys, rightKeys, tolerance, Heading.of(columns)),
+        kind == JoinNode.Kind.AS_OF ? left.knownSize() : Query.UNKNOWN);
+  }
+
+  /**
+   * Returns the left join, and then the right rows with no match, their keys under the left names.
+   */
+  public static Query fullJoin(
+      Query left, List<String> leftNames, Query right, List<String> rightNames) {
+    Query matched = join(JoinNode.Kind.LEFT, left, leftNames, right, rightNames, null);
+    Query lonely =
+        join(
+            JoinNode.Kind.ANTI,
+            /* left= */ right,
+            /* leftNames= */ rightNames,
+            /* right= */ left,
+            /* rightNames= */ leftNames,
+            null);
+    List<Output> columns = new ArrayList<>();
+    rightColumns(lonely, rightNames).forEach(column -> columns.add(beside(left, column)));
+    for (int i = 0; i < leftNames.size(); i++) {
+      if (leftNames.indexOf(leftNames.get(i)) == i) {
+        columns.add(lonely.heading().column(rightNames.get(i)).as(leftNames.get(i)));
+      }
+    }
+    return combine(List.of(matched, new Projection(lonely).select(columns)), true);
+  }
+
+  private static List<Output> rightColumns(Query right, List<String> keys) {
+    return right.heading().columns().stream()
+        .filter(column -> !keys.contains(column.name()))
+        .toList();
+  }
+
+  private static Output beside(Query left, Output column) {
+    return left.heading().contains(column.name()) ? column.as(column.name() + "_right") : column;
+  }
+
+  private static Expression widen(Output column, DataType type) {
+    return column.value().type().equals(type)
+        ? column.value()
+        : Call.of("widen", List.of(column), List.of(type));
+  }
+}

@@ -1,0 +1,49 @@
+package quire.core.internal.vector;
+
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Zone;
+
+/**
+ * The values of another vector. Operations adapt a {@link Constant} to the type of what it meets,
+ * so a view hides one that the optimiser has made of something that was not written as a literal.
+ */
+public class View extends Vector {
+  private final Vector source;
+
+  public View(Vector source) {
+    super(source.type(), source);
+    this.source = source;
+  }
+
+  /** Returns the vector behind any views. */
+  public static Vector behind(Vector vector) {
+    return vector instanceof View view ? behind(view.source) : vector;
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    return scan.read(source);
+  }
+
+  @Override
+  public Zone zone(int row, boolean open) {
+    return source.zone(row, open);
+  }
+
+  @Override
+  public Zone summary() {
+    return source.summary();
+  }
+
+  @Override
+  public @Nullable Dictionary dictionary() {
+    return source.dictionary();
+  }
+
+  @Override
+  public boolean isAtHand() {
+    return source.isAtHand();
+  }
+}
