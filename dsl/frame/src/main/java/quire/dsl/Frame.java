@@ -372,6 +372,44 @@ public final class Frame implements Cursor {
   }
 
   /**
+   * Returns a row for each pair of rows for which a condition is true, in the order of this frame
+   * and then of the other. A right column whose name is taken gets {@code _right}, in the condition
+   * too. Equalities between the sides are matched as keys; without one, every pair is tested.
+   *
+   * <pre>{@code
+   * sales.join(offers, col("item").eq(col("item_right")).and(col("date").le(col("until"))));
+   * }</pre>
+   */
+  public Frame join(Cursor right, Expr condition) {
+    return joinedOn("join", right, condition, JoinNode.Kind.INNER);
+  }
+
+  /** As {@link #join(Cursor, Expr)}, and keeps rows with no match, beside nulls. */
+  public Frame leftJoin(Cursor right, Expr condition) {
+    return joinedOn("leftJoin", right, condition, JoinNode.Kind.LEFT);
+  }
+
+  /** As {@link #leftJoin(Cursor, Expr)}, and then the right rows with no match. */
+  public Frame fullJoin(Cursor right, Expr condition) {
+    return joinedOn("fullJoin", right, condition, null);
+  }
+
+  /** Keeps the rows for which the other frame has a row that makes a condition true. */
+  public Frame semiJoin(Cursor right, Expr condition) {
+    return joinedOn("semiJoin", right, condition, JoinNode.Kind.SEMI);
+  }
+
+  /** Keeps the rows for which the other frame has no row that makes a condition true. */
+  public Frame antiJoin(Cursor right, Expr condition) {
+    return joinedOn("antiJoin", right, condition, JoinNode.Kind.ANTI);
+  }
+
+  /** Returns a row for every pair of rows. */
+  public Frame crossJoin(Cursor right) {
+    return join(right, Quire.lit(true));
+  }
+
+  /**
    * Returns each row beside the latest right row that is not later in the last key and is equal in
    * the others, or beside nulls. Neither frame need be sorted; of equally late rows the last is
    * taken.
@@ -750,6 +788,23 @@ public final class Frame implements Cursor {
             Stream.concat(Stream.of(this), frames.stream()).map(frame -> frame.query).toList()),
         verb,
         frames.stream().map(frame -> frame.term).toArray());
+  }
+
+  /** Joins on a condition. A full join has no kind of its own. */
+  private Frame joinedOn(String verb, Cursor right, Expr condition, JoinNode.@Nullable Kind kind) {
+    Frame other = of(right);
+    Query renamed = Verbs.apart(query, other.query);
+    Output truth =
+        Scope.of(Verbs.joinOn(JoinNode.Kind.INNER, query, renamed, List.of())).bind(condition);
+    truth.model().requireBool();
+    List<Expression> conditions = List.of(truth.value());
+    return next(
+        kind == null
+            ? Verbs.fullJoinOn(query, renamed, conditions)
+            : Verbs.joinOn(kind, query, renamed, conditions),
+        verb,
+        other.term,
+        condition.term);
   }
 
   private Frame joined(

@@ -161,7 +161,7 @@ final class Pipelines {
   }
 
   /** Conditions on the same one column share a stage, so that it is read once. */
-  private static Flow filter(Flow input, List<Expression> conditions) {
+  static Flow filter(Flow input, List<Expression> conditions) {
     Map<Object, List<Expression>> stages = new LinkedHashMap<>();
     List<Expression> free =
         conditions.stream()

@@ -1,10 +1,10 @@
 package quire.core.internal.exec;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import quire.core.Field;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.join.AsOf;
@@ -18,53 +18,78 @@ import quire.core.internal.vector.Vector;
 
 /** Builds the right side of a join, and adds its probe to the pipeline of the left. */
 record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
+  // Names for columns that last only as long as this join is put together. No text has them.
+  private static final String NUMBERS = "\uD800numbers";
+  private static final String LEFT_ROW = "\uD800left";
+
   Flow flow() {
-    Set<String> ofLeft = Expressions.columns(needed, join.leftKeys());
-    Set<String> ofRight =
-        Expressions.columns(join.kind().pairs() ? needed : Set.of(), join.rightKeys());
+    Set<String> read = Expressions.columns(needed, join.conditions());
+    Set<String> ofLeft = Expressions.columns(read, join.leftKeys());
+    Set<String> ofRight = Expressions.columns(read, join.rightKeys());
     if (join.kind() == JoinNode.Kind.AS_OF) {
       return asOf(
           pipelines.flow(join.left(), ofLeft).close(ofLeft),
           Flow.of(pipelines.lazyTable(join.right(), ofRight)));
     }
     Flow right = pipelines.flow(join.right(), ofRight).close(ofRight);
-    JoinTable table =
-        new JoinTable(right.evaluator().vectors(join.rightKeys()), right.rows().size());
-    pipelines.account(join, table.footprint());
+    JoinTable table = build(right.evaluator().vectors(join.rightKeys()), right);
     Flow open = pipelines.flow(join.left(), ofLeft);
-    Flow left = table.streams() ? open : open.close(ofLeft);
+    Flow left = table.streams() && join.conditions().isEmpty() ? open : open.close(ofLeft);
     Matches matches = table.probe(left.evaluator().vectors(join.leftKeys()), left.rows());
-    boolean direct = left.isDirect(join.leftKeys());
-    if (!join.kind().pairs()) {
-      return left.where(
-          join.kind() == JoinNode.Kind.ANTI ? Logic.not(matches.found()) : matches.found(), direct);
+    if (join.conditions().isEmpty()) {
+      return add(join.kind(), left, right, matches, left.isDirect(join.leftKeys()), needed);
     }
-    Flow matched =
-        (join.kind() == JoinNode.Kind.INNER ? left.where(matches.found(), direct) : left)
-            .carrying(matches.carried());
-    return matches.unique()
-        ? matched.adding(right.through(matches.numbers()))
-        : repeat(matched, right, matches);
+    // The pairs that pass the conditions become the built side of a join on the left row's number.
+    read.add(LEFT_ROW);
+    Flow numbered = left.adding(Map.of(LEFT_ROW, Lane.of(Sequence.ROWS)));
+    Flow pairs =
+        Pipelines.filter(
+                add(JoinNode.Kind.INNER, numbered, right, matches, false, read), join.conditions())
+            .close(read);
+    Matches passing =
+        build(List.of(pairs.vector(LEFT_ROW)), pairs).probe(List.of(Sequence.ROWS), left.rows());
+    return add(join.kind(), left, pairs.close(right.columns().keySet()), passing, true, needed);
   }
 
-  /** A row with several matches becomes several rows, which start a pipeline of their own. */
-  private Flow repeat(Flow matched, Flow right, Matches matches) {
-    // The built side's columns are not here yet, so the name of one is free.
-    String numbers =
-        join.right().heading().schema().stream().map(Field::name).findFirst().orElse("\0");
-    Set<String> kept = new HashSet<>(needed);
-    kept.add(numbers);
-    Flow left =
-        matched.adding(Map.of(numbers, Lane.of(Sequence.ROWS, matches.numbers()))).close(kept);
+  private JoinTable build(List<Vector> keys, Flow side) {
+    JoinTable table = new JoinTable(keys, side.rows().size());
+    pipelines.account(join, table.footprint());
+    return table;
+  }
+
+  private static Flow add(
+      JoinNode.Kind kind,
+      Flow left,
+      Flow right,
+      Matches matches,
+      boolean direct,
+      Set<String> wanted) {
+    if (!kind.pairs()) {
+      return left.where(
+          kind == JoinNode.Kind.ANTI ? Logic.not(matches.found()) : matches.found(), direct);
+    }
+    Flow matched =
+        (kind == JoinNode.Kind.INNER ? left.where(matches.found(), direct) : left)
+            .carrying(matches.carried());
+    if (matches.unique() || kind == JoinNode.Kind.MARK) {
+      return matched.adding(right.through(matches.numbers()));
+    }
+    // A row with several matches becomes several rows, which start a pipeline of their own.
+    Set<String> kept = new HashSet<>(wanted);
+    kept.add(NUMBERS);
+    Flow rows =
+        matched.adding(Map.of(NUMBERS, Lane.of(Sequence.ROWS, matches.numbers()))).close(kept);
     Matches.Pairs pairs =
-        matches.pairs(left.vector(numbers), left.rows().size(), join.kind() == JoinNode.Kind.LEFT);
-    Map<String, Lane> columns = left.through(pairs.probing());
-    columns.remove(numbers);
+        matches.pairs(rows.vector(NUMBERS), rows.rows().size(), kind == JoinNode.Kind.LEFT);
+    Map<String, Lane> columns = rows.through(pairs.probing());
     columns.putAll(right.through(pairs.built()));
-    boolean ordered = !left.order().isEmpty() && !right.order().isEmpty();
+    boolean ordered =
+        !rows.order().isEmpty()
+            && !right.order().isEmpty()
+            && Collections.disjoint(rows.order(), right.order());
     return Flow.of(
-            pairs.size(), columns, ordered ? Flow.plus(left.order(), right.order()) : List.of())
-        .close(needed);
+            pairs.size(), columns, ordered ? Flow.plus(rows.order(), right.order()) : List.of())
+        .close(wanted);
   }
 
   private Flow asOf(Flow left, Flow right) {
@@ -72,7 +97,8 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     List<Vector> rightKeys = right.evaluator().vectors(join.rightKeys());
     int last = leftKeys.size() - 1;
     Vector rows =
-        new AsOf(Named.of("time", leftKeys.get(last)), rightKeys.get(last), join.tolerance())
+        new AsOf(
+                Named.of("time", leftKeys.get(last)), rightKeys.get(last), join.match().tolerance())
             .rows(leftKeys.subList(0, last), left.rows(), rightKeys.subList(0, last), right.rows());
     return left.adding(right.through(rows)).close(needed);
   }

@@ -36,18 +36,21 @@ final class EliminateOuterJoins {
         join.kind() == JoinNode.Kind.LEFT
             && required.stream().anyMatch(join.right().heading()::contains);
     // A left join whose keys are unique reads its left keys only for the rows that are asked for.
-    JoinNode node =
-        matched && join.leftKeys().stream().noneMatch(Expression::mayFail)
-            ? join.with(JoinNode.Kind.INNER, join.left(), join.right())
-            : join;
-    boolean inner = node.kind() == JoinNode.Kind.INNER;
+    if (matched && join.leftKeys().stream().noneMatch(Expression::mayFail)) {
+      JoinNode.Match keys = JoinNode.Match.on(join.leftKeys(), join.rightKeys());
+      return apply(
+          FilterNode.of(
+              JoinNode.of(JoinNode.Kind.INNER, join.left(), join.right(), keys), join.conditions()),
+          required);
+    }
+    boolean inner = join.kind() == JoinNode.Kind.INNER;
     Set<String> left = new HashSet<>(required);
-    if (inner || node.kind() == JoinNode.Kind.SEMI) {
-      node.leftKeys().forEach(key -> left.addAll(nulling(key, DEEPEST)));
+    if (inner || join.kind() == JoinNode.Kind.SEMI) {
+      join.leftKeys().forEach(key -> left.addAll(nulling(key, DEEPEST)));
     }
     Set<String> right = new HashSet<>(inner ? required : Set.of());
-    node.rightKeys().forEach(key -> right.addAll(nulling(key, DEEPEST)));
-    return node.mapInputs(input -> apply(input, input == node.left() ? left : right));
+    join.rightKeys().forEach(key -> right.addAll(nulling(key, DEEPEST)));
+    return join.mapInputs(input -> apply(input, input == join.left() ? left : right));
   }
 
   /** Returns the columns in which a null keeps a condition from being true. */

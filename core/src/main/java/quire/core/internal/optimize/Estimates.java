@@ -100,7 +100,7 @@ public final class Estimates {
           case LEFT -> Math.max(1, matches);
           case SEMI, PASSED -> share(right, rightKeys, leftKeys);
           case ANTI -> Math.max(SHARE, 1 - share(right, rightKeys, leftKeys));
-          case AS_OF -> 1;
+          case AS_OF, MARK -> 1;
         };
   }
 

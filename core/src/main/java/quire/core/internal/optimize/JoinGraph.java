@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.DataType;
-import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.FilterNode;
@@ -75,11 +73,13 @@ final class JoinGraph {
     }
     return plan instanceof JoinNode join
         && join.kind() != JoinNode.Kind.AS_OF
+        && join.conditions().stream().noneMatch(Expression::mayFail)
         && Stream.concat(join.leftKeys().stream(), join.rightKeys().stream())
             .allMatch(JoinGraph::isKey);
   }
 
-  private static boolean isKey(Expression value) {
+  /** Returns whether a key can go wherever its one column does. */
+  static boolean isKey(Expression value) {
     return !value.mayFail() && Expressions.columns(value).size() == 1;
   }
 
@@ -88,13 +88,14 @@ final class JoinGraph {
       inputs.add(new Input(plan, null, 0));
     } else if (plan instanceof FilterNode filter) {
       collect(filter.input());
-      filter.conditions().forEach(this::add);
+      filter.conditions().forEach(condition -> conditions.add(tie(condition)));
     } else {
       JoinNode join = (JoinNode) plan;
       joins++;
       collect(join.left());
       if (join.kind() != JoinNode.Kind.INNER) {
-        inputs.add(new Input(join.right(), join, owners(join.leftKeys())));
+        inputs.add(
+            new Input(join.right(), join, owners(join.leftKeys()) | owners(join.conditions())));
         return;
       }
       collect(join.right());
@@ -102,21 +103,6 @@ final class JoinGraph {
         equate(tie(join.leftKeys().get(i)), tie(join.rightKeys().get(i)));
       }
     }
-  }
-
-  private void add(Expression condition) {
-    if (Call.as("eq", condition) != null
-        && condition.inputs().stream().allMatch(JoinGraph::isKey)) {
-      Tie a = tie(condition.inputs().get(0));
-      Tie b = tie(condition.inputs().get(1));
-      DataType type = a.value.type();
-      if (a.inputs != b.inputs
-          && (type.equals(b.value.type()) || (type.isInteger() && b.value.type().isInteger()))) {
-        equate(a, b);
-        return;
-      }
-    }
-    conditions.add(tie(condition));
   }
 
   private void equate(Tie a, Tie b) {

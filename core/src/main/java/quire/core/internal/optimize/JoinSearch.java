@@ -1,14 +1,14 @@
 package quire.core.internal.optimize;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.optimize.JoinGraph.Tie;
 import quire.core.internal.plan.Expression;
@@ -62,10 +62,12 @@ final class JoinSearch {
     Tree greedy = search.greedy(leaves);
     search.restoring =
         greedy.rows * (order == Visibility.ROWS ? SORT : order == Visibility.GROUPS ? 1 : 0);
-    return leaves.size() <= MOST_EXHAUSTIVE ? search.exhaustive(leaves) : search.greedy(leaves);
+    Tree best = leaves.size() <= MOST_EXHAUSTIVE ? search.exhaustive(leaves) : null;
+    return best != null ? best : search.greedy(leaves);
   }
 
-  private Tree exhaustive(List<Tree> leaves) {
+  /** Returns null if every order needs a cross product of inputs that keys tie to others. */
+  private @Nullable Tree exhaustive(List<Tree> leaves) {
     @Nullable Tree[] best = new Tree[1 << leaves.size()];
     leaves.forEach(leaf -> best[(int) leaf.set] = leaf);
     for (int set = 1; set < best.length; set++) {
@@ -75,42 +77,48 @@ final class JoinSearch {
             join(
                 best[set ^ right],
                 best[right],
-                known == null ? Double.POSITIVE_INFINITY : known.cost);
+                known == null ? Double.POSITIVE_INFINITY : known.cost,
+                false);
         best[set] = joined != null && (known == null || joined.cost < known.cost) ? joined : known;
       }
     }
-    return requireNonNull(best[best.length - 1]);
+    return best[best.length - 1];
   }
 
   private Tree greedy(List<Tree> leaves) {
-    List<Tree> trees = new ArrayList<>(leaves);
-    Map<List<Long>, Optional<Tree>> tried = new HashMap<>();
+    List<Tree> trees = new ArrayList<>();
+    List<Tree> joins = new ArrayList<>();
+    leaves.forEach(leaf -> add(leaf, trees, joins, false));
     while (trees.size() > 1) {
+      if (joins.isEmpty()) {
+        List<Tree> again = new ArrayList<>();
+        trees.forEach(tree -> add(tree, again, joins, true));
+      }
       Tree next =
-          trees.stream()
-              .flatMap(
-                  a ->
-                      trees.stream()
-                          .filter(b -> a.set != b.set)
-                          .flatMap(
-                              b ->
-                                  tried
-                                      .computeIfAbsent(
-                                          List.of(a.set, b.set),
-                                          key ->
-                                              Optional.ofNullable(
-                                                  join(a, b, Double.POSITIVE_INFINITY)))
-                                      .stream()))
-              .min(Comparator.comparingDouble(Tree::rows).thenComparingDouble(Tree::cost))
-              .orElseThrow();
+          Collections.min(
+              joins, Comparator.comparingDouble(Tree::rows).thenComparingDouble(Tree::cost));
       trees.removeIf(tree -> (tree.set & next.set) != 0);
-      trees.add(next);
+      joins.removeIf(tree -> (tree.set & next.set) != 0);
+      add(next, trees, joins, false);
     }
     return trees.get(0);
   }
 
+  /** Adds a tree to some, and its joins with them to theirs. */
+  private void add(Tree tree, List<Tree> trees, List<Tree> joins, boolean crossing) {
+    for (Tree other : trees) {
+      Stream.of(
+              join(other, tree, Double.POSITIVE_INFINITY, crossing),
+              join(tree, other, Double.POSITIVE_INFINITY, crossing))
+          .filter(Objects::nonNull)
+          .forEach(joins::add);
+    }
+    trees.add(tree);
+  }
+
   /** Returns the join of two trees, unless nothing ties them or it is bound to cost too much. */
-  private @Nullable Tree join(@Nullable Tree left, @Nullable Tree right, double limit) {
+  private @Nullable Tree join(
+      @Nullable Tree left, @Nullable Tree right, double limit, boolean crossing) {
     if (left == null
         || right == null
         || left.cost + right.cost + left.rows > limit
@@ -120,7 +128,9 @@ final class JoinSearch {
     JoinNode outer = graph.outerJoinOf(right.set);
     if (outer != null
         ? (graph.inputs.get(right.first).needs() & ~left.set) != 0
-        : !areTied(left.set, right.set)) {
+        : !crossing
+            && !areTied(left.set, right.set)
+            && (areTied(left.set, ~left.set) || areTied(right.set, ~right.set))) {
       return null;
     }
     JoinNode.Kind kind = outer == null ? JoinNode.Kind.INNER : outer.kind();
@@ -144,7 +154,7 @@ final class JoinSearch {
             * (grouped(right) * ofRight
                 + grouped(left)
                     * (outer == null ? Estimates.share(right.rows, keys.right, keys.left) : 1));
-    if (kind.pairs() && Spread.of(keys.right).repeats()) {
+    if (kind.pairs() && (Spread.of(keys.right).repeats() || result > left.rows)) {
       cost += SORT * (built + result);
     }
     return new Tree(

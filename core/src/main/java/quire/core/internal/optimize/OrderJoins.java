@@ -94,11 +94,18 @@ final class OrderJoins {
     JoinNode outer = graph.outerJoinOf(rightSet);
     if (outer == null) {
       return FilterNode.of(
-          JoinNode.of(JoinNode.Kind.INNER, left, right, side(keys, 0), side(keys, 1), null),
+          JoinNode.of(
+              JoinNode.Kind.INNER, left, right, JoinNode.Match.on(side(keys, 0), side(keys, 1))),
           conditions);
     }
-    keys.forEach(pair -> conditions.add(Call.of("eq", pair.get(0).value(), pair.get(1).value())));
-    return FilterNode.of(outer.with(outer.kind(), left, right), conditions);
+    keys.forEach(
+        pair ->
+            conditions.add(
+                Call.of(
+                    Call.as("nullSafe", pair.get(0).value()) == null ? "eq" : "notDistinct",
+                    pair.get(0).value(),
+                    pair.get(1).value())));
+    return FilterNode.of(outer.withInputs(List.of(left, right)), conditions);
   }
 
   private static List<Expression> side(List<List<Tie>> pairs, int side) {

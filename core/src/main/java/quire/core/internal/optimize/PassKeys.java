@@ -46,21 +46,29 @@ final class PassKeys {
     int key = choose(join.left(), join.leftKeys(), join.right(), join.rightKeys(), large);
     if (key >= 0) {
       Plan left = descend(join.left());
-      return join.with(
-          join.kind(),
-          left,
-          descend(
-              pass(left, join.leftKeys().get(key), join.right(), (Ref) join.rightKeys().get(key))));
+      return join.withInputs(
+          List.of(
+              left,
+              descend(
+                  pass(
+                      left,
+                      join.leftKeys().get(key),
+                      join.right(),
+                      (Ref) join.rightKeys().get(key)))));
     }
     boolean drops = join.kind() == JoinNode.Kind.INNER || join.kind() == JoinNode.Kind.SEMI;
     key = drops ? choose(join.right(), join.rightKeys(), join.left(), join.leftKeys(), false) : -1;
     if (key >= 0) {
       Plan right = descend(join.right());
-      return join.with(
-          join.kind(),
-          descend(
-              pass(right, join.rightKeys().get(key), join.left(), (Ref) join.leftKeys().get(key))),
-          right);
+      return join.withInputs(
+          List.of(
+              descend(
+                  pass(
+                      right,
+                      join.rightKeys().get(key),
+                      join.left(),
+                      (Ref) join.leftKeys().get(key))),
+              right));
     }
     return plan.mapInputs(this::node);
   }
@@ -110,7 +118,8 @@ final class PassKeys {
   private static Plan pass(Plan giver, Expression given, Plan taker, Ref key) {
     Beneath next = beneath(taker, key);
     return next == null
-        ? JoinNode.of(JoinNode.Kind.PASSED, taker, giver, List.of(key), List.of(given), null)
+        ? JoinNode.of(
+            JoinNode.Kind.PASSED, taker, giver, JoinNode.Match.on(List.of(key), List.of(given)))
         : taker.mapInputs(
             input -> input == next.input ? pass(giver, given, input, next.key) : input);
   }

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Names;
@@ -140,10 +141,17 @@ public final class PlanText {
     return "Join "
         + join.kind().name().toLowerCase(Locale.ROOT).replace('_', '-')
         + " on "
-        + IntStream.range(0, join.leftKeys().size())
-            .mapToObj(
-                i -> list(List.of(join.leftKeys().get(i), join.rightKeys().get(i)), " = ", true))
-            .collect(Collectors.joining(" and "));
+        + Stream.concat(
+                IntStream.range(0, join.leftKeys().size())
+                    .mapToObj(
+                        i ->
+                            list(
+                                List.of(join.leftKeys().get(i), join.rightKeys().get(i)),
+                                " = ",
+                                true)),
+                join.conditions().stream().map(condition -> list(List.of(condition), "", true)))
+            .reduce((a, b) -> a + " and " + b)
+            .orElse("all rows");
   }
 
   private static String outputs(List<Output> outputs) {

@@ -2,11 +2,13 @@ package quire.core.internal.optimize;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
@@ -17,16 +19,19 @@ import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.Rewriter;
 
 /**
- * Gives each side of a join the conditions on its columns. One on keys is copied to the other side,
- * and an OR over both sides also yields a weaker condition for each.
+ * Gives each side of a join the conditions on its columns, and makes keys of equalities between the
+ * two. One on keys is copied to the other side, and an OR over both sides also yields a weaker
+ * condition for each.
  */
 final class PushFiltersThroughJoin {
   private static final int DEEPEST = 4;
 
   private PushFiltersThroughJoin() {}
 
-  static Plan push(JoinNode join, List<Expression> conditions) {
-    boolean inner = join.kind() == JoinNode.Kind.INNER;
+  static Plan push(JoinNode written, List<Expression> all) {
+    boolean inner = written.kind() == JoinNode.Kind.INNER;
+    List<Expression> conditions = new ArrayList<>(all);
+    JoinNode join = inner ? takeKeys(written, conditions) : written;
     List<Expression> left = new ArrayList<>();
     List<Expression> right = new ArrayList<>();
     List<Expression> above = new ArrayList<>();
@@ -49,6 +54,30 @@ final class PushFiltersThroughJoin {
     return FilterNode.of(
         join.mapInputs(input -> PushFilters.push(input, input == join.left() ? left : right)),
         above);
+  }
+
+  /**
+   * Moves equalities to a join's keys. One of several columns would fix its place, so it is a last
+   * resort.
+   */
+  private static JoinNode takeKeys(JoinNode join, List<Expression> conditions) {
+    List<Expression> left = new ArrayList<>(join.leftKeys());
+    List<Expression> right = new ArrayList<>(join.rightKeys());
+    for (boolean simple : List.of(true, false)) {
+      for (Iterator<Expression> each = conditions.iterator();
+          each.hasNext() && (simple || left.isEmpty()); ) {
+        Equality keys =
+            Equality.of(each.next(), join.left().heading(), join.right().heading()).orElse(null);
+        if (keys != null
+            && (!simple || (JoinGraph.isKey(keys.left()) && JoinGraph.isKey(keys.right())))) {
+          left.add(keys.left());
+          right.add(keys.right());
+          each.remove();
+        }
+      }
+    }
+    return new JoinNode(
+        join.kind(), join.left(), join.right(), JoinNode.Match.on(left, right), join.heading());
   }
 
   /** Returns a condition on some columns that holds wherever another does, if one is found. */

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.internal.plan.AggregateNode;
@@ -190,12 +191,18 @@ public final class Resolver {
     List<String> fromRight = needed.stream().filter(name -> !leftNames.contains(name)).toList();
     List<Expression> rightColumns =
         fromRight.stream().map(name -> node.heading().get(name).value()).toList();
-    Resolved left = input(query, node.left(), Expressions.columns(fromLeft, node.leftKeys()));
-    Resolved right =
-        input(
-            query,
-            node.right(),
-            Expressions.columns(Expressions.columns(rightColumns), node.rightKeys()));
+    Map<Boolean, List<String>> tested =
+        Expressions.columns(node.conditions()).stream()
+            .collect(Collectors.partitioningBy(leftNames::contains));
+    Set<String> ofLeft = Expressions.columns(fromLeft, node.leftKeys());
+    Set<String> ofRight = Expressions.columns(Expressions.columns(rightColumns), node.rightKeys());
+    ofLeft.addAll(tested.get(true));
+    ofRight.addAll(tested.get(false));
+    Resolved left = input(query, node.left(), ofLeft);
+    Resolved right = input(query, node.right(), ofRight);
+    List<Expression> conditions =
+        Rewriter.ofColumns(name -> (leftNames.contains(name) ? left : right).columns.get(name))
+            .apply(node.conditions());
     // Where a row may have no match, a computed column must be null and not computed from nulls.
     Placed paired =
         place(
@@ -209,9 +216,11 @@ public final class Resolver {
             node.kind(),
             left.plan,
             paired.plan,
-            left.express(node.leftKeys()),
-            right.express(node.rightKeys()),
-            node.tolerance()),
+            new JoinNode.Match(
+                left.express(node.leftKeys()),
+                right.express(node.rightKeys()),
+                conditions,
+                node.match().tolerance())),
         columns);
   }
 

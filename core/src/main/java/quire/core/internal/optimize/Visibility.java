@@ -36,7 +36,7 @@ enum Visibility {
         && input == join.right()
         && join.kind() != JoinNode.Kind.INNER
         && join.kind() != JoinNode.Kind.LEFT) {
-      return join.kind().pairs() ? ROWS : NONE;
+      return join.kind() == JoinNode.Kind.AS_OF ? ROWS : NONE;
     }
     boolean hidden =
         this == NONE

@@ -5,19 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Matches rows by key: in the left order, and then in the right. The right side is the one that is
- * built. Null matches nothing. A pair of keys has one type, or both are integers.
+ * built.
  *
- * @param tolerance for an as-of join, how much earlier a match may be, or null for no limit
  * @param heading the left columns and then the right, each a reference to its name on that side
  */
-public record JoinNode(
-    Kind kind,
-    Plan left,
-    Plan right,
-    List<Expression> leftKeys,
-    List<Expression> rightKeys,
-    @Nullable Object tolerance,
-    Heading heading)
+public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading heading)
     implements Plan {
   /** Which rows a join gives. */
   public enum Kind {
@@ -25,6 +17,10 @@ public record JoinNode(
     LEFT,
     SEMI,
     ANTI,
+    /**
+     * Each left row once, with the right side's columns, which are constants, if it has a match.
+     */
+    MARK,
     /** Each left row, with the latest right row that is not later in the last key. */
     AS_OF,
     /** A semi join that only saves work, with the keys of a plan that runs anyway. */
@@ -32,28 +28,46 @@ public record JoinNode(
 
     /** Returns whether the result has the right side's columns. */
     public boolean pairs() {
-      return this == INNER || this == LEFT || this == AS_OF;
+      return this != SEMI && this != ANTI && this != PASSED;
+    }
+  }
+
+  /**
+   * When two rows match. A pair of keys has one type, or both are integers, and null matches
+   * nothing. With no keys, all rows match.
+   *
+   * @param conditions what else must be true of the two rows; an inner join has a filter instead
+   * @param tolerance for an as-of join, how much earlier a match may be, or null for no limit
+   */
+  public record Match(
+      List<Expression> leftKeys,
+      List<Expression> rightKeys,
+      List<Expression> conditions,
+      @Nullable Object tolerance) {
+    public static Match on(List<Expression> leftKeys, List<Expression> rightKeys) {
+      return new Match(leftKeys, rightKeys, List.of(), null);
     }
   }
 
   /** Returns a join of inputs that have no column name in common. */
-  public static JoinNode of(
-      Kind kind,
-      Plan left,
-      Plan right,
-      List<Expression> leftKeys,
-      List<Expression> rightKeys,
-      @Nullable Object tolerance) {
+  public static JoinNode of(Kind kind, Plan left, Plan right, Match match) {
     Heading heading = left.heading();
     for (Output column : kind.pairs() ? right.heading().outputs() : List.<Output>of()) {
       heading = heading.with(column);
     }
-    return new JoinNode(kind, left, right, leftKeys, rightKeys, tolerance, heading);
+    return new JoinNode(kind, left, right, match, heading);
   }
 
-  /** Returns this with another kind and other inputs. */
-  public JoinNode with(Kind otherKind, Plan otherLeft, Plan otherRight) {
-    return of(otherKind, otherLeft, otherRight, leftKeys, rightKeys, tolerance);
+  public List<Expression> leftKeys() {
+    return match.leftKeys;
+  }
+
+  public List<Expression> rightKeys() {
+    return match.rightKeys;
+  }
+
+  public List<Expression> conditions() {
+    return match.conditions;
   }
 
   @Override
@@ -63,6 +77,6 @@ public record JoinNode(
 
   @Override
   public Plan withInputs(List<Plan> inputs) {
-    return with(kind, inputs.get(0), inputs.get(1));
+    return of(kind, inputs.get(0), inputs.get(1), match);
   }
 }

@@ -98,7 +98,7 @@ public final class Verbs {
     }
     List<Expression> leftKeys = new ArrayList<>();
     List<Expression> rightKeys = new ArrayList<>();
-    int floor = 0;
+
     for (int i = 0; i < leftNames.size(); i++) {
       Output a = left.heading().column(leftNames.get(i));
       Output b = right.heading().column(rightNames.get(i));
@@ -107,20 +107,97 @@ public final class Verbs {
       boolean asTheyAre = type.isInteger() && kind != JoinNode.Kind.AS_OF;
       leftKeys.add(asTheyAre ? a.value() : widen(a, type));
       rightKeys.add(asTheyAre ? b.value() : widen(b, type));
-      floor = Math.max(floor, 1 + Math.max(leftKeys.get(i).depth(), rightKeys.get(i).depth()));
     }
     if (kind == JoinNode.Kind.AS_OF) {
       Named time =
           Output.of(leftNames.get(leftNames.size() - 1), leftKeys.get(leftKeys.size() - 1)).model();
       AsOf.check(time, tolerance);
     }
+    return join(
+        kind,
+        left,
+        right,
+        new JoinNode.Match(leftKeys, rightKeys, List.of(), tolerance),
+        rightNames);
+  }
+
+  /**
+   * Joins on conditions over both sides, which have no column name in common. With none, every row
+   * matches every other. Equalities between the sides become keys.
+   */
+  public static Query joinOn(
+      JoinNode.Kind kind, Query left, Query right, List<Expression> conditions) {
+    List<Expression> leftKeys = new ArrayList<>();
+    List<Expression> rightKeys = new ArrayList<>();
+    List<Expression> ofRight = new ArrayList<>();
+    List<Expression> others = new ArrayList<>();
+    for (Expression condition :
+        conditions.stream().flatMap(each -> Expressions.split("and", each).stream()).toList()) {
+      if (!condition.isScalar()) {
+        throw new QuireException(
+            "The condition of a join cannot have an aggregate or a window; compute that first, in with");
+      }
+      Equality.of(condition, left.heading(), right.heading())
+          .ifPresentOrElse(
+              keys -> {
+                leftKeys.add(keys.left());
+                rightKeys.add(keys.right());
+              },
+              () ->
+                  (right.heading().covers(condition) && !condition.mayFail() ? ofRight : others)
+                      .add(condition));
+    }
+    boolean inner = kind == JoinNode.Kind.INNER;
+    Query joined =
+        join(
+            kind,
+            left,
+            ofRight.isEmpty() ? right : filter(right, ofRight),
+            new JoinNode.Match(leftKeys, rightKeys, inner ? List.of() : others, null),
+            List.of());
+    return inner && !others.isEmpty() ? filter(joined, others) : joined;
+  }
+
+  /** As {@link #joinOn}: the left join, and then the right rows with no match. */
+  public static Query fullJoinOn(Query left, Query right, List<Expression> conditions) {
+    return combine(
+        List.of(
+            joinOn(JoinNode.Kind.LEFT, left, right, conditions),
+            joinOn(JoinNode.Kind.ANTI, /* left= */ right, /* right= */ left, conditions)),
+        true);
+  }
+
+  /** As {@link #joinOn}: the left rows, with a BOOL column that says whether each has a match. */
+  public static Query markJoin(Query left, Query right, List<Expression> conditions, String name) {
+    Query marked =
+        new Projection(right).with(List.of(Output.of(name, Literal.of(DataType.BOOL, true))));
+    Projection joined = new Projection(joinOn(JoinNode.Kind.MARK, left, marked, conditions));
+    List<Output> columns =
+        new ArrayList<>(joined.columns().subList(0, left.heading().outputs().size()));
+    columns.add(Output.of(name, Call.of("isNotNull", joined.column(name).value())));
+    return joined.select(columns);
+  }
+
+  /**
+   * Returns the right side of a join, with {@code _right} after each name that the left one has.
+   */
+  public static Query apart(Query left, Query right) {
+    Projection projection = new Projection(right);
+    return projection.select(
+        projection.columns().stream().map(column -> beside(left, column)).toList());
+  }
+
+  private static Query join(
+      JoinNode.Kind kind, Query left, Query right, JoinNode.Match match, List<String> rightNames) {
+    List<Expression> keys =
+        Stream.concat(match.leftKeys().stream(), match.rightKeys().stream()).toList();
+    int floor = 1 + keys.stream().mapToInt(Expression::depth).max().orElse(0);
     List<Output> columns = new ArrayList<>();
     for (Output column : left.heading().columns()) {
       columns.add(
           kind == JoinNode.Kind.AS_OF ? column : Heading.gathered(column, column.name(), floor));
     }
-    boolean keyMayFail =
-        Stream.concat(leftKeys.stream(), rightKeys.stream()).anyMatch(Expression::mayFail);
+    boolean keyMayFail = keys.stream().anyMatch(Expression::mayFail);
     for (Output column : kind.pairs() ? rightColumns(right, rightNames) : List.<Output>of()) {
       Ref source = (Ref) Heading.gathered(column, column.name(), floor).value();
       // An as-of join reads its keys only when a right column is read.
@@ -130,7 +207,7 @@ public final class Verbs {
               .with(new Ref(source.name(), source.type(), source.depth(), mayFail)));
     }
     return new Query(
-        new JoinNode(kind, left, right, leftKeys, rightKeys, tolerance, Heading.of(columns)),
+        new JoinNode(kind, left, right, match, Heading.of(columns)),
         kind == JoinNode.Kind.AS_OF ? left.knownSize() : Query.UNKNOWN);
   }
 
@@ -168,7 +245,7 @@ public final class Verbs {
     return left.heading().contains(column.name()) ? column.as(column.name() + "_right") : column;
   }
 
-  private static Expression widen(Output column, DataType type) {
+  static Expression widen(Output column, DataType type) {
     return column.value().type().equals(type)
         ? column.value()
         : Call.of("widen", List.of(column), List.of(type));

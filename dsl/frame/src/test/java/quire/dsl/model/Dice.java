@@ -25,6 +25,7 @@ import quire.core.Schema;
 import quire.core.Series;
 import quire.core.Settings;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.optimize.Optimizer;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 import quire.io.Volume;
@@ -91,6 +92,7 @@ public final class Dice {
       throw new UncheckedIOException(e);
     } finally {
       Tuning.DEFAULT.install();
+      Optimizer.enable(true);
       Settings.memoryBudget(budget);
       Settings.threads(threads);
     }

@@ -1,5 +1,7 @@
 package quire.dsl.model;
 
+import static quire.dsl.Quire.col;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -8,6 +10,7 @@ import java.util.function.IntFunction;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.data.Slots;
+import quire.dsl.Expr;
 import quire.dsl.Frame;
 
 /** The joins, each applied to a frame and to its model, by comparing every pair of rows. */
@@ -26,6 +29,9 @@ public final class JoinSteps {
                 .filter(r -> match(left.key(row, keys), right.key(r, rightKeys)))
                 .toList();
     int kind = dice.below(5);
+    if (dice.below(4) == 0) {
+      return joinOn(dice, in, right, other, keys.get(0));
+    }
     if (kind >= 3) {
       return new Pair(
           kind == 3
@@ -63,6 +69,42 @@ public final class JoinSteps {
                 : in.frame().fullJoin(other, keys, rightKeys);
     return new Pair(
         joined, new Model(Model.concat(left.fields(), right.drop(rightKeys).fields()), rows));
+  }
+
+  /** Joins where the first keys are equal, or in order, or equal with a condition on both sides. */
+  private static Pair joinOn(Dice dice, Pair in, Model right, Frame other, String key) {
+    Model left = in.model();
+    Expr mine = col(key);
+    Expr theirs = col(right.names().get(0));
+    int form = dice.below(3);
+    Expr either = col(left.names().get(0)).isNull().eq(col(right.names().get(1)).isNull());
+    Expr on = List.of(mine.eq(theirs), mine.lt(theirs), mine.eq(theirs).and(either)).get(form);
+    int kind = dice.below(4);
+    List<List<Object>> rows = new ArrayList<>();
+    for (List<Object> row : left.rows()) {
+      Object value = row.get(left.indexOf(key));
+      List<List<Object>> matches =
+          right.rows().stream()
+              .filter(r -> value != null && r.get(0) != null)
+              .filter(r -> Integer.signum(Model.compare(value, r.get(0))) == (form == 1 ? -1 : 0))
+              .filter(r -> form < 2 || (row.get(0) == null) == (r.get(1) == null))
+              .toList();
+      if (kind < 2) {
+        matches.forEach(r -> rows.add(Model.concat(row, r)));
+      }
+      if (kind > 0 && matches.isEmpty() == (kind != 2)) {
+        rows.add(Model.concat(row, Model.nulls(kind == 1 ? right.fields().size() : 0)));
+      }
+    }
+    Frame frame = in.frame();
+    return new Pair(
+        List.of(
+                frame.join(other, on),
+                frame.leftJoin(other, on),
+                frame.semiJoin(other, on),
+                frame.antiJoin(other, on))
+            .get(kind),
+        new Model(kind < 2 ? Model.concat(left.fields(), right.fields()) : left.fields(), rows));
   }
 
   public static Pair asOf(Dice dice, Pair in) {

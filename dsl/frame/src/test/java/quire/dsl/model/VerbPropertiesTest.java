@@ -6,6 +6,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import quire.core.internal.optimize.Optimizer;
 
 /**
  * Holds each verb, and chains of them, to the model. The property {@code quire.trials} adds more.
@@ -59,9 +60,13 @@ class VerbPropertiesTest {
 
   private static void check(
       Random seeds, Function<Dice, List<BiFunction<Dice, Pair, Pair>>> steps) {
-    for (int trial = 0; trial < TRIALS; trial++) {
+    long seed = 0;
+    for (int trial = 0; trial < 2 * TRIALS; trial++) {
+      // Each chain runs with the optimiser, and then without it.
+      seed = trial % 2 == 0 ? seeds.nextLong() : seed;
+      Optimizer.enable(trial % 2 == 0);
       Dice.roll(
-          seeds.nextLong(),
+          seed,
           dice -> {
             Pair pair = Pair.of(dice, dice.table("k"));
             for (BiFunction<Dice, Pair, Pair> step : steps.apply(dice)) {

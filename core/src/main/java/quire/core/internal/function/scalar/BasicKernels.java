@@ -28,6 +28,8 @@ public final class BasicKernels {
     Collections.addAll(
         all,
         strict("in", a -> Membership.of(a.first(), a.option(0))),
+        lenient("notDistinct", a -> NullSafe.notDistinct(a.first(), a.second())),
+        lenient("nullSafe", a -> new NullSafe(a.first().vector())),
         lenient("isNull", a -> Logic.isNull(a.first().vector(), true)),
         lenient("isNotNull", a -> Logic.isNull(a.first().vector(), false)),
         lenient("and", a -> Logic.and(truth(a.first()), truth(a.second()))),

@@ -3,10 +3,13 @@ package quire.core.internal.operator.join;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.function.scalar.NullSafe;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.OrderKeys;
@@ -22,7 +25,14 @@ final class JoinKeys {
   // Empty if the keys do not pack.
   private final List<Packed.Digit> digits = new ArrayList<>();
 
-  JoinKeys(List<Vector> built) {
+  // The places of the keys in which a null of the built side must find its match.
+  private final BitSet nullable = new BitSet();
+
+  JoinKeys(List<Vector> columns) {
+    for (int i = 0; i < columns.size(); i++) {
+      nullable.set(i, columns.get(i) instanceof NullSafe && columns.get(i).summary().nulls());
+    }
+    List<Vector> built = withNulls(columns);
     for (Vector key : built.size() > 1 ? built : List.<Vector>of()) {
       Packed.Digit digit =
           Slots.isText(key.type()) ? null : Packed.Digit.of(key, false).orElse(null);
@@ -35,7 +45,8 @@ final class JoinKeys {
   }
 
   /** Returns the one key of either side. With no keys, all rows have the same. */
-  Vector of(List<Vector> keys) {
+  Vector of(List<Vector> columns) {
+    List<Vector> keys = withNulls(columns);
     if (keys.size() <= 1) {
       return keys.isEmpty() ? Constant.of(0) : OrderKeys.of(keys.get(0));
     }
@@ -43,6 +54,13 @@ final class JoinKeys {
     return digits.isEmpty()
         ? new Kernel(DataType.BINARY, (in, out) -> join(parts, in, out), parts)
         : packed(parts);
+  }
+
+  private List<Vector> withNulls(List<Vector> keys) {
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> nullable.get(i) ? NullSafe.split(keys.get(i)) : List.of(keys.get(i)))
+        .flatMap(List::stream)
+        .toList();
   }
 
   private Vector packed(Vector[] parts) {

@@ -1,0 +1,37 @@
+package quire.dsl.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import quire.core.internal.optimize.Optimizer;
+
+/** The optimiser changes no row and no order, and adds no error. {@code quire.trials} adds more. */
+class OptimizerPropertiesTest {
+  private static final int TRIALS = 600 * Integer.getInteger("quire.trials", 1);
+
+  @Test
+  void aChainGivesTheSameRowsOptimisedAndAsWritten() {
+    AtomicInteger withRows = new AtomicInteger();
+    AtomicInteger failing = new AtomicInteger();
+    for (long trial = 0; trial < TRIALS; trial++) {
+      long seed = trial * 0x9E3779B97F4A7C15L;
+      Dice.roll(
+          seed,
+          dice -> {
+            Optimizer.enable(false);
+            Optional<List<String>> written = new Chains(seed, true).outcome();
+            Optimizer.enable(true);
+            Optional<List<String>> optimised = new Chains(seed, true).outcome();
+            written.ifPresentOrElse(
+                rows -> assertThat(optimised).as("seed %d", seed).contains(rows),
+                failing::incrementAndGet);
+            written.filter(rows -> rows.size() > 1).ifPresent(rows -> withRows.incrementAndGet());
+          });
+    }
+    assertThat(withRows).hasValueGreaterThan(TRIALS / 5);
+    assertThat(failing).hasValueGreaterThan(TRIALS / 50);
+  }
+}
