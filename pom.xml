@@ -21,6 +21,7 @@
     <module>dsl/frame</module>
     <module>dsl/testing</module>
     <module>dsl/plot</module>
+    <module>dsl/sql</module>
     <module>dsl/shell</module>
     <module>examples</module>
   </modules>
@@ -48,6 +49,7 @@
       <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>io.vavr</groupId><artifactId>vavr</artifactId><version>1.0.1</version></dependency>
       <dependency><groupId>it.unimi.dsi</groupId><artifactId>fastutil-core</artifactId><version>8.5.18</version></dependency>

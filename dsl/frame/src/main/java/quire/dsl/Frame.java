@@ -39,6 +39,7 @@ import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Filter;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
+import quire.dsl.internal.Frames;
 import quire.dsl.internal.NumberGrid;
 import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
@@ -60,6 +61,10 @@ import quire.io.Formats;
  * and compare by identity.
  */
 public final class Frame implements Cursor {
+  static {
+    Frames.open(new Frames.Access(frame -> frame.query, frame -> frame.term, Frame::new));
+  }
+
   final Query query;
   final Term term;
 

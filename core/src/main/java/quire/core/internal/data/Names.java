@@ -2,6 +2,7 @@ package quire.core.internal.data;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import quire.core.QuireException;
@@ -15,10 +16,7 @@ public final class Names {
   /** Returns the error for an unknown name, with the nearest known one and a list of them. */
   public static QuireException unknown(String what, String name, Collection<String> known) {
     String nearest =
-        known.stream()
-            .min(Comparator.comparingInt(other -> distance(name, other)))
-            .map(other -> " The nearest is '" + other + "'.")
-            .orElse("");
+        nearest(name, known).map(other -> " The nearest is '" + other + "'.").orElse("");
     return new QuireException(
         "There is no "
             + what
@@ -32,6 +30,11 @@ public final class Names {
             + list(known));
   }
 
+  /** Returns the known name that is most like another, if any is known. */
+  public static Optional<String> nearest(String name, Collection<String> known) {
+    return known.stream().min(Comparator.comparingInt(other -> distance(name, other)));
+  }
+
   /** Lists the first few of the items, and says how many more there are. */
   public static String list(Collection<?> items) {
     String first =
@@ -41,7 +44,7 @@ public final class Names {
   }
 
   /** The edit distance between the starts of two names, ignoring case. */
-  private static int distance(String one, String other) {
+  public static int distance(String one, String other) {
     int[] a = one.codePoints().limit(64).map(Character::toLowerCase).toArray();
     int[] b = other.codePoints().limit(64).map(Character::toLowerCase).toArray();
     int[] costs = IntStream.rangeClosed(0, b.length).toArray();
