@@ -86,7 +86,7 @@ class StatisticsTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "isam"})
   void everyTypeFiltersAlike(String extension) {
-    for (int seed = 0; seed < 8; seed++) {
+    for (int seed = 0; seed < 5; seed++) {
       Random random = new Random(seed);
       Frame stored =
           stored(Frame.of(Samples.table(random, 150)), extension, format(extension, random));

@@ -1,5 +1,7 @@
 package quire.core.internal.runtime;
 
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -11,7 +13,8 @@ import quire.core.Settings;
 
 /**
  * Values that are costly to make again, each made by one thread only. All caches together keep the
- * newest values that fit in half of the memory budget.
+ * newest values that fit in half of the memory budget. Values go with their cache, if that goes
+ * first.
  */
 public final class Cache<V> {
   private static final int ENTRY_BYTES = 200;
@@ -20,7 +23,7 @@ public final class Cache<V> {
 
   private final Map<Long, Once<V>> values = new ConcurrentHashMap<>();
 
-  private record Entry(Map<Long, ?> owner, long key, long bytes) {}
+  private record Entry(Reference<Map<Long, ?>> owner, long key, long bytes) {}
 
   /** Returns a value if it is here. */
   public @Nullable V find(long key) {
@@ -39,7 +42,8 @@ public final class Cache<V> {
     Supplier<V> admitted =
         () -> {
           V value = make.get();
-          admit(new Entry(values, key, ENTRY_BYTES + bytes.applyAsLong(value)));
+          admit(
+              new Entry(new WeakReference<>(values), key, ENTRY_BYTES + bytes.applyAsLong(value)));
           return value;
         };
     Once<V> value = values.computeIfAbsent(key, unused -> new Once<>(admitted));
@@ -56,7 +60,10 @@ public final class Cache<V> {
     totalBytes += entry.bytes;
     while (totalBytes > Settings.memoryBudget() / 2 && !AGES.isEmpty()) {
       Entry oldest = AGES.remove();
-      oldest.owner.remove(oldest.key);
+      Map<Long, ?> owner = oldest.owner.get();
+      if (owner != null) {
+        owner.remove(oldest.key);
+      }
       totalBytes -= oldest.bytes;
     }
     AGES.add(entry);

@@ -30,7 +30,13 @@ public final class Mappings {
   private Mappings() {}
 
   /** Maps part of a file for reading, in little-endian order. */
-  static synchronized ByteBuffer map(FileChannel channel, long offset, long length, boolean scratch)
+  static ByteBuffer map(FileChannel channel, long offset, long length, boolean scratch)
+      throws IOException {
+    return map(channel, FileChannel.MapMode.READ_ONLY, offset, length, scratch);
+  }
+
+  static synchronized ByteBuffer map(
+      FileChannel channel, FileChannel.MapMode mode, long offset, long length, boolean scratch)
       throws IOException {
     if (ALL.count() >= mappingLimit
         || SCRATCH.count() >= scratchFileLimit
@@ -43,7 +49,7 @@ public final class Mappings {
               + MOST_MAPPINGS
               + " mapped files are in use at once; let go of some frames, or combine small volumes into larger ones");
     }
-    ByteBuffer buffer = channel.map(FileChannel.MapMode.READ_ONLY, offset, length);
+    ByteBuffer buffer = channel.map(mode, offset, length);
     ALL.add(buffer, length);
     if (scratch) {
       SCRATCH.add(buffer, length);

@@ -124,6 +124,19 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  /** Returns zeros in scratch that may be written to. The disk has room for them all. */
+  public static ByteBuffer workspace(int bytes) {
+    try (FileChannel channel = openScratch()) {
+      ByteBuffer zeros = ByteBuffer.allocate(Math.min(bytes, WRITE_STEP));
+      for (int done = 0; done < bytes; ) {
+        done += channel.write(zeros.clear().limit(Math.min(zeros.capacity(), bytes - done)));
+      }
+      return Mappings.map(channel, FileChannel.MapMode.READ_WRITE, 0, bytes, true);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
   private Region write(byte[] bytes, int length, int padded) throws IOException {
     ScratchFile file = fileWithRoom(padded);
     // Queued even after a failure, so that it is closed with the others.

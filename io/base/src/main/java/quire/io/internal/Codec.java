@@ -6,7 +6,6 @@ import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,9 +32,6 @@ public enum Codec {
   GZIP;
 
   private static final int BUFFER = 1 << 13;
-  // Its tables take longer to make than a small block takes to expand.
-  private static final ThreadLocal<ZstdDecompressor> ZSTANDARD =
-      ThreadLocal.withInitial(ZstdDecompressor::new);
 
   public byte[] compress(byte[] plain) throws IOException {
     return switch (this) {
@@ -67,7 +63,7 @@ public enum Codec {
     return switch (this) {
       case SNAPPY -> new SnappyDecompressor().decompress(in, from, length, out, at, size);
       case LZ4 -> new Lz4Decompressor().decompress(in, from, length, out, at, size);
-      case ZSTD -> ZSTANDARD.get().decompress(in, from, length, out, at, size);
+      case ZSTD -> Zstd.decompress(in, from, length, out, at, size);
       case ZLIB -> inflate(in, from, length, out, at, size);
       case GZIP -> gunzip(new ByteArrayInputStream(in, from, length), out, at, size);
     };

@@ -1,7 +1,5 @@
 package quire.io.internal;
 
-import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.zstd.ZstdInputStream;
 import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,10 +50,10 @@ public final class Streams {
     try {
       return !isCompressed(file)
           ? in
-          : isGzip(file) ? new GZIPInputStream(in, BUFFER) : new Zstd(in);
+          : isGzip(file) ? new GZIPInputStream(in, BUFFER) : Zstd.open(file.toString(), in);
     } catch (IOException e) {
       in.close();
-      throw new IOException("it is not a gzip file", e);
+      throw isGzip(file) ? new IOException("it is not a gzip file", e) : e;
     }
   }
 
@@ -114,21 +112,5 @@ public final class Streams {
         "Cannot read %s: it is not %s text, or holds a NUL. Set the charset, such as windows-1252 or UTF-16LE"
             .formatted(where, charset),
         cause);
-  }
-
-  /** Reports damage as an {@link IOException}, which the codec does not. */
-  private static final class Zstd extends ZstdInputStream {
-    Zstd(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int read(byte[] target, int at, int length) throws IOException {
-      try {
-        return super.read(target, at, length);
-      } catch (MalformedInputException | IllegalStateException | IndexOutOfBoundsException e) {
-        throw new IOException("it is damaged, or not a zstd file (" + e.getMessage() + ")", e);
-      }
-    }
   }
 }

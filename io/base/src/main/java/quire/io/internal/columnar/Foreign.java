@@ -74,6 +74,14 @@ public final class Foreign {
       int length,
       ByteOrder order,
       boolean signed) {
+    if (order == ByteOrder.BIG_ENDIAN
+        && signed
+        && length > Long.BYTES
+        && length <= 2 * Long.BYTES) {
+      long high = (long) BIG_LONG.get(data, from) >> (2 * Long.SIZE - 8 * length);
+      setDecimal(type, out, i, high, (long) BIG_LONG.get(data, from + length - Long.BYTES));
+      return;
+    }
     int step = order == ByteOrder.BIG_ENDIAN ? 1 : -1;
     int at = step > 0 ? from : from + length - 1;
     Damage.check(length > 0, "a decimal has no bytes");

@@ -99,6 +99,11 @@ public final class Meaning {
     return type;
   }
 
+  /** Returns whether every number is its own slot. */
+  public boolean isSame() {
+    return setter == null;
+  }
+
   /** Sets a slot to what a number stands for. */
   public void set(Batch out, int i, long number) {
     if (number < min || number > max) {

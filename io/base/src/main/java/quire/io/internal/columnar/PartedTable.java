@@ -121,6 +121,12 @@ public final class PartedTable {
             part -> Damage.guard(file, describe(member.name), () -> open.of(part))));
   }
 
+  /** Adds a column that reads all its parts itself. */
+  public void add(String name, Vector column) {
+    fields.add(Field.of(names.claim(name), column.type()));
+    vectors.add(column);
+  }
+
   /** Adds a column that is refused when it is read, so that the others stay within reach. */
   public void addUnsupported(String name, String type) {
     addOpened(
@@ -180,8 +186,8 @@ public final class PartedTable {
     Once<List<Zone>> zones =
         new Once<>(
             () -> IntStream.range(0, layout.parts()).mapToObj(p -> zone(member, p)).toList());
-    fields.add(Field.of(names.claim(member.name), member.type));
-    vectors.add(
+    add(
+        member.name,
         new Concat(member.type, () -> layout, parts) {
           @Override
           protected Zone partZone(int part, int row, boolean open) {

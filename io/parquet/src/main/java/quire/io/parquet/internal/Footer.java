@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
@@ -58,7 +59,15 @@ record Footer(Region region, FileMetaData stored, MessageType schema) {
     FileMetaData bare = new FileMetaData(stored.getVersion(), stored.getSchema(), 0, List.of());
     bare.setColumn_orders(stored.getColumn_orders());
     ParquetMetadata converted = new ParquetMetadataConverter().fromParquetMetadata(bare);
-    return new Footer(region, stored, converted.getFileMetaData().getSchema());
+    Footer footer = new Footer(region, stored, converted.getFileMetaData().getSchema());
+    int leaves = footer.leaves().size();
+    for (RowGroup group : footer.groups()) {
+      Damage.check(
+          group.getColumnsSize() == leaves
+              && group.getColumns().stream().allMatch(ColumnChunk::isSetMeta_data),
+          "a row group lacks a column");
+    }
+    return footer;
   }
 
   /** Returns the whole footer as parquet-java describes it. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
@@ -48,42 +49,38 @@ final class PageCodec implements BytesInputCompressor {
   @Override
   public void release() {}
 
-  /** Returns the {@code size} bytes that a page holds from {@code from} on. */
-  static BytesInput decompress(CompressionCodecName codec, byte[] page, int from, int size)
+  /** Expands {@code length} bytes at {@code at} into the first {@code size} of their array. */
+  static void decompress(CompressionCodec codec, byte[] page, int size, int at, int length)
       throws IOException {
-    InputStream in = new ByteArrayInputStream(page, from, page.length - from);
     if (size == 0) {
-      return BytesInput.empty();
+      return;
     }
-    return switch (codec) {
-      case UNCOMPRESSED -> BytesInput.from(page, from, page.length - from);
-      case SNAPPY -> block(Codec.SNAPPY, page, from, size);
-      case ZSTD -> block(Codec.ZSTD, page, from, size);
-      case LZ4_RAW -> block(Codec.LZ4, page, from, size);
-      case GZIP -> block(Codec.GZIP, page, from, size);
-      case BROTLI -> drain(new BrotliInputStream(in), size);
-      case LZO -> drain(new LzoHadoopStreams().createInputStream(in), size);
-      // The format's old name covers two layouts. Hadoop's starts with a big-endian size; a bare
-      // block starts with a count of literals, which reads as 256 MB or more.
-      case LZ4 ->
-          (page[from] & 0xF0) == 0
-              ? drain(new Lz4HadoopStreams().createInputStream(in), size)
-              : block(Codec.LZ4, page, from, size);
-    };
+    InputStream in = new ByteArrayInputStream(page, at, length);
+    // The name LZ4 covers two layouts. Hadoop's starts with a big-endian size; a bare block starts
+    // with a count of literals, which reads as 256 MB or more.
+    boolean framed = codec == CompressionCodec.LZ4 && (page[at] & 0xF0) == 0;
+    int found =
+        switch (codec) {
+          case SNAPPY -> {
+            Snappy.decompress(page, size, at, at + length);
+            yield size;
+          }
+          case ZSTD -> Codec.ZSTD.expand(page, at, length, page, 0, size);
+          case GZIP -> Codec.GZIP.expand(page, at, length, page, 0, size);
+          case LZ4, LZ4_RAW ->
+              framed
+                  ? drain(new Lz4HadoopStreams().createInputStream(in), page, size)
+                  : Codec.LZ4.expand(page, at, length, page, 0, size);
+          case BROTLI -> drain(new BrotliInputStream(in), page, size);
+          case LZO -> drain(new LzoHadoopStreams().createInputStream(in), page, size);
+          case UNCOMPRESSED -> drain(in, page, size);
+        };
+    Damage.check(found == size, "a page has the wrong length");
   }
 
-  private static BytesInput block(Codec codec, byte[] page, int from, int size) {
-    byte[] out = new byte[size];
-    int length = codec.expand(page, from, page.length - from, out, 0, size);
-    Damage.check(length == size, "a page has the wrong length");
-    return BytesInput.from(out);
-  }
-
-  private static BytesInput drain(InputStream in, int size) throws IOException {
+  private static int drain(InputStream in, byte[] out, int size) throws IOException {
     try (in) {
-      byte[] out = in.readNBytes(size);
-      Damage.check(out.length == size && in.read() < 0, "a page has the wrong length");
-      return BytesInput.from(out);
+      return in.readNBytes(out, 0, size) + (in.read() < 0 ? 0 : 1);
     }
   }
 }

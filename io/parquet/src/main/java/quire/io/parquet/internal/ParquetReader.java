@@ -10,7 +10,6 @@ import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.GroupType;
@@ -23,13 +22,15 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.PartedTable;
 import quire.io.internal.columnar.UniqueNames;
 import quire.io.json.internal.JsonText;
 
-/** Opens a Parquet file as a table whose column chunks are decoded on first use. */
+/** Opens a Parquet file as a table whose pages are read only where their rows are. */
 public final class ParquetReader {
   private final Footer footer;
   private final boolean nanoseconds;
@@ -88,50 +89,28 @@ public final class ParquetReader {
   private void addFlat(String name, ColumnDescriptor column, int position) {
     PrimitiveType stored = column.getPrimitiveType();
     boolean int96 = stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96;
-    Leaf leaf =
-        leaves.of(
-            stored,
-            int96
-                && (nanoseconds
-                    || table.anySampled(name, group -> hasNanos(column, group, position))));
+    Leaf leaf = leaves.of(stored, int96 && (nanoseconds || hasNanos(name, column, position)));
     if (leaf == null) {
       table.addUnsupported(name, stored.getLogicalTypeAnnotation().toString());
       return;
     }
-    Bounds bounds = new Bounds(footer.creator(), column, leaf);
-    table.addDecoded(
-        List.of(
-            new PartedTable.Member(
-                name,
-                leaf.type(),
-                group ->
-                    bounds.of(
-                        footer.chunk(group, position).getStatistics(),
-                        table.layout().size(group)))),
-        (group, into) ->
-            decoder(column, leaf, group, position)
-                .decode(table.layout().size(group), into.get(0)::add));
+    table.add(name, new FlatColumn(footer, table, name, column, position, leaf));
   }
 
-  private FlatDecoder decoder(ColumnDescriptor column, Leaf leaf, int group, int position) {
-    ColumnMetaData chunk = footer.chunk(group, position);
-    Damage.check(
-        chunk.getNum_values() == table.layout().size(group), "it has the wrong number of rows");
-    return new FlatDecoder(column, leaf, new Pages(footer.region(), chunk));
-  }
-
-  private boolean hasNanos(ColumnDescriptor column, int group, int position) throws IOException {
+  private boolean hasNanos(String name, ColumnDescriptor column, int position) {
     Leaf finer =
         Leaf.of(
-            DataType.BOOL,
+            DataType.INT,
             (out, i, data, from, length) ->
                 out.values[i] = leaves.int96(data, from).getNano() % 1000);
-    boolean[] found = {false};
-    decoder(column, finer, group, position)
-        .decode(
-            table.sampled(group),
-            batch -> found[0] |= IntStream.range(0, batch.size).anyMatch(batch::isTrue));
-    return found[0];
+    Vector nanos = new FlatColumn(footer, table, name, column, position, finer);
+    int rows = Math.min(table.layout().rows(), PartedTable.SAMPLE_ROWS);
+    for (Scan scan = new Scan().over(0, rows); scan.next(); ) {
+      if (IntStream.range(0, scan.count()).anyMatch(scan.read(nanos)::isTrue)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void addNested(String name, MessageType part, int firstLeaf) {

@@ -1,0 +1,215 @@
+package quire.io.parquet.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import quire.io.internal.columnar.Damage;
+
+/**
+ * Numbers of one width, packed end to end, so that any of them is one load away. The runs and
+ * packed stretches of a page are brought into this form by moving whole words, and are never
+ * unpacked but for the rows that are asked for.
+ */
+final class Bits {
+  /** The most bits that one load yields, wherever in a byte they start. */
+  private static final int WORD = 56;
+
+  private final byte[] data;
+  private final int width;
+  private final long mask;
+
+  /** What is added to every number. Where all are the same, they have no width. */
+  private final int base;
+
+  private Bits(byte[] data, int width, int base) {
+    this.data = data;
+    this.width = width;
+    this.base = base;
+    mask = (1L << width) - 1;
+  }
+
+  /** Reads plain booleans. */
+  static Bits ofFlags(Input in, int count) {
+    int bytes = (int) ((count + 7L) / 8);
+    int from = in.take(bytes);
+    return new Bits(Arrays.copyOfRange(in.data, from, from + bytes + Input.SLACK), 1, 0);
+  }
+
+  /** Reads the encoding that the format calls RLE. */
+  static Bits ofRuns(Input in, int width, int count) {
+    Damage.check(width >= 0 && width <= Integer.SIZE, "its codes are too wide");
+    if (width == 0 || count == 0) {
+      return constant(0);
+    }
+    Packer out = null;
+    for (int left = count; left > 0; ) {
+      long header = in.varint();
+      Damage.check(header >>> Integer.SIZE == 0, "a run is too long");
+      boolean packed = (header & 1) == 1;
+      int step = (int) Math.min(left, (header >> 1) * (packed ? 8 : 1));
+      long repeated = packed ? 0 : in.number((width + 7) / 8);
+      Damage.check(repeated >>> width == 0, "a code is too wide");
+      if (!packed && step == count) {
+        return constant((int) repeated);
+      }
+      out = out != null ? out : new Packer(count, width);
+      if (packed) {
+        // The last stretch may lack its padding.
+        long bits = (long) step * width;
+        out.copy(in.data, in.take((bits + 7) / 8), bits);
+      } else {
+        out.repeat(repeated, width, step);
+      }
+      left -= step;
+    }
+    return new Bits(requireNonNull(out).data, width, 0);
+  }
+
+  /** Reads the levels of old files, whose bits run from the highest of each byte. */
+  static Bits ofOldLevels(Input in, int width, int count) {
+    long from = 8L * in.take(((long) count * width + 7) / 8);
+    Packer out = new Packer(count, width);
+    for (long i = 0, at = from; i < count; i++, at += width) {
+      long word = Long.reverseBytes(Input.word(in.data, (int) (at >>> 3)));
+      out.append(word << (at & 7) >>> (Long.SIZE - width), width);
+    }
+    return new Bits(out.data, width, 0);
+  }
+
+  private static Bits constant(int value) {
+    return new Bits(new byte[Input.SLACK], 0, value);
+  }
+
+  long footprint() {
+    return data.length;
+  }
+
+  /** Returns whether all the numbers are known to be this one, without a look at each. */
+  boolean isAll(int value) {
+    return width == 0 && base == value;
+  }
+
+  int get(int index) {
+    return (int) (word((long) index * width) & mask) + base;
+  }
+
+  /**
+   * Returns a bit for each of up to 64 numbers from a multiple of 64 on: whether it is this one.
+   */
+  long matches(int from, int count, int value) {
+    if (width == 1 && value == 1) {
+      return Input.word(data, from >>> 3) & (-1L >>> (Long.SIZE - count));
+    }
+    long found = 0;
+    for (int i = 0; i < count; i++) {
+      found |= get(from + i) == value ? 1L << i : 0;
+    }
+    return found;
+  }
+
+  /** Fills the start of an array with the entries that consecutive numbers name. */
+  void lookUp(int from, int count, long[] entries, long[] out) {
+    if (width == 0) {
+      Arrays.fill(out, 0, count, entries[base]);
+      return;
+    }
+    long bit = (long) from * width;
+    int done =
+        width <= WORD / 8
+            ? eights(bit, count & -8, entries, out)
+            : width <= WORD / 4 ? fours(bit, count & -4, entries, out) : 0;
+    for (int i = done; i < count; i++) {
+      out[i] = entries[get(from + i)];
+    }
+  }
+
+  private int eights(long first, int count, long[] entries, long[] out) {
+    int w = width;
+    int low = (int) mask;
+    long bit = first;
+    for (int i = 0; i < count; i += 8, bit += 8L * w) {
+      long word = word(bit);
+      int near = (int) word;
+      int far = (int) (word >>> (4 * w));
+      out[i] = entries[near & low];
+      out[i + 1] = entries[(near >>> w) & low];
+      out[i + 2] = entries[(near >>> (2 * w)) & low];
+      out[i + 3] = entries[(near >>> (3 * w)) & low];
+      out[i + 4] = entries[far & low];
+      out[i + 5] = entries[(far >>> w) & low];
+      out[i + 6] = entries[(far >>> (2 * w)) & low];
+      out[i + 7] = entries[(far >>> (3 * w)) & low];
+    }
+    return count;
+  }
+
+  private int fours(long first, int count, long[] entries, long[] out) {
+    int w = width;
+    int low = (int) mask;
+    long bit = first;
+    for (int i = 0; i < count; i += 4, bit += 4L * w) {
+      long word = word(bit);
+      int near = (int) word;
+      int far = (int) (word >>> (2 * w));
+      out[i] = entries[near & low];
+      out[i + 1] = entries[(near >>> w) & low];
+      out[i + 2] = entries[far & low];
+      out[i + 3] = entries[(far >>> w) & low];
+    }
+    return count;
+  }
+
+  private long word(long bit) {
+    return Input.word(data, (int) (bit >>> 3)) >>> (bit & 7);
+  }
+
+  /** Appends bits to an array. */
+  private static final class Packer {
+    final byte[] data;
+    private int at;
+    private long pending;
+    private int pendingBits;
+
+    Packer(int count, int width) {
+      data = new byte[Math.toIntExact((long) count * width / 8 + 1 + Input.SLACK)];
+    }
+
+    /** Appends up to {@link #WORD} bits, above which the value has none. */
+    void append(long value, int bits) {
+      long word = pending | (value << pendingBits);
+      int total = pendingBits + bits;
+      Input.putWord(data, at, word);
+      at += total >>> 3;
+      pending = word >>> (total & -8);
+      pendingBits = total & 7;
+    }
+
+    void copy(byte[] source, int from, long bits) {
+      int next = from;
+      long left = bits;
+      if (pendingBits == 0) {
+        int bytes = (int) (bits >>> 3);
+        System.arraycopy(source, next, data, at, bytes);
+        at += bytes;
+        next += bytes;
+        left &= 7;
+      }
+      for (; left > 0; left -= WORD, next += WORD / 8) {
+        int step = (int) Math.min(WORD, left);
+        append(Input.word(source, next) & ((1L << step) - 1), step);
+      }
+    }
+
+    void repeat(long value, int width, int count) {
+      long pattern = value;
+      for (int filled = width; filled < WORD; filled *= 2) {
+        pattern |= pattern << filled;
+      }
+      int most = WORD - WORD % width;
+      for (long left = (long) count * width; left > 0; left -= most) {
+        int step = (int) Math.min(most, left);
+        append(pattern & ((1L << step) - 1), step);
+      }
+    }
+  }
+}

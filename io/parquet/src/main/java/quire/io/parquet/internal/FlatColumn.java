@@ -1,0 +1,215 @@
+package quire.io.parquet.internal;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.ColumnMetaData;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.Settings;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Chunks;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Vector;
+import quire.io.internal.columnar.Damage;
+import quire.io.internal.columnar.PartedTable;
+
+/** A column with one value in each row, decoded from its pages straight into batches. */
+final class FlatColumn extends Vector {
+  private final Footer footer;
+  private final int position;
+  private final String what;
+  private final Layout groups;
+  private final Store store;
+  private final PageDecoder decoder;
+  private final ColumnZones zones;
+  private final Chunks<ChunkReader> chunks;
+  private final Once<Optional<CommonDictionary>> common = new Once<>(this::merge);
+
+  /** Creates the column whose chunks have a position in each row group. */
+  FlatColumn(
+      Footer footer,
+      PartedTable table,
+      String name,
+      ColumnDescriptor column,
+      int position,
+      Leaf leaf) {
+    super(leaf.type());
+    this.footer = footer;
+    this.position = position;
+    what = table.describe(name);
+    groups = table.layout();
+    store = table.store();
+    decoder = new PageDecoder(column, leaf);
+    zones = new ColumnZones(footer, groups, column, position, leaf);
+    chunks =
+        new Chunks<>(
+            groups.parts(), group -> Damage.guard(footer.region(), what, () -> open(group)));
+  }
+
+  private ChunkReader open(int group) throws IOException {
+    ColumnMetaData stored = footer.chunk(group, position);
+    Damage.check(stored.getNum_values() == groups.size(group), "it has the wrong number of rows");
+    return new ChunkReader(
+        footer.region(), what, decoder, type(), store, RawPage.list(footer.region(), stored));
+  }
+
+  private Optional<CommonDictionary> merge() {
+    try {
+      return Slots.isText(type()) ? CommonDictionary.of(groups, chunks, store) : Optional.empty();
+    } catch (QuireException e) {
+      // A damaged chunk is an error only to those who read its rows.
+      Parallel.checkInterrupt();
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  protected Batch fill(Scan scan, Batch out) {
+    try {
+      if (scan.isRun()) {
+        return read(scan, null, out);
+      }
+      Arrangement order = scan.state(groups, Arrangement.class, Arrangement::new);
+      if (isInOnePage(scan) || !order.arrange(scan)) {
+        return read(scan, scan.rows(), out);
+      }
+      Batch asked = part(scan).pick(read(scan, order.rows(), out), order.places(), out.size);
+      out.copy(0, asked, 0, out.size);
+      return out;
+    } catch (RuntimeException e) {
+      throw Damage.explain(what, e);
+    }
+  }
+
+  private static Batch part(Scan scan) {
+    return scan.state(FlatColumn.class, Batch.class, Batch::new);
+  }
+
+  private boolean isInOnePage(Scan scan) {
+    int group = groups.partOf(scan.least());
+    Layout pages = chunks.apply(group).layout();
+    int start = groups.start(group);
+    return scan.greatest() < groups.end(group)
+        && scan.greatest() - start < pages.end(pages.partOf(scan.least() - start));
+  }
+
+  /** Reads the run of a scan, or its rows in some order, a page at a time. */
+  private Batch read(Scan scan, int @Nullable [] rows, Batch out) {
+    int count = scan.count();
+    for (int at = 0, step; at < count; at += step) {
+      int row = rows == null ? scan.from() + at : rows[at];
+      int group = groups.partOf(row);
+      ChunkReader chunk = chunks.apply(group);
+      int number = chunk.layout().partOf(row - groups.start(group));
+      int start = groups.start(group) + chunk.layout().start(number);
+      int size = Math.min(chunk.layout().size(number), groups.end(group) - start);
+      step =
+          rows == null
+              ? Math.min(count - at, size - (row - start))
+              : within(scan, rows, at, start, size);
+      prepareAhead(group, number);
+      Supplier<Batch> entries = () -> entries(group);
+      Page page = chunk.page(number, entries, dictionary());
+      Batch part = step == count ? out : part(scan);
+      if (rows == null) {
+        page.read(row - start, step, entries, part);
+      } else {
+        page.gather(rows, at, start, step, entries, part);
+      }
+      if (part != out) {
+        append(part, out, at);
+      }
+    }
+    return Slots.isText(type()) ? withCommonCodes(out) : out;
+  }
+
+  /** Returns how many rows, from one on, lie in a stretch. */
+  private static int within(Scan scan, int[] rows, int at, int start, int size) {
+    int count = scan.count();
+    if (scan.least() >= start && scan.greatest() - start < size) {
+      return count - at;
+    }
+    int to = at + 1;
+    while (to < count && Integer.compareUnsigned(rows[to] - start, size) < 0) {
+      to++;
+    }
+    return to - at;
+  }
+
+  /**
+   * Copies part of a batch into the whole, which keeps codes for as long as they are into one
+   * dictionary.
+   */
+  private static void append(Batch part, Batch out, int at) {
+    Dictionary before = out.dictionary;
+    if (before == Dictionary.NONE && part.dictionary.isShared()) {
+      out.dictionary = part.dictionary;
+    } else if (before != Dictionary.NONE
+        && before.isShared()
+        && before != part.dictionary
+        && part.dictionary != Dictionary.NONE) {
+      Dictionary own = out.ownDictionary();
+      for (int i = 0; i < at; i++) {
+        out.values[i] = out.isNull(i) ? 0 : own.add(before, out.code(i));
+      }
+    }
+    out.copy(at, part, 0, part.size);
+  }
+
+  /** Keeps the promise of {@link #dictionary} for a batch of nulls alone. */
+  private Batch withCommonCodes(Batch out) {
+    if (out.dictionary == Dictionary.NONE) {
+      common.get().ifPresent(all -> out.dictionary = all.dictionary());
+    }
+    return out;
+  }
+
+  private Batch entries(int group) {
+    Optional<CommonDictionary> all = common.get();
+    return all.isPresent() ? all.get().entries().get(group) : chunks.apply(group).entries();
+  }
+
+  /** Decompresses the pages after one that another thread is busy with, and does not wait idly. */
+  @SuppressWarnings("EmptyCatch")
+  private void prepareAhead(int group, int page) {
+    ChunkReader awaited = chunks.apply(group);
+    long row = (long) groups.start(group) + awaited.layout().end(page);
+    try {
+      for (int ahead = 1;
+          awaited.isPending(page) && ahead < Settings.threads() && row < groups.rows();
+          ahead++) {
+        int later = groups.partOf((int) row);
+        ChunkReader chunk = chunks.apply(later);
+        int next = chunk.layout().partOf((int) row - groups.start(later));
+        chunk.prepare(next);
+        row = (long) groups.start(later) + chunk.layout().end(next);
+      }
+    } catch (QuireException e) {
+      // Nobody has asked for that page yet. Whoever does will get the error.
+    }
+  }
+
+  @Override
+  public @Nullable Dictionary dictionary() {
+    return common.get().map(CommonDictionary::dictionary).orElse(null);
+  }
+
+  @Override
+  public Zone zone(int row, boolean open) {
+    return zones.at(row, open);
+  }
+
+  @Override
+  public Zone summary() {
+    return zones.summary();
+  }
+}
