@@ -17,6 +17,7 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdf5</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-parquet</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-orc</artifactId></dependency>

@@ -73,7 +73,8 @@ final class Interpreter {
     return exit;
   }
 
-  private static String load(String file) {
+  /** Returns the text of a script, which may be on standard input. */
+  static String load(String file) {
     try (InputStream in =
         file.equals(CommandInput.STANDARD) ? System.in : Files.newInputStream(Path.of(file))) {
       var marked = Streams.marked(in);

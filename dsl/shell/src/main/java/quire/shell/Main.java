@@ -34,6 +34,7 @@ public final class Main {
       List.of(
           ShellCommand.class,
           RunCommand.class,
+          SqlCommand.class,
           HeadCommand.class,
           DescribeCommand.class,
           CatCommand.class,

@@ -66,20 +66,23 @@ public final class Providers {
     return first;
   }
 
+  /** Throws if a name that no provider takes has the ending of a module that is missing. */
+  public static void requireModule(String name, String what) {
+    ARTIFACTS.forEach(
+        (extensions, artifact) -> {
+          if (Stream.of(extensions.split(" ")).anyMatch(name.toLowerCase(Locale.ROOT)::endsWith)) {
+            throw new QuireException(what + " needs the dependency dev.quire:" + artifact);
+          }
+        });
+  }
+
   /** Returns the provider of a file or folder, or throws, naming the artifact that has it. */
   public static FormatProvider forPath(Path path) {
     Optional<FormatProvider> found = find(path);
     if (found.isPresent()) {
       return found.get();
     }
-    String name = Streams.plainName(path.toString()).toLowerCase(Locale.ROOT);
-    ARTIFACTS.forEach(
-        (extensions, artifact) -> {
-          if (Stream.of(extensions.split(" ")).anyMatch(name::endsWith)) {
-            throw new QuireException(
-                "The format of " + path + " needs the dependency dev.quire:" + artifact);
-          }
-        });
+    requireModule(Streams.plainName(path.toString()), "The format of " + path);
     List<String> known =
         all().stream().flatMap(provider -> provider.extensions().stream()).sorted().toList();
     throw new QuireException(

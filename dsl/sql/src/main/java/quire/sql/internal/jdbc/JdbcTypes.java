@@ -1,0 +1,64 @@
+package quire.sql.internal.jdbc;
+
+import java.sql.Types;
+import java.time.OffsetDateTime;
+import quire.core.DataType;
+import quire.sql.internal.bind.SqlTypes;
+
+/** What JDBC says of each type. */
+final class JdbcTypes {
+  private JdbcTypes() {}
+
+  static int code(DataType type) {
+    return switch (type.kind()) {
+      case BOOL -> Types.BOOLEAN;
+      case BYTE -> Types.TINYINT;
+      case SHORT -> Types.SMALLINT;
+      case INT -> Types.INTEGER;
+      case LONG -> Types.BIGINT;
+      case FLOAT -> Types.REAL;
+      case DOUBLE -> Types.DOUBLE;
+      case DECIMAL -> Types.DECIMAL;
+      case STRING -> Types.VARCHAR;
+      case BINARY -> Types.VARBINARY;
+      case DATE -> Types.DATE;
+      case TIME -> Types.TIME;
+      case DATETIME -> Types.TIMESTAMP;
+      case INSTANT -> Types.TIMESTAMP_WITH_TIMEZONE;
+    };
+  }
+
+  /** Returns the name in SQL, without precision and scale. */
+  static String name(DataType type) {
+    return SqlTypes.name(type).replaceFirst("\\(.*\\)", "");
+  }
+
+  static Class<?> javaClass(DataType type) {
+    return type.kind() == DataType.Kind.INSTANT ? OffsetDateTime.class : type.javaClass();
+  }
+
+  /** Returns the digits of a number, the characters of a time, and 0 for what has no limit. */
+  static int precision(DataType type) {
+    return switch (type.kind()) {
+      case BOOL -> 1;
+      case FLOAT -> 9;
+      case DOUBLE -> 17;
+      case DATE -> 10;
+      case TIME -> 9 + type.scale();
+      case DATETIME -> 20 + type.scale();
+      case INSTANT -> 23 + type.scale();
+      default -> type.precision();
+    };
+  }
+
+  /** Returns the characters that a tool should make room for. */
+  static int width(DataType type) {
+    return switch (type.kind()) {
+      case BOOL -> 5;
+      case STRING, BINARY -> 255;
+      case FLOAT, DOUBLE -> precision(type) + 7;
+      case DECIMAL -> precision(type) + 3;
+      default -> precision(type) + (type.isInteger() ? 1 : 0);
+    };
+  }
+}

@@ -1,0 +1,89 @@
+package quire.sql.internal.session;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
+import quire.sql.internal.parse.Parsed;
+import quire.sql.internal.parse.SqlError;
+
+/** CREATE TABLE and CREATE VIEW, of what lasts as long as the session. */
+record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) {
+  static Command.Action parse(Words words) {
+    boolean replace = words.take("or", "replace");
+    boolean temporary = words.take("temp") || words.take("temporary");
+    boolean view = words.take("view");
+    if (!view && !words.take("table")) {
+      throw words.unsupported("CREATE ");
+    }
+    boolean ifMissing = !replace && words.take("if", "not", "exists");
+    Create create = new Create(words.tableName(), replace, ifMissing, temporary);
+    String name = create.name.value();
+    boolean onlyNames = view || words.peek(2).is(",") || words.peek(2).is(")");
+    if (words.sees("(") && !onlyNames) {
+      Declaration declaration = new Declaration(words);
+      return create.action(
+          false,
+          (session, values) -> new MemoryTable(name, declaration.definition(session, values)));
+    }
+    List<String> columns =
+        words.sees("(") ? words.names().stream().map(Name::value).toList() : List.of();
+    words.expect("as");
+    if (view) {
+      return create.action(true, view(create.name, new Parsed(words.rest()), columns));
+    }
+    Commands.Source source = Commands.source(words.rest());
+    return create.action(
+        false,
+        (session, values) -> {
+          Table rows = Table.of(Renaming.first(source.rows(session, values).frame(), columns));
+          return new MemoryTable(name, Definition.of(rows.schema())).plus(Materializer.table(rows));
+        });
+  }
+
+  private static BiFunction<Session, List<@Nullable Object>, Relation> view(
+      Name name, Parsed query, List<String> columns) {
+    if (query.parameters() > 0) {
+      throw name.error(SqlError.Kind.UNSUPPORTED, "Parameters are not supported in a view");
+    }
+    Relation view = new Relation.View(name.value(), query, columns);
+    return (session, values) -> {
+      session.tables().frame(view);
+      return view;
+    };
+  }
+
+  private Command.Action action(
+      boolean view, BiFunction<Session, List<@Nullable Object>, Relation> make) {
+    return (session, values) -> {
+      SessionTables tables = session.tables();
+      Relation before = tables.own(name.value()).orElse(null);
+      if (before == null && !temporary && tables.storedName(name.value()).isPresent()) {
+        if (ifMissing) {
+          return Outcome.NOTHING;
+        }
+        throw name.refusal(
+            "42P07", "'" + name.value() + "' is a stored table; CREATE TEMP would hide it");
+      }
+      if (isWanted(before, view)) {
+        Relation made = make.apply(session, values);
+        session.change(name.value(), old -> isWanted(old, view) ? made : old);
+      }
+      return Outcome.NOTHING;
+    };
+  }
+
+  private boolean isWanted(@Nullable Relation old, boolean view) {
+    if (old == null || (replace && view == (old instanceof Relation.View))) {
+      return true;
+    }
+    if (ifMissing) {
+      return false;
+    }
+    throw name.refusal(
+        "42P07",
+        "The %s '%s' exists already"
+            .formatted(old instanceof Relation.View ? "view" : "table", old.name()));
+  }
+}

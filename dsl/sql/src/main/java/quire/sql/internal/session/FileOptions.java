@@ -1,0 +1,216 @@
+package quire.sql.internal.session;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.core.internal.data.Names;
+import quire.core.internal.data.Texts;
+import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.vector.Table;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
+import quire.io.Csv;
+import quire.io.Format;
+import quire.io.Formats;
+import quire.io.internal.FormatProvider;
+import quire.io.internal.OptionTable;
+import quire.io.internal.Providers;
+import quire.io.internal.Streams;
+import quire.io.internal.csv.CsvProvider;
+
+/**
+ * The options of reading or writing files, by DuckDB's names. Each flag of the command line is an
+ * option too, with underscores for its dashes.
+ *
+ * @param format an extension without its point, or null to go by the files' names
+ */
+record FileOptions(@Nullable String format, Map<String, Object> given) {
+  static final FileOptions NONE = new FileOptions(null, Map.of());
+
+  private static final List<String> OF_SEVERAL_FILES = List.of("union_by_name", "filename");
+  private static final List<String> OF_OTHER_FILES = List.of("lenient", "follow_external_links");
+
+  static FileOptions of(@Nullable String format, Map<String, @Nullable Object> named) {
+    Map<String, Object> given = new LinkedHashMap<>();
+    named.forEach(
+        (name, value) -> {
+          if (value == null) {
+            throw new QuireException("The option " + name + " cannot be null");
+          }
+          given.put(name, value);
+        });
+    return new FileOptions(format, given);
+  }
+
+  /** Returns the formats on the class path, by their extensions. */
+  static Map<String, FormatProvider> formats() {
+    Map<String, FormatProvider> formats = new TreeMap<>();
+    for (FormatProvider provider : Providers.all()) {
+      provider.extensions().stream()
+          .filter(ending -> ending.lastIndexOf('.') == 0)
+          .forEach(ending -> formats.put(ending.substring(1), provider));
+    }
+    return formats;
+  }
+
+  /** Returns whether a name ends as a file of some format does. Nothing is looked up on disk. */
+  static boolean hasExtension(String name) {
+    return extension(name).isPresent();
+  }
+
+  /** Returns the ending of a name, before that of any compression, that tells its format. */
+  static Optional<String> extension(String name) {
+    return Providers.all().stream()
+        .flatMap(provider -> provider.extensions().stream())
+        .filter(Streams.plainName(name).toLowerCase(Locale.ROOT)::endsWith)
+        .findFirst();
+  }
+
+  void requireNoOtherFiles() {
+    for (String name : OF_OTHER_FILES) {
+      if (given.containsKey(name)) {
+        throw new Refusal(
+            "42501", "This connection is confined to its folder, so it has no option " + name);
+      }
+    }
+  }
+
+  /** Reads files that exist, or folders that are one table each. */
+  Frame read(List<Path> files) {
+    FormatProvider provider = format == null ? Providers.forAll(files) : provider(format);
+    if (!flag("union_by_name") && !flag("filename")) {
+      return read(provider, how -> Formats.readAll(files, how));
+    }
+    List<Table> parts = new ArrayList<>();
+    for (Path file : files) {
+      Frame part = read(provider, how -> Formats.read(file, how));
+      if (flag("filename") && part.schema().contains("filename")) {
+        throw new QuireException(file + " has a column 'filename' of its own");
+      }
+      parts.add(
+          Table.of(flag("filename") ? part.with(Quire.lit(file.toString()).as("filename")) : part));
+    }
+    return Frame.of(Combine.of(parts, flag("union_by_name")));
+  }
+
+  /** Reads a URL, or standard input. */
+  Frame read(String location) {
+    if (OF_SEVERAL_FILES.stream().anyMatch(this::flag)) {
+      throw new Refusal("0A000", "The options " + OF_SEVERAL_FILES + " need local files");
+    }
+    return format == null && given.isEmpty()
+        ? Quire.read(location)
+        : read(providerOf(location), how -> Formats.read(location, how));
+  }
+
+  private Frame read(FormatProvider provider, Function<Format, Cursor> reader) {
+    Map<String, Object> rest = new LinkedHashMap<>(given);
+    rest.keySet().removeAll(OF_SEVERAL_FILES);
+    if (provider instanceof CsvProvider) {
+      CsvSettings csv = new CsvSettings(rest, true);
+      return csv.read((Csv) withFlags(provider, rest, CsvSettings.names(), Map.of()), reader);
+    }
+    // JSON's layout is found from its text, so DuckDB's hints have nothing to add.
+    rest.remove("auto_detect", true);
+    rest.remove("format", "auto");
+    return Frame.of(reader.apply(withFlags(provider, rest, OF_SEVERAL_FILES, Map.of())));
+  }
+
+  Format forWriting(String location) {
+    FormatProvider provider = providerOf(location);
+    Map<String, Object> rest = new LinkedHashMap<>(given);
+    if (rest.containsKey("append")) {
+      throw new Refusal("0A000", "COPY replaces its file; the option append is not supported");
+    }
+    if (provider instanceof CsvProvider) {
+      CsvSettings csv = new CsvSettings(rest, false);
+      return csv.apply((Csv) withFlags(provider, rest, CsvSettings.names(), Map.of()));
+    }
+    String ending = provider.extensions().get(0).substring(1);
+    Object codec =
+        List.of("parquet", "orc", "arrow").contains(ending) ? rest.remove("compression") : null;
+    return withFlags(
+        provider,
+        rest,
+        List.of(),
+        codec == null ? Map.of() : Map.of(ending + ".compression", codec.toString()));
+  }
+
+  /** Returns whether a file is read or written as CSV, as one with an unknown ending is. */
+  boolean isCsv(String location) {
+    return providerOf(location) instanceof CsvProvider;
+  }
+
+  private FormatProvider providerOf(String location) {
+    return provider(
+        format != null
+            ? format
+            : extension(location)
+                .map(ending -> ending.split("\\.", -1)[1])
+                .orElseGet(() -> fallback(location)));
+  }
+
+  // The ending of a format whose module is missing must not be taken for CSV.
+  private static String fallback(String location) {
+    String ending =
+        Streams.plainName(location).replaceFirst("(?s).*\\.", "").toLowerCase(Locale.ROOT);
+    return location.contains(".") && !ending.matches("(?s)txt|dat|tbl|psv|.*/.*") ? ending : "csv";
+  }
+
+  private static FormatProvider provider(String format) {
+    FormatProvider known = formats().get(format.toLowerCase(Locale.ROOT));
+    if (known != null) {
+      return known;
+    }
+    Providers.requireModule("." + format, "The format " + format);
+    throw Names.unknown("format", format, formats().keySet());
+  }
+
+  private Format withFlags(
+      FormatProvider provider,
+      Map<String, Object> options,
+      List<String> others,
+      Map<String, String> keys) {
+    Map<String, String> flags = new LinkedHashMap<>(keys);
+    List<String> known =
+        provider.options().keySet().stream().map(flag -> flag.replace('-', '_')).toList();
+    options.forEach(
+        (name, value) -> {
+          if (!known.contains(name)) {
+            throw Names.unknown(
+                "option", name, Stream.concat(others.stream(), known.stream()).distinct().toList());
+          }
+          flags.put(name.replace('_', '-'), String.join(",", texts(value)));
+        });
+    if ("tsv".equals(format)) {
+      flags.putIfAbsent("delimiter", "tab");
+    }
+    return provider.format(flags);
+  }
+
+  private boolean flag(String name) {
+    return given.containsKey(name) && flag(name, given.get(name));
+  }
+
+  static boolean flag(String name, Object value) {
+    String text = Texts.of(value).replaceFirst("^1$", "true").replaceFirst("^0$", "false");
+    return OptionTable.parse(name, text, OptionTable.TRUTH, OptionTable::flag);
+  }
+
+  /** Returns the texts of a list, or of one value. */
+  static List<String> texts(Object value) {
+    return value instanceof List<?> list
+        ? list.stream().map(Texts::of).toList()
+        : List.of(Texts.of(value));
+  }
+}

@@ -1,0 +1,80 @@
+package quire.sql.internal.session;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.dsl.Frame;
+import quire.io.Format;
+import quire.io.db.internal.Home;
+
+/** Reads and writes the files that a statement names. */
+record FileTables(Places places, OpenFiles open) {
+  /** Returns the functions that read files, each with the extension of its format. */
+  static Map<String, String> functions() {
+    Map<String, String> functions = new TreeMap<>();
+    for (String format : FileOptions.formats().keySet()) {
+      functions.put("read_" + format, format);
+    }
+    // Without their modules these are still known, so that the error can name what is missing.
+    Stream.of("parquet", "orc", "arrow", "hdf5", "json", "ndjson")
+        .forEach(format -> functions.put("read_" + format, format));
+    Stream.of("csv", "json", "ndjson")
+        .forEach(format -> functions.put("read_" + format + "_auto", format));
+    functions.put("parquet_scan", "parquet");
+    return functions;
+  }
+
+  Optional<Cursor> function(
+      String name, List<@Nullable Object> positional, Map<String, @Nullable Object> named) {
+    String format = functions().get(name);
+    if (format == null) {
+      return Optional.empty();
+    }
+    List<?> paths =
+        positional.size() == 1 && positional.get(0) instanceof List<?> list ? list : positional;
+    if (positional.size() != 1
+        || paths.isEmpty()
+        || !paths.stream().allMatch(String.class::isInstance)) {
+      throw new QuireException(name + " takes a path or a list of paths, and then options by name");
+    }
+    return Optional.of(
+        read(paths.stream().map(String::valueOf).toList(), FileOptions.of(format, named)));
+  }
+
+  Frame read(List<String> locations, FileOptions options) {
+    if (places.isConfined()) {
+      options.requireNoOtherFiles();
+    }
+    if (locations.stream().noneMatch(places::isElsewhere)) {
+      return open.read(locations.stream().map(places::resolve).toList(), options);
+    }
+    if (locations.size() > 1) {
+      throw new QuireException("A list of files cannot hold a URL; use a glob, or UNION ALL");
+    }
+    return options.read(locations.get(0));
+  }
+
+  void write(Frame rows, String location, FileOptions options) {
+    Format format = options.forWriting(location);
+    if (places.isElsewhere(location)) {
+      rows.write(location, format);
+      return;
+    }
+    Path file = places.resolve(location);
+    Path beside = file.toAbsolutePath();
+    if (Files.exists(beside.resolveSibling(Home.MARKER))
+        || (Files.exists(beside.resolveSibling(Home.CATALOG))
+            && String.valueOf(file.getFileName()).matches("(?is)quire\\..*"))) {
+      throw new Refusal(
+          "42501", "Cannot write '" + location + "': that place belongs to a database");
+    }
+    rows.write(file, format);
+  }
+}

@@ -1,0 +1,100 @@
+package quire.sql.internal.session;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.internal.data.Names;
+import quire.dsl.Frame;
+import quire.io.db.Database;
+import quire.io.db.Snapshot;
+import quire.io.internal.FileErrors;
+import quire.io.internal.FileSets;
+import quire.io.internal.Providers;
+import quire.io.internal.Streams;
+
+/** The stored tables of a session: those of a database, or the files and folders in a folder. */
+final class Folder {
+  private final Path path;
+  private final Places places;
+  private final OpenFiles files;
+  private final @Nullable Database database;
+  private final Map<String, Frame> ofVersion = new HashMap<>();
+  private long version = -1;
+
+  Folder(Path path, Places places, OpenFiles files) {
+    if (!Files.isDirectory(path)) {
+      throw new QuireException(
+          "There is no folder " + path + (Files.exists(path) ? ": it is a file" : ""));
+    }
+    this.path = path;
+    this.places = places;
+    this.files = files;
+    database = Database.exists(path) ? Database.open(path) : null;
+  }
+
+  /** Returns the tables as they are now. Each opens when it is asked for. */
+  Map<String, Supplier<Frame>> tables() {
+    Map<String, Supplier<Frame>> tables = new TreeMap<>();
+    if (database == null) {
+      byStem().forEach((stem, paths) -> tables.put(stem, () -> open(stem, paths)));
+    } else {
+      List<String> names = database.tables();
+      Snapshot now = database.snapshot();
+      names.forEach(name -> tables.put(name, () -> open(now, name)));
+    }
+    return tables;
+  }
+
+  private synchronized Frame open(Snapshot snapshot, String name) {
+    if (version != snapshot.version()) {
+      version = snapshot.version();
+      ofVersion.clear();
+    }
+    return ofVersion.computeIfAbsent(
+        name,
+        any -> {
+          places.check(requireNonNull(database).folder(name), name);
+          return Frame.of(snapshot.table(name));
+        });
+  }
+
+  private Frame open(String stem, List<Path> paths) {
+    if (paths.size() > 1) {
+      throw new Refusal(
+          "42P09",
+          "The table '%s' could be any of %s; put the one that is meant in single quotes"
+              .formatted(
+                  stem, Names.list(paths.stream().map(Path::getFileName).sorted().toList())));
+    }
+    return files.read(List.of(places.check(paths.get(0), stem)), FileOptions.NONE);
+  }
+
+  private Map<String, List<Path>> byStem() {
+    try (Stream<Path> entries = Files.list(path)) {
+      return entries
+          .filter(entry -> !FileSets.isHidden(String.valueOf(entry.getFileName())))
+          .filter(entry -> Files.isDirectory(entry) || Providers.find(entry).isPresent())
+          .collect(Collectors.groupingBy(Folder::stem));
+    } catch (IOException | UncheckedIOException e) {
+      throw FileErrors.of("list", path, e);
+    }
+  }
+
+  /** Returns a name without the endings of its format and its compression. */
+  private static String stem(Path entry) {
+    String name = Streams.plainName(String.valueOf(entry.getFileName()));
+    return name.substring(0, name.length() - FileOptions.extension(name).orElse("").length());
+  }
+}

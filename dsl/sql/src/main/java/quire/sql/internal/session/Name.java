@@ -1,0 +1,53 @@
+package quire.sql.internal.session;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import quire.core.internal.data.Names;
+import quire.sql.internal.parse.SqlError;
+import quire.sql.internal.parse.SqlText;
+
+/** The name of a table or a column, with its place in a statement. */
+record Name(String value, SqlText text, int start) {
+  SqlError error(SqlError.Kind kind, String message) {
+    return text.error(kind, start, message, null);
+  }
+
+  SqlError refusal(String state, String message) {
+    return text.error(SqlError.Kind.INVALID, start, message, new Refusal(state, message));
+  }
+
+  SqlError unknown(SqlError.Kind kind, String what, Collection<String> known) {
+    String hint =
+        Names.nearest(value, known).map(other -> " Did you mean '" + other + "'?").orElse("");
+    return error(kind, "There is no " + what + " '" + value + "'." + hint);
+  }
+
+  /** Returns how some columns spell each of these names. */
+  static List<String> among(List<Name> names, List<String> columns) {
+    Set<String> found = new LinkedHashSet<>();
+    for (Name name : names) {
+      String column =
+          columns.contains(name.value)
+              ? name.value
+              : columns.stream()
+                  .filter(name.value::equalsIgnoreCase)
+                  .findFirst()
+                  .orElseThrow(() -> name.unknown(SqlError.Kind.UNKNOWN_COLUMN, "column", columns));
+      if (!found.add(column)) {
+        throw name.refusal("42701", "The column '" + column + "' is named twice");
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  /** Returns the error for changing a table that the session has not made. */
+  SqlError notOwn(SessionTables tables, String verb) {
+    return tables.storedName(value).isPresent()
+        ? error(
+            SqlError.Kind.UNSUPPORTED,
+            "'%s' is a stored table, and %s is not supported on those".formatted(value, verb))
+        : unknown(SqlError.Kind.UNKNOWN_TABLE, "table", tables.names());
+  }
+}
