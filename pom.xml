@@ -17,6 +17,7 @@
     <module>io/orc</module>
     <module>io/arrow</module>
     <module>io/json</module>
+    <module>io/excel</module>
     <module>io/hdfs</module>
     <module>dsl/frame</module>
     <module>dsl/testing</module>
@@ -45,6 +46,7 @@
       <dependency><groupId>dev.quire</groupId><artifactId>quire-orc</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-arrow</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-json</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.quire</groupId><artifactId>quire-excel</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId><version>${project.version}</version></dependency>

@@ -17,6 +17,7 @@
       <dependency><groupId>dev.quire</groupId><artifactId>quire-orc</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-arrow</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-json</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.quire</groupId><artifactId>quire-excel</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-spark</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId><version>${project.version}</version></dependency>

@@ -28,6 +28,7 @@ class ArchitectureTest {
     "quire.io.orc..",
     "quire.io.arrow..",
     "quire.io.json..",
+    "quire.io.excel..",
     "quire.io.hdfs..",
     "quire.io.spark.."
   };

@@ -13,6 +13,7 @@ import quire.io.arrow.*;
 import quire.io.db.*;
 import quire.io.hdf5.*;
 import quire.io.json.*;
+import quire.io.excel.*;
 import quire.io.orc.*;
 import quire.io.parquet.*;
 import quire.plot.*;

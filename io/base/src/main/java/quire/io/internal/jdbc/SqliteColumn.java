@@ -11,22 +11,16 @@ import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Field;
-import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
-import quire.core.internal.data.Values;
 import quire.core.internal.vector.ColumnBuilder;
-import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.MixedColumn;
 
 /**
  * A column of SQLite, where each value has a type of its own and the driver reports that of the
@@ -38,21 +32,18 @@ final class SqliteColumn implements Incoming {
   private static final long FEWEST_MILLIS = 100_000_000_000L;
   private static final long MOST_MILLIS = 1000 * FEWEST_MILLIS;
 
-  private final String name;
   private final int position;
   private final String declared;
   private final boolean decimal;
   private final List<DataType> suggested = new ArrayList<>();
-  private final Function<DataType, ColumnBuilder> builders;
-  private final Map<Field, ColumnBuilder> stored = new LinkedHashMap<>();
+  private final MixedColumn stored;
   private int count;
   private int scale;
 
   SqliteColumn(
       String name, ResultSetMetaData columns, int i, Function<DataType, ColumnBuilder> builders)
       throws SQLException {
-    this.name = name;
-    this.builders = builders;
+    stored = new MixedColumn(name, builders);
     position = i;
     declared = columns.getColumnTypeName(i).toUpperCase(Locale.ROOT);
     // An expression that starts with a null is called NUMERIC too.
@@ -66,39 +57,28 @@ final class SqliteColumn implements Incoming {
   public void add(ResultSet rows) throws SQLException {
     Object found = rows.getObject(position);
     Object value = found instanceof Integer small ? (Object) small.longValue() : found;
-    if (value != null && stored.keySet().stream().noneMatch(kind -> holds(kind, value))) {
-      Field kind = Field.of(name, Values.typeOf(value));
-      ColumnBuilder builder = builders.apply(kind.type());
-      for (int row = 0; row < count; row++) {
-        builder.addNull();
-      }
-      stored.put(kind, builder);
+    if (value != null) {
+      stored.set(count, value);
     }
-    stored.forEach((kind, builder) -> builder.add(kind, holds(kind, value) ? value : null));
     if (decimal && value instanceof Double real && Numerals.decimal(real) != null) {
       scale = Math.max(scale, requireNonNull(Numerals.decimal(real)).scale());
     }
     count++;
   }
 
-  private static boolean holds(Field kind, @Nullable Object value) {
-    return kind.type().javaClass().isInstance(value);
-  }
-
   @Override
   public Vector finish() {
-    List<Vector> kinds = stored.values().stream().<Vector>map(ColumnBuilder::build).toList();
     for (DataType type : candidates()) {
-      Vector all = convert(kinds, type, value -> exact(type, value));
+      Vector all = stored.as(type, count, value -> exact(type, value));
       if (all != null) {
         return all;
       }
     }
-    boolean binary = kinds.stream().anyMatch(kind -> kind.type().equals(DataType.BINARY));
+    boolean binary = stored.types().contains(DataType.BINARY);
     return requireNonNull(
         binary
-            ? convert(kinds, DataType.BINARY, SqliteColumn::bytes)
-            : convert(kinds, DataType.STRING, Texts::of));
+            ? stored.as(DataType.BINARY, count, SqliteColumn::bytes)
+            : stored.as(DataType.STRING, count, Texts::of));
   }
 
   private List<DataType> candidates() {
@@ -131,31 +111,6 @@ final class SqliteColumn implements Incoming {
     }
     types.add(DataType.DOUBLE);
     return types;
-  }
-
-  /** Returns all values in a type, or null if one does not fit. */
-  private @Nullable Vector convert(
-      List<Vector> kinds, DataType type, UnaryOperator<Object> change) {
-    if (kinds.size() == 1 && kinds.get(0).type().equals(type)) {
-      return kinds.get(0);
-    }
-    ColumnBuilder builder = builders.apply(type);
-    Batch out = new Batch();
-    for (Scan scan = new Scan().over(0, count); scan.next(); ) {
-      List<Batch> batches = kinds.stream().map(scan::read).toList();
-      out.reset(scan.count());
-      for (int i = 0; i < out.size; i++) {
-        Object value = null;
-        for (int kind = 0; kind < kinds.size() && value == null; kind++) {
-          value = Values.get(kinds.get(kind).type(), batches.get(kind), i);
-        }
-        if (!Values.trySet(type, out, i, value == null ? null : change.apply(value))) {
-          return null;
-        }
-      }
-      builder.add(out);
-    }
-    return builder.build();
   }
 
   /** Returns a stored value in the form of a type if it has one, and otherwise as it is. */

@@ -1,0 +1,5 @@
+/** Excel workbooks. */
+@NullMarked
+package quire.io.excel;
+
+import org.jspecify.annotations.NullMarked;
