@@ -1,25 +1,48 @@
 package quire.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Row;
 import quire.core.Schema;
-import quire.core.Series;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
-/** The table of {@link Frame#describe}. A column is read when its row is. */
+/**
+ * The table of {@link Frame#describe}. A column is read when its row is. Many short columns are
+ * stacked and described as groups, since planning a query costs more than reading one of them.
+ */
 final class Description {
   private static final String BARS = " \u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588";
   private static final int BINS = 8;
+  private static final int FEW_COLUMNS = 64;
+  private static final int STACKED_CELLS = 1 << 16;
+  private static final int MOST_STACKED = 1024;
   private static final Schema SCHEMA =
       Schema.of(
           Field.of("column", DataType.STRING),
@@ -37,54 +60,111 @@ final class Description {
   private Description() {}
 
   static Table of(Frame frame) {
-    List<Once<List<?>>> rows =
-        frame.schema().stream().map(field -> new Once<List<?>>(() -> row(frame, field))).toList();
-    return Columns.ofRows(SCHEMA, Series.copyOf(rows).map(Once::get));
+    Once<Map<Field, Supplier<List<?>>>> rows = new Once<>(() -> plan(frame));
+    return Columns.ofRows(
+        SCHEMA, frame.schema().map(field -> requireNonNull(rows.get().get(field)).get()));
   }
 
-  private static List<?> row(Frame frame, Field field) {
-    Expr values = Quire.col(field.name());
-    boolean numeric = field.type().isNumeric();
-    Expr numbers = numeric ? values : Quire.lit(null, DataType.DOUBLE);
-    Stream<Expr> cells =
-        Stream.of(
-            Quire.count(values),
-            Quire.count().minus(Quire.count(values)),
-            Quire.countDistinct(values),
-            Quire.mean(numbers),
-            Quire.std(numbers),
-            Quire.min(values).cast(DataType.STRING),
-            numeric ? Quire.median(values) : numbers,
-            Quire.max(values).cast(DataType.STRING));
-    Iterator<String> names = SCHEMA.names().listIterator(2);
-    List<@Nullable Object> row = new ArrayList<>(List.of(field.name(), field.type().toString()));
-    frame.agg(cells.map(cell -> cell.as(names.next())).toList()).get(0).values().forEach(row::add);
-    row.add(numeric ? histogram(frame, values) : null);
-    return row;
-  }
-
-  /** Draws equally wide bins from the least finite value to the greatest. */
-  private static @Nullable String histogram(Frame frame, Expr values) {
-    Expr finite = values.unary("finite");
-    Row ends = frame.agg(Quire.min(finite).as("min"), Quire.max(finite).as("max")).get(0);
-    if (ends.isNull("min")) {
-      return null;
+  private static Map<Field, Supplier<List<?>>> plan(Frame frame) {
+    int together =
+        frame.schema().size() <= FEW_COLUMNS
+            ? 1
+            : Math.max(1, Math.min(MOST_STACKED, STACKED_CELLS / Math.max(1, frame.size())));
+    Map<Field, Supplier<List<?>>> rows = new HashMap<>();
+    for (List<Field> alike :
+        frame.schema().stream().collect(Collectors.groupingBy(Field::type)).values()) {
+      for (int from = 0; from < alike.size(); from += together) {
+        List<Field> some = alike.subList(from, Math.min(alike.size(), from + together));
+        Once<List<List<?>>> described = new Once<>(() -> rows(frame, some));
+        IntStream.range(0, some.size())
+            .forEach(i -> rows.put(some.get(i), () -> described.get().get(i)));
+      }
     }
+    return rows;
+  }
+
+  /** Describes columns of one type. */
+  private static List<List<?>> rows(Frame frame, List<Field> fields) {
+    DataType type = fields.get(0).type();
+    Table table = frame.table();
+    int size = table.size();
+    Layout stack = Layout.of(fields.size(), part -> size);
+    List<Vector> columns = table.vectors(fields.stream().map(Field::name).toList());
+    boolean grouped = columns.size() > 1 && size > 0;
+    Vector values =
+        grouped
+            ? Materializer.vector(Concat.of(type, () -> stack, columns), stack.rows())
+            : columns.get(0);
+    Vector ids = Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> row / Math.max(1, size));
+    Frame all =
+        Frame.of(
+            Named.table(
+                List.of(Named.of("value", values), Named.of("id", ids)), Extent.of(stack.rows())));
+    List<Row> found =
+        (grouped ? all.groupBy("id").agg(cells(type)) : all.agg(cells(type))).toList();
+    List<List<?>> rows = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      Row cells = found.get(grouped ? i : 0);
+      List<@Nullable Object> row = new ArrayList<>(List.of(fields.get(i).name(), type.toString()));
+      SCHEMA.names().subList(2, SCHEMA.size() - 1).forEach(name -> row.add(cells.get(name)));
+      row.add(
+          cells.isNull("low")
+              ? null
+              : histogram(
+                  Casts.toDouble(values),
+                  stack.start(i),
+                  size,
+                  cells.getDouble("low"),
+                  cells.getDouble("high")));
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static List<Expr> cells(DataType type) {
+    Expr values = Quire.col("value");
+    Expr numbers = type.isNumeric() ? values : Quire.lit(null, DataType.DOUBLE);
+    Expr finite = numbers.unary("finite");
+    return List.of(
+        Quire.count(values).as("count"),
+        Quire.count().minus(Quire.count(values)).as("nulls"),
+        Quire.countDistinct(values).as("distinct"),
+        Quire.mean(numbers).as("mean"),
+        Quire.std(numbers).as("std"),
+        Quire.min(values).cast(DataType.STRING).as("min"),
+        (type.isNumeric() ? Quire.median(values) : numbers).as("median"),
+        Quire.max(values).cast(DataType.STRING).as("max"),
+        Quire.min(finite).as("low"),
+        Quire.max(finite).as("high"));
+  }
+
+  /** Draws equally wide bins from the least finite value of some rows to the greatest. */
+  private static String histogram(Vector reals, int first, int size, double least, double most) {
     // Halves, whose differences cannot overflow.
-    double low = ends.getDouble("min") / 2;
-    double width = ends.getDouble("max") / 2 - low;
-    Expr bin =
-        finite.mapReal(
-            "bin", value -> Math.min(BINS - 1, (int) ((value / 2 - low) / width * BINS)));
+    double low = least / 2;
+    double width = most / 2 - low;
     long[] counts = new long[width > 0 ? BINS : 1];
-    frame
-        .groupBy(bin.as("bin"))
-        .agg(Quire.count())
-        .dropNulls()
-        .forEach(row -> counts[(int) row.getDouble("bin")] = row.getLong("count"));
-    long most = LongStream.of(counts).max().orElseThrow();
+    Layout blocks = Layout.blocks(size);
+    IntFunction<long[]> tally =
+        block -> {
+          long[] own = new long[counts.length];
+          Scan scan = new Scan().over(first + blocks.start(block), first + blocks.end(block));
+          while (scan.next()) {
+            Batch batch = scan.read(reals);
+            for (int i = 0; i < batch.size; i++) {
+              if (!batch.isNull(i) && Double.isFinite(batch.real(i))) {
+                own[Math.min(own.length - 1, (int) ((batch.real(i) / 2 - low) / width * BINS))]++;
+              }
+            }
+          }
+          return own;
+        };
+    for (long[] own : Parallel.map("counting", blocks.parts(), tally)) {
+      Arrays.setAll(counts, bin -> counts[bin] + own[bin]);
+    }
+    long tallest = LongStream.of(counts).max().orElseThrow();
     return LongStream.of(counts)
-        .mapToObj(count -> String.valueOf(BARS.charAt((int) ((count * 8 + most - 1) / most))))
+        .mapToObj(count -> String.valueOf(BARS.charAt((int) ((count * 8 + tallest - 1) / tallest))))
         .collect(Collectors.joining());
   }
 }
