@@ -23,6 +23,7 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-orc</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-arrow</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-json</artifactId></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-excel</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId></dependency>
@@ -33,6 +34,7 @@
     <dependency><groupId>org.jline</groupId><artifactId>jline-reader</artifactId><version>${jline.version}</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-terminal-jni</artifactId><version>${jline.version}</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>runtime</scope></dependency>
+    <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

@@ -23,6 +23,7 @@ import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.Series;
+import quire.core.internal.exec.BlankColumns;
 import quire.core.internal.exec.Executor;
 import quire.core.internal.exec.Profile;
 import quire.core.internal.operator.digest.Digests;
@@ -299,12 +300,13 @@ public final class Frame implements Cursor {
    * that loses nothing.
    */
   public Frame combine(Cursor... others) {
-    return together("combine", others, parts -> Verbs.combine(parts, false));
+    return together("combine", others, parts -> Verbs.combine(BlankColumns.stacked(parts), false));
   }
 
   /** As {@link #combine}, with nulls where a frame lacks a column. */
   public Frame combineFilling(Cursor... others) {
-    return together("combineFilling", others, parts -> Verbs.combine(parts, true));
+    return together(
+        "combineFilling", others, parts -> Verbs.combine(BlankColumns.stacked(parts), true));
   }
 
   /** Appends the columns of other frames with the same number of rows. */
@@ -348,8 +350,9 @@ public final class Frame implements Cursor {
   /** As {@link #fullJoin(Cursor, String...)}, with keys that are named differently. */
   public Frame fullJoin(Cursor right, List<String> keys, List<String> rightKeys) {
     Frame other = of(right);
+    List<Query> sides = BlankColumns.joined(query, keys, other.query, rightKeys);
     return next(
-        Verbs.fullJoin(query, List.copyOf(keys), other.query, List.copyOf(rightKeys)),
+        Verbs.fullJoin(sides.get(0), List.copyOf(keys), sides.get(1), List.copyOf(rightKeys)),
         "fullJoin",
         other.term,
         keys,
@@ -632,6 +635,19 @@ public final class Frame implements Cursor {
     Formats.write(table(), file, format);
   }
 
+  /**
+   * Replaces a folder with a file for each combination of the keys' values, as in {@code
+   * year=2024/month=1/part-0.parquet}. If that fails, the old folder is untouched.
+   */
+  public void writePartitioned(String folder, Format format, String... keys) {
+    Formats.writePartitioned(this, folder, format, keys);
+  }
+
+  /** As {@link #writePartitioned(String, Format, String...)}. */
+  public void writePartitioned(Path folder, Format format, String... keys) {
+    Formats.writePartitioned(this, folder, format, keys);
+  }
+
   /** Returns a SHA-256 of the names, types and values. A volume has it stored. */
   public String digest() {
     return Digests.of(table());
@@ -820,12 +836,13 @@ public final class Frame implements Cursor {
       JoinNode.Kind kind,
       Object... tolerance) {
     Frame other = of(right);
+    List<Query> sides = BlankColumns.joined(query, keys, other.query, rightKeys);
     return next(
         Verbs.join(
             kind,
-            query,
+            sides.get(0),
             List.copyOf(keys),
-            other.query,
+            sides.get(1),
             List.copyOf(rightKeys),
             tolerance.length == 0 ? null : tolerance[0]),
         verb,

@@ -14,7 +14,7 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
-import quire.io.Csv;
+import quire.io.Folder;
 import quire.io.Format;
 import quire.io.Formats;
 import quire.io.internal.FileErrors;
@@ -102,14 +102,10 @@ final class CommandInput {
   Frame read(UnaryOperator<Format> adjust) {
     Part first = parts.get(0);
     Frame frame;
-    if (parts.stream().allMatch(part -> part.isLocal() && part.provider == first.provider)
-        && format(first) instanceof Csv csv) {
-      // Read together, text files get the types that fit all of them.
-      frame =
-          Frame.of(
-              Formats.readAll(
-                  parts.stream().flatMap(part -> files(part).stream()).toList(),
-                  adjust.apply(csv)));
+    if (parts.stream().allMatch(part -> part.isLocal() && part.provider == first.provider)) {
+      // Read together, the files get the types that fit all of them, and the keys of their paths.
+      List<Path> paths = parts.stream().map(part -> Path.of(part.location)).toList();
+      frame = chosen(first, Frame.of(Formats.readAll(paths, folder(adjust.apply(format(first))))));
     } else {
       frame = read(first, adjust);
       Frame[] others = parts.stream().skip(1).map(part -> read(part, adjust)).toArray(Frame[]::new);
@@ -120,14 +116,24 @@ final class CommandInput {
   }
 
   private Frame read(Part part, UnaryOperator<Format> adjust) {
-    Frame frame;
-    if (part.provider == null) {
-      frame = Quire.read(part.location);
-    } else if (part.isLocal()) {
-      frame = Frame.of(Formats.readAll(files(part), adjust.apply(format(part))));
-    } else {
-      frame = Quire.read(part.location, adjust.apply(format(part)));
+    if (part.location.equals(STANDARD)) {
+      return chosen(part, Quire.read(STANDARD, adjust.apply(format(part))));
     }
+    return chosen(
+        part,
+        Quire.read(
+            part.location,
+            folder(part.provider == null ? Folder.format() : adjust.apply(format(part)))));
+  }
+
+  private Folder folder(Format files) {
+    Folder folder = Folder.of(files);
+    String name = options.get("file-column");
+    folder = name == null ? folder : folder.fileColumn(name);
+    return Boolean.parseBoolean(options.get("open-all")) ? folder.openAll() : folder;
+  }
+
+  private Frame chosen(Part part, Frame frame) {
     String columns = options.get("columns");
     return columns == null || part.takes("columns")
         ? frame

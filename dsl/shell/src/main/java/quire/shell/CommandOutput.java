@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
@@ -82,6 +83,15 @@ record CommandOutput(String location, Format format) {
       return false;
     } catch (IOException e) {
       throw FileErrors.of("write", location, e);
+    }
+  }
+
+  /** Writes a folder partitioned by some columns, or with none, as {@link #write(Cursor)} does. */
+  void write(Cursor cursor, List<String> keys) {
+    if (keys.isEmpty()) {
+      write(cursor);
+    } else {
+      Formats.writePartitioned(cursor, location, format, keys.toArray(String[]::new));
     }
   }
 

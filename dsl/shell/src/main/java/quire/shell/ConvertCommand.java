@@ -55,10 +55,21 @@ final class ConvertCommand implements Runnable {
       description = "a flag for the output, even if the input takes it too")
   private Map<String, String> outputOptions = new LinkedHashMap<>();
 
+  @Option(
+      names = "--partition-by",
+      paramLabel = "COLUMN",
+      split = ",",
+      description =
+          "write OUT as a folder of COLUMN=VALUE folders; of Parquet, unless its name or --to tells")
+  private List<String> partitionKeys = new ArrayList<>();
+
   @Mixin private ConverterFlags flags = new ConverterFlags();
 
   @Override
   public void run() {
+    if (!partitionKeys.isEmpty() && to == null && !output.matches("(?s).*[^./]\\.[^./]+/*")) {
+      to = "parquet";
+    }
     String extension = CommandOutput.provider(output, to).extensions().get(0);
     boolean orc = extension.equals(".orc");
     boolean declarable = orc || extension.equals(".parquet");
@@ -74,14 +85,14 @@ final class ConvertCommand implements Runnable {
     List<Path> text = schema == null ? List.of() : flags.textFiles(inputs);
     if (schema == null || text.isEmpty()) {
       CommandInput input = flags.input(inputs);
-      target(input.rest(), keys).write(input.read());
+      target(input.rest(), keys).write(input.read(), partitionKeys);
       return;
     }
     CommandOutput target = target(Map.of(), keys);
     CellFiles cells =
         new CellFiles(text, orc ? OrcTypes.names(schema) : Message.names(schema), flags.spelling());
     try {
-      target.write(cells.table());
+      target.write(cells.table(), partitionKeys);
     } catch (Misfit e) {
       throw cells.locate(e);
     }

@@ -41,12 +41,22 @@ class FormatFlags {
           "keep-blank-rows",
           "lenient",
           "follow-external-links",
+          "sheet-at",
+          "range",
           "rows-at",
           "orient",
           "nanoseconds");
 
   private static final Map<String, String> OF_ALL_FORMATS =
-      Map.of("columns", "NAME,...: the columns to keep", "limit", "the most rows to read");
+      Map.of(
+          "columns",
+          "NAME,...: the columns to keep",
+          "limit",
+          "the most rows to read",
+          "file-column",
+          "the name of a column to add, with the file of each row",
+          "open-all",
+          "true or false: whether every file of a large partitioned folder counts towards its columns");
 
   private final Map<String, OptionSpec> flags = new LinkedHashMap<>();
 

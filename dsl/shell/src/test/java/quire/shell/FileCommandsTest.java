@@ -39,6 +39,15 @@ class FileCommandsTest {
   }
 
   @Test
+  void convertWritesPartitionsThatCatReads() {
+    Path lake = dir.resolve("lake");
+    assertThat(quire("convert", sales, "-o", lake, "--partition-by", "store").result()).isEmpty();
+    assertThat(
+            quire("cat", lake, "--file-column", "f", "--columns", "store,f", "--limit", 1).result())
+        .isEqualTo("store,f\nZürich,store=Zürich/part-0.parquet\n");
+  }
+
+  @Test
   void headShowsTheFirstRowsAndTheWholeShape() {
     assertThat(quire("head", "-n", 1, sales).result())
         .isEqualTo(
@@ -53,7 +62,7 @@ class FileCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"isam", "parquet", "h5", "tsv", "csv.gz", "isam.zst"})
+  @ValueSource(strings = {"isam", "parquet", "h5", "xlsx", "tsv", "csv.gz", "isam.zst"})
   void aConvertedFileIsTheSameTable(String extension) {
     Path copy = dir.resolve("copy." + extension);
     assertThat(quire("convert", sales, "-o", copy).result()).isEmpty();

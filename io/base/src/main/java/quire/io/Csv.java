@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import quire.io.internal.TextSource;
 import quire.io.internal.csv.CsvOptions;
 import quire.io.internal.csv.CsvReader;
 import quire.io.internal.csv.CsvWriter;
+import quire.io.internal.folder.PartReader;
 
 /**
  * Delimited text: CSV and TSV.
@@ -233,6 +235,41 @@ public final class Csv implements Format {
   }
 
   Cursor read(List<Path> files) throws IOException {
+    return CsvReader.read(sources(files), options);
+  }
+
+  /** Returns whether no option needs all files of a folder to be read at once. */
+  boolean readsApart() {
+    return options.limit == Long.MAX_VALUE && options.badLines == null;
+  }
+
+  PartReader parts() {
+    return new PartReader() {
+      @Override
+      public List<Table> read(List<Path> files) {
+        try {
+          return CsvReader.readEach(sources(files), options);
+        } catch (IOException | UncheckedIOException e) {
+          throw FileErrors.of("read", files.get(0), e);
+        }
+      }
+
+      // Codes that are text in other files may all look like numbers in this one.
+      @Override
+      public Table readLike(Schema known, Path file) {
+        Table own = read(List.of(file)).get(0);
+        List<Field> texts =
+            known.fields().stream()
+                .filter(field -> field.type().equals(DataType.STRING))
+                .filter(field -> own.schema().contains(field.name()))
+                .filter(field -> !own.schema().field(field.name()).type().equals(DataType.STRING))
+                .toList();
+        return texts.isEmpty() ? own : types(Schema.of(texts)).parts().read(List.of(file)).get(0);
+      }
+    };
+  }
+
+  private List<TextSource> sources(List<Path> files) {
     List<TextSource> sources = new ArrayList<>();
     for (Path file : files) {
       try {
@@ -241,7 +278,7 @@ public final class Csv implements Format {
         throw FileErrors.of("read", file, e);
       }
     }
-    return CsvReader.read(sources, options);
+    return sources;
   }
 
   Cursor read(String name, InputStream in) throws IOException {

@@ -3,6 +3,7 @@ package quire.io;
 import java.io.IOException;
 import java.nio.file.Path;
 import quire.core.Cursor;
+import quire.io.internal.Providers;
 
 /**
  * A file format with its options. Formats are immutable: each option returns a new one.
@@ -19,4 +20,11 @@ public interface Format {
    * failure.
    */
   void writeFile(Cursor cursor, Path file) throws IOException;
+
+  /**
+   * Returns how the names of this format's files end, such as {@code .csv}, or the empty string.
+   */
+  default String extension() {
+    return Providers.extensionOf(this);
+  }
 }

@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import quire.core.Cursor;
 import quire.core.QuireException;
-import quire.core.internal.data.Names;
-import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.vector.Table;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
@@ -21,12 +19,16 @@ import quire.io.internal.Providers;
 import quire.io.internal.Staging;
 import quire.io.internal.Streams;
 import quire.io.internal.Urls;
+import quire.io.internal.folder.FolderReader;
+import quire.io.internal.folder.FolderWriter;
 
 /**
  * Reads and writes files in the format that their extension, or the caller, names.
  *
  * <p>A name that ends in {@code .gz} or {@code .zst} is a compressed file. A folder, or a glob such
  * as {@code logs/2024-*.csv}, is read as one table of its files, in the order of their names.
+ * Columns are matched by name, and each {@code key=value} among the folders gives one more. {@link
+ * Folder} has the options.
  */
 public final class Formats {
   private static final String STANDARD = "-";
@@ -47,7 +49,7 @@ public final class Formats {
       return read("standard input", System.in, format);
     }
     return Location.isUrl(location)
-        ? Urls.read(location, paths -> read(expand(paths, true), format))
+        ? Urls.read(location, paths -> readAll(paths, format))
         : read(path(location), format);
   }
 
@@ -58,15 +60,33 @@ public final class Formats {
 
   /** Reads a file, folder or glob in the given format. */
   public static Cursor read(Path file, Format format) {
-    return read(FileSets.expand(file, true), format);
+    return readAll(List.of(file), format);
   }
 
-  /** Reads several files, folders or globs with the same columns as one table. */
+  /** Reads several files, folders or globs as one table. */
   public static Cursor readAll(List<Path> paths, Format format) {
     if (paths.isEmpty()) {
       throw new QuireException("There are no files to read");
     }
-    return read(expand(paths, true), format);
+    Folder folder = Folder.of(format);
+    List<Path> found =
+        paths.stream()
+            .flatMap(path -> FileSets.expand(path, folder.files != null).stream())
+            .toList();
+    Format each = folder.files != null ? folder.files : Providers.forAll(found).format(Map.of());
+    FolderReader reader = new FolderReader(paths, found, folder.options);
+    List<Path> files = reader.files();
+    if (each instanceof Csv csv) {
+      try {
+        return reader.isPlain() ? csv.read(files) : reader.read(csv.parts(), csv.readsApart());
+      } catch (IOException | UncheckedIOException e) {
+        throw FileErrors.of("read", files.get(0), e);
+      }
+    }
+    return reader.isPlain() && files.size() == 1
+        ? readOne(files.get(0), each)
+        : reader.read(
+            some -> some.stream().map(file -> Table.of(readOne(file, each))).toList(), true);
   }
 
   /** Reads a stream to its end, and leaves it open. */
@@ -83,41 +103,19 @@ public final class Formats {
   }
 
   private static Cursor read(List<Path> paths) {
-    List<Path> files = expand(paths, false);
-    return read(files, Providers.forAll(files).format(Map.of()));
+    return readAll(paths, Folder.format());
   }
 
-  private static List<Path> expand(List<Path> paths, boolean any) {
-    return paths.stream().flatMap(path -> FileSets.expand(path, any).stream()).toList();
-  }
-
-  private static Cursor read(List<Path> files, Format format) {
-    Path first = files.get(0);
+  private static Cursor readOne(Path file, Format format) {
     try {
-      if (format instanceof Csv csv) {
-        return csv.read(files);
+      if (!Streams.isCompressed(file)) {
+        return format.readFile(file);
       }
-      if (files.size() > 1) {
-        return combine(files, format);
-      }
-      if (!Streams.isCompressed(first)) {
-        return format.readFile(first);
-      }
-      try (InputStream in = Streams.open(first)) {
-        return Staging.read(first.toString(), in, format);
+      try (InputStream in = Streams.open(file)) {
+        return Staging.read(file.toString(), in, format);
       }
     } catch (IOException | UncheckedIOException e) {
-      throw FileErrors.of("read", first, e);
-    }
-  }
-
-  private static Cursor combine(List<Path> files, Format format) {
-    List<Table> parts = files.stream().map(file -> Table.of(read(List.of(file), format))).toList();
-    try {
-      return Combine.of(parts, false);
-    } catch (QuireException e) {
-      throw new QuireException(
-          "Cannot read " + Names.list(files) + " as one table. " + e.getMessage(), e);
+      throw FileErrors.of("read", file, e);
     }
   }
 
@@ -163,6 +161,27 @@ public final class Formats {
     } else {
       AtomicFile.write(file, temporary -> format.writeFile(cursor, temporary));
     }
+  }
+
+  /**
+   * Replaces a folder with one in Hive's layout: a file for each combination of the keys' values,
+   * as in {@code year=2024/month=1/part-0.parquet}. If that fails, the old folder is untouched.
+   *
+   * @throws QuireException if the folder holds anything but partitions
+   */
+  public static void writePartitioned(Cursor cursor, Path folder, Format format, String... keys) {
+    new FolderWriter(format, List.of(keys)).write(Table.of(cursor), folder);
+  }
+
+  /** As {@link #writePartitioned(Cursor, Path, Format, String...)}, to a local path or URL. */
+  public static void writePartitioned(Cursor cursor, String folder, Format format, String... keys) {
+    Location url = Location.isUrl(folder) ? Location.parse(folder) : null;
+    if (folder.equals(STANDARD)
+        || (url != null && (url.storage() != null || url.filter() != null))) {
+      throw new QuireException(
+          "Cannot write partitions to " + folder + ": it is not a local folder");
+    }
+    writePartitioned(cursor, url == null ? path(folder) : url.path(""), format, keys);
   }
 
   /** Writes to a stream, which is flushed and left open. */

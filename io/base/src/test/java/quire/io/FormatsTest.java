@@ -80,9 +80,9 @@ class FormatsTest {
     assertThat(csv(Formats.read(folder + "/in [1]/*.csv"))).isEqualTo(two);
     assertThat(csv(Formats.read(folder + "/in [1]/**/*.csv"))).isEqualTo(two + "2024-02-03,3.0\n");
     assertThatThrownBy(() -> Formats.read(folder + "/*.tsv")).hasMessageContaining("none matches");
-    save("in [1]/4.csv", "day,m\n");
+    save("in [1]/4.csv", "when,m\n");
     assertThatThrownBy(() -> Formats.read(folder.resolve("in [1]")))
-        .hasMessageContainingAll("4.csv", "[day, m]");
+        .hasMessageContainingAll("4.csv", "[when, m]");
   }
 
   @Test

@@ -27,6 +27,7 @@ public final class Optimizer {
             EliminateOuterJoins::apply,
             PushFilters::apply,
             FoldConstants::apply,
+            PruneParts::apply,
             PushLimits::apply,
             input -> OrderJoins.apply(input, estimates),
             input -> PassKeys.apply(input, estimates));

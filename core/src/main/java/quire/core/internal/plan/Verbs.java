@@ -11,6 +11,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.function.scalar.Operands;
 import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.operator.combine.Widening;
 import quire.core.internal.operator.join.AsOf;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
@@ -102,7 +103,9 @@ public final class Verbs {
     for (int i = 0; i < leftNames.size(); i++) {
       Output a = left.heading().column(leftNames.get(i));
       Output b = right.heading().column(rightNames.get(i));
-      DataType type = Operands.keyType(a.model(), b.model());
+      DataType type =
+          Widening.of(a.field().type(), b.field().type())
+              .orElseThrow(() -> Operands.mismatch("join", a.model(), b.model()));
       // Integers of all sizes have the same slots.
       boolean asTheyAre = type.isInteger() && kind != JoinNode.Kind.AS_OF;
       leftKeys.add(asTheyAre ? a.value() : widen(a, type));

@@ -47,7 +47,7 @@ class EdgeCasesTest {
     refuses(() -> SALES.groupBy("store").agg(col("qty")), "'qty'", "aggregate");
     refuses(() -> SALES.join(SALES, List.of("qty"), List.of("store")), "LONG", "STRING");
     refuses(() -> SALES.combine(SALES.drop("f")), "'f'", "combineFilling");
-    refuses(() -> SALES.combine(SALES.with(col("qty").div(2))), "'qty'", "LONG", "DOUBLE");
+    refuses(() -> SALES.combine(SALES.with(col("store").as("qty"))), "'qty'", "LONG", "STRING");
     refuses(() -> SALES.resample("store", Period.ofDays(1)), "'store'", "STRING");
     refuses(() -> SALES.resample("day", Duration.ofHours(1)), "'day'", "PT1H");
     refuses(() -> SALES.resample("day", Period.ZERO), "above zero");

@@ -21,6 +21,11 @@ public interface FormatProvider {
     return false;
   }
 
+  /** Returns whether a file tells its columns and their types without being read whole. */
+  default boolean storesTypes() {
+    return false;
+  }
+
   /** Returns the format's command-line options: each name, without dashes, and a line of help. */
   default Map<String, String> options() {
     return Map.of();

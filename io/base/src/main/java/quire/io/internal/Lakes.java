@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import quire.core.QuireException;
 
 /** Refuses the folders of table formats, which keep the files of deleted rows among the others. */
-final class Lakes {
+public final class Lakes {
   private static final Map<String, Pattern> LOGS =
       Map.of(
           "a Delta Lake", Pattern.compile("(^|/)_delta_log/"),
@@ -25,7 +25,7 @@ final class Lakes {
         (kind, log) -> {
           if (paths.stream().anyMatch(path -> log.matcher(path).find())) {
             throw new QuireException(
-                ("Cannot read %s: it is %s table, whose folder also holds rows that were removed."
+                ("Cannot use %s as a folder of files: it is %s table, and also holds rows that were removed."
                         + " Export the table with a program that reads its log")
                     .formatted(folder, kind));
           }
@@ -33,7 +33,7 @@ final class Lakes {
   }
 
   /** Throws if these entries of a folder make it a table. */
-  static void refuseEntries(Path folder, List<Path> entries) throws IOException {
+  public static void refuseEntries(Path folder, List<Path> entries) throws IOException {
     for (Path entry : entries) {
       String name = String.valueOf(entry.getFileName());
       if (name.matches("_delta_log|metadata|\\.hoodie") && Files.isDirectory(entry)) {

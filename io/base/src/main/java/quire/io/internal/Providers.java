@@ -10,6 +10,7 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import quire.core.QuireException;
 import quire.core.internal.runtime.Once;
+import quire.io.Format;
 
 /** Finds the format of a file by its name. */
 public final class Providers {
@@ -19,6 +20,8 @@ public final class Providers {
           "quire-hdf5",
           ".parquet",
           "quire-parquet",
+          ".xlsx .xlsm .xls .xlsb",
+          "quire-excel",
           ".orc",
           "quire-orc",
           ".arrow .feather",
@@ -51,6 +54,16 @@ public final class Providers {
                     ? provider.readsFolder(path)
                     : provider.extensions().stream().anyMatch(name::endsWith))
         .findFirst();
+  }
+
+  /** Returns the first extension of the provider that has formats of this one's class, if any. */
+  public static String extensionOf(Format format) {
+    return all().stream()
+        .filter(provider -> !provider.extensions().isEmpty())
+        .filter(provider -> provider.format(Map.of()).getClass().equals(format.getClass()))
+        .map(provider -> provider.extensions().get(0))
+        .findFirst()
+        .orElse("");
   }
 
   /** Returns the one provider of some files, or throws. */

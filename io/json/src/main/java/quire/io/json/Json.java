@@ -100,6 +100,12 @@ public final class Json implements Format {
     return new Json(syntax, types, null, name);
   }
 
+  /** Returns {@code .cbor}, or else {@code .jsonl}: lines are what others expect in a folder. */
+  @Override
+  public String extension() {
+    return syntax == Syntax.CBOR ? ".cbor" : ".jsonl";
+  }
+
   @Override
   public Cursor readFile(Path file) throws IOException {
     JsonReader reader = new JsonReader(file, syntax == null ? Syntax.of(file) : syntax, types);

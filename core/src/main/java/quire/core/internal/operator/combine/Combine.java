@@ -9,7 +9,6 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Concat;
@@ -94,7 +93,7 @@ public final class Combine {
 
   private static Field widen(Field a, Field b) {
     return a.withType(
-        Types.widen(a.type(), b.type())
+        Widening.of(a.type(), b.type())
             .orElseThrow(
                 () ->
                     new QuireException(

@@ -17,6 +17,11 @@ public final class ArrowProvider implements FormatProvider {
               (format, text) -> format.compression(OptionTable.compression(text)));
 
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".arrow", ".feather", ".arrows");
   }

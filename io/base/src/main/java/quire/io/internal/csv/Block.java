@@ -192,8 +192,9 @@ final class Block {
   /** Returns the cells of a column. They are valid until the next call. */
   Spans column(int position) {
     spans.data = tokenizer.data;
-    spans.cells = cells;
-    spans.first = position * stride;
+    // A column that this input lacks has only null cells.
+    spans.cells = position < 0 ? new long[rows] : cells;
+    spans.first = Math.max(0, position) * stride;
     spans.count = rows;
     return spans;
   }

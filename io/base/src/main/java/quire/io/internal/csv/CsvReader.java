@@ -81,6 +81,22 @@ public final class CsvReader {
 
   /** Reads the rows of all sources. Every row of every source counts towards a column's type. */
   public static Table read(List<TextSource> sources, CsvOptions options) throws IOException {
+    return read(sources, options, new int[sources.size()]);
+  }
+
+  /** As {@link #read(List, CsvOptions)}, with the rows of each source as a table of their own. */
+  public static List<Table> readEach(List<TextSource> sources, CsvOptions options)
+      throws IOException {
+    int[] sizes = new int[sources.size()];
+    Table all = read(sources, options, sizes);
+    Layout layout = Layout.of(sizes.length, source -> sizes[source]);
+    return IntStream.range(0, sizes.length)
+        .mapToObj(source -> all.slice(layout.start(source), layout.end(source)))
+        .toList();
+  }
+
+  private static Table read(List<TextSource> sources, CsvOptions options, int[] sizes)
+      throws IOException {
     List<Input> inputs = new ArrayList<>();
     for (TextSource source : sources) {
       inputs.add(Input.of(source, options));
@@ -96,6 +112,7 @@ public final class CsvReader {
       reader.targets.shareMarks();
       reader.readStale();
       Table table = reader.targets.table(List.copyOf(reader.slabs), reader.new Worker()::offset);
+      reader.slabs.forEach(slab -> sizes[slab.input()] += slab.rows());
       for (TextSource source : sources) {
         source.checkUnchanged();
       }

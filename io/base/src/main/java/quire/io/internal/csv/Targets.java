@@ -1,10 +1,7 @@
 package quire.io.internal.csv;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +32,7 @@ import quire.core.internal.function.text.Spelling;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.io.internal.Headers;
 
 /** The columns that are wanted from some inputs, and what their values have shown so far. */
 final class Targets {
@@ -54,7 +52,8 @@ final class Targets {
     this.inputs = inputs;
     this.options = options;
     Input first = inputs.get(0);
-    Set<String> known = new LinkedHashSet<>(first.names());
+    Set<String> known =
+        Headers.union(inputs.stream().map(Input::names).toList(), i -> inputs.get(i).source().name);
     options
         .mentioned()
         .filter(name -> !known.contains(name))
@@ -63,10 +62,10 @@ final class Targets {
             name -> {
               throw Names.unknown("column", name, known);
             });
-    names = options.columns.isEmpty() ? first.names() : options.columns;
+    names = options.columns.isEmpty() ? List.copyOf(known) : options.columns;
     boolean all = options.columns.isEmpty();
-    doubtful = all && first.unnamedLast(options) ? names.size() - 1 : -1;
-    inputs.forEach(input -> positions.add(locate(input, first, all)));
+    doubtful = all && first.unnamedLast(options) ? first.names().size() - 1 : -1;
+    inputs.forEach(input -> positions.add(locate(input, first)));
 
     AtomicLong room = new AtomicLong(Settings.memoryBudget());
     LongFunction<String> where =
@@ -123,11 +122,11 @@ final class Targets {
     DecimalMarks.share(columns, () -> marksInSamples(name -> !read.contains(name)));
   }
 
-  /** Returns the position in an input of each wanted column. */
-  private int[] locate(Input input, Input first, boolean all) {
+  /** Returns the position in an input of each wanted column, or -1 where it lacks one. */
+  private int[] locate(Input input, Input first) {
     Map<String, Integer> own = new HashMap<>();
     input.names().forEach(name -> own.put(name, own.size()));
-    if (!own.keySet().containsAll(names) || (all && own.size() != names.size())) {
+    if (first.names().stream().noneMatch(own::containsKey)) {
       throw new QuireException(
           "Cannot read the files as one table: %s has the columns %s, but %s has %s"
               .formatted(
@@ -136,7 +135,7 @@ final class Targets {
                   input.source().name,
                   Names.list(input.names())));
     }
-    return names.stream().mapToInt(name -> requireNonNull(own.get(name))).toArray();
+    return names.stream().mapToInt(name -> own.getOrDefault(name, -1)).toArray();
   }
 
   /** Makes problems of the rows with a value that is not of its given type. */
@@ -195,7 +194,10 @@ final class Targets {
       if (column != doubtful || doubtfulIsUsed) {
         Inference found = columns.get(column);
         Vector values = new Slab.Column(found.settle(), layout, slabs, column, keep);
-        Field field = inputs.get(0).heading().describe(found.field(), positions.get(0)[column]);
+        Field field =
+            positions.get(0)[column] < 0
+                ? found.field()
+                : inputs.get(0).heading().describe(found.field(), positions.get(0)[column]);
         boolean leftAsText =
             field.type().equals(DataType.STRING)
                 && !options.types.containsKey(field.name())

@@ -12,6 +12,11 @@ import quire.io.internal.OptionTable;
 /** Offers classic volumes by their extension, and to the command line. */
 public final class ClassicProvider implements FormatProvider {
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".bin");
   }

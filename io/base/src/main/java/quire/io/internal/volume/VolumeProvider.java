@@ -38,6 +38,11 @@ public final class VolumeProvider implements FormatProvider {
               (format, text) -> format.columns(OptionTable.number("--shard-columns", text)));
 
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".isam");
   }

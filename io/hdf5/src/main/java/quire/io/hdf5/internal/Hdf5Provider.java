@@ -29,6 +29,11 @@ public final class Hdf5Provider implements FormatProvider {
               (format, text) -> OptionTable.flag(text) ? format.followExternalLinks() : format);
 
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".h5", ".hdf5", ".hdf");
   }

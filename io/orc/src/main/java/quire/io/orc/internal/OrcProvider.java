@@ -27,6 +27,11 @@ public final class OrcProvider implements FormatProvider {
           .declarable(Orc::schema, Orc::binaryNotation);
 
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     return List.of(".orc");
   }

@@ -39,6 +39,11 @@ public final class ParquetProvider implements FormatProvider {
           .declarable(Parquet::schema, Parquet::binaryNotation);
 
   @Override
+  public boolean storesTypes() {
+    return true;
+  }
+
+  @Override
   public List<String> extensions() {
     // The manual of pandas puts the codec of the pages after the extension.
     return List.of(".parquet", ".parquet.gzip", ".parquet.snappy", ".parquet.zstd");
