@@ -12,7 +12,9 @@ import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.Query;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -34,13 +36,24 @@ public final class Executor {
             plan, () -> new Pipelines(null).run(Optimizer.optimize(plan, new Estimates())));
     List<Named> columns = new ArrayList<>();
     for (Output output : query.heading().outputs()) {
-      columns.add(
-          new Named(output.field(), asWritten(table.vector(output.name()), output.value())));
+      Vector lazy = table.vector(output.name());
+      Vector values = query.isTangled() ? new Deferred(lazy.type(), () -> stored(lazy, table)) : lazy;
+      columns.add(new Named(output.field(), asWritten(values, output.value())));
     }
     int size = query.knownSize();
     return Named.table(
         columns,
         size == Query.UNKNOWN || table.extent().isKnown() ? table.extent() : Extent.of(size));
+  }
+
+  /** Stores a column, unless some row fails, which may be one that is never asked for. */
+  private static Vector stored(Vector column, Table table) {
+    try {
+      return Materializer.vector(column, table.size());
+    } catch (RuntimeException e) {
+      Parallel.checkInterrupt();
+      return column;
+    }
   }
 
   /** Makes a column look to later verbs as it did before it was optimised. */

@@ -121,11 +121,11 @@ record Flow(
       wanted.replaceAll((name, lane) -> Lane.of(lane.values));
       return of(rows, wanted, order);
     }
-    // A probe that may fail waits, as a column does, until its rows are asked for.
+    // A probe that may fail, and that no condition has made, waits until its rows are asked for.
     List<Vector> kept =
         wanted.values().stream()
             .map(Lane::via)
-            .filter(via -> via != null && !via.mayFail())
+            .filter(via -> via != null && (!via.mayFail() || carried.contains(via)))
             .distinct()
             .toList();
     Where index =

@@ -31,9 +31,13 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
           pipelines.flow(join.left(), ofLeft).close(ofLeft),
           Flow.of(pipelines.lazyTable(join.right(), ofRight)));
     }
+    Flow first = join.guardsRight() ? pipelines.flow(join.left(), ofLeft).close(ofLeft) : null;
+    if (first != null && first.rows().atMost(1) == 0) {
+      return first;
+    }
     Flow right = pipelines.flow(join.right(), ofRight).close(ofRight);
     JoinTable table = build(right.evaluator().vectors(join.rightKeys()), right);
-    Flow open = pipelines.flow(join.left(), ofLeft);
+    Flow open = first != null ? first : pipelines.flow(join.left(), ofLeft);
     Flow left = table.streams() && join.conditions().isEmpty() ? open : open.close(ofLeft);
     Matches matches = table.probe(left.evaluator().vectors(join.leftKeys()), left.rows());
     if (join.conditions().isEmpty()) {
@@ -69,8 +73,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
           kind == JoinNode.Kind.ANTI ? Logic.not(matches.found()) : matches.found(), direct);
     }
     Flow matched =
-        (kind == JoinNode.Kind.INNER ? left.where(matches.found(), direct) : left)
-            .carrying(matches.carried());
+        kind == JoinNode.Kind.INNER ? left.where(matches.found(), direct).carrying(matches.carried()) : left.carrying(matches.carried().stream().filter(vector -> !vector.mayFail()).toList());
     if (matches.unique() || kind == JoinNode.Kind.MARK) {
       return matched.adding(right.through(matches.numbers()));
     }

@@ -69,11 +69,12 @@ final class JoinGraph {
     if (plan instanceof FilterNode filter) {
       return filter.input() instanceof JoinNode
           && isLoose(filter.input())
-          && filter.conditions().stream().noneMatch(Expression::mayFail);
+          && !filter.mayFail();
     }
     return plan instanceof JoinNode join
         && join.kind() != JoinNode.Kind.AS_OF
-        && join.conditions().stream().noneMatch(Expression::mayFail)
+        && !join.mayFail()
+ && !join.guardsRight()
         && Stream.concat(join.leftKeys().stream(), join.rightKeys().stream())
             .allMatch(JoinGraph::isKey);
   }

@@ -103,7 +103,7 @@ public final class Resolver {
       }
     }
     if (toRun) {
-      parents.keySet().stream().filter(this::isShared).forEach(Query::markRead);
+      parents.keySet().stream().filter(this::isShared).forEach(Query::markShared);
     }
   }
 
@@ -119,7 +119,7 @@ public final class Resolver {
     return Parallel.nested(
         () ->
             query.isComputed() || isShared(query) || (query.works() && repeated)
-                ? source("Result", tables.apply(query), List.of(query), needed)
+                ? source("Result", tables.apply(query), List.of(query), query.mayFail(), needed)
                 : node(query, needed));
   }
 
@@ -127,7 +127,7 @@ public final class Resolver {
     planned.add(query);
     Plan node = query.node();
     if (node instanceof SourceNode source) {
-      return source(source.label(), source.table(), source.origins(), needed);
+      return source(source.label(), source.table(), source.origins(), source.mayFail(), needed);
     }
     if (node instanceof ProjectNode project) {
       List<Expression> values =
@@ -157,10 +157,10 @@ public final class Resolver {
     return node instanceof JoinNode join ? join(query, join, needed) : combine(query, needed);
   }
 
-  private Resolved source(String label, Table table, List<Query> origins, Set<String> needed) {
+  private Resolved source(String label, Table table, List<Query> origins, boolean mayFail, Set<String> needed) {
     List<Named> columns =
         needed.stream().map(name -> Named.in(table, name).as(fresh(name))).toList();
-    SourceNode source = new SourceNode(label, Named.table(columns, table.extent()), origins);
+    SourceNode source = new SourceNode(label, Named.table(columns, table.extent()), origins, mayFail);
     return named(needed, all(source));
   }
 

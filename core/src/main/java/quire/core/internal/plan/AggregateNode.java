@@ -65,6 +65,11 @@ public record AggregateNode(
   }
 
   @Override
+ public List<Expression> deciding() {
+ return keys;
+}
+
+@Override
   public List<Plan> inputs() {
     return List.of(input);
   }

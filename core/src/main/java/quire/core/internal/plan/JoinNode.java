@@ -1,6 +1,7 @@
 package quire.core.internal.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,11 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
     return new JoinNode(kind, left, right, match, heading);
   }
 
+  /** Returns whether the right side may fail, and so must not be read if there is no left row. */
+  public boolean guardsRight() {
+    return (kind == Kind.SEMI || kind == Kind.ANTI) && (mayFail() || right.anyNode(Plan::mayFail));
+  }
+
   public List<Expression> leftKeys() {
     return match.leftKeys;
   }
@@ -71,6 +77,11 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
   }
 
   @Override
+ public List<Expression> deciding() {
+ return Stream.of(match.leftKeys, match.rightKeys, match.conditions).flatMap(List::stream).toList();
+}
+
+@Override
   public List<Plan> inputs() {
     return List.of(left, right);
   }

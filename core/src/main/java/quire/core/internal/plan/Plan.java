@@ -34,6 +34,16 @@ public sealed interface Plan
   /** Returns the same operation on other inputs, which have the columns that it reads. */
   Plan withInputs(List<Plan> inputs);
 
+  /** Returns the expressions that decide which rows this gives, and in what order. */
+  default List<Expression> deciding() {
+    return List.of();
+  }
+
+  /** Returns whether finding this node's own rows, given those of its inputs, may fail. */
+  default boolean mayFail() {
+    return deciding().stream().anyMatch(Expression::mayFail);
+  }
+
   /** Returns this with each input changed. Plans may be deeper than a stack, and this allows it. */
   default Plan mapInputs(UnaryOperator<Plan> change) {
     List<Plan> changed = new ArrayList<>();

@@ -18,13 +18,18 @@ public final class Query implements Plan {
   /** The size of a query that has to run to have one. */
   public static final int UNKNOWN = -1;
 
-  private final Plan node;
+  private static final int MOST_LAZY_NODES = 64;
+
+private final Plan node;
   private final int size;
   private final boolean works;
   private final int joins;
+ private final int weight;
+ private final boolean mayFail;
   private final AtomicReference<@Nullable Table> table = new AtomicReference<>();
   private final AtomicInteger uses = new AtomicInteger();
   private volatile boolean read;
+ private volatile boolean shared;
 
   Query(Plan node, int size) {
     this.node = node;
@@ -40,6 +45,8 @@ public final class Query implements Plan {
       count += ((Query) input).joins;
     }
     works = working;
+ weight = (int) Math.min(Integer.MAX_VALUE, 1 + node.inputs().stream().mapToLong(input -> ((Query) input).weight).sum());
+ mayFail = node.mayFail() || node.inputs().stream().anyMatch(Plan::mayFail);
     joins = (int) Math.min(Integer.MAX_VALUE, count);
     if (node instanceof SourceNode source) {
       table.set(source.table());
@@ -48,7 +55,7 @@ public final class Query implements Plan {
 
   /** Returns the query that reads a table. */
   public static Query of(String label, Table table, List<Query> origins) {
-    return new Query(new SourceNode(label, table, origins), UNKNOWN);
+    return new Query(new SourceNode(label, table, origins, !origins.isEmpty()), UNKNOWN);
   }
 
   public Plan node() {
@@ -72,6 +79,20 @@ public final class Query implements Plan {
   /** Notes that this query's own table is being read, so that others had better start from it. */
   public void markRead() {
     read = true;
+  }
+
+  /** Notes that a plan uses this query twice, and so starts from its table. */
+  public void markShared() {
+    shared = true;
+    markRead();
+  }
+
+  /**
+   * Returns whether this is shared and has many nodes, counting each once for each use. A frame
+   * that is joined to itself again and again doubles them each time, and so would its lazy columns.
+   */
+  public boolean isTangled() {
+    return shared && weight > MOST_LAZY_NODES;
   }
 
   /** Returns whether there is work in this query that its table has begun. */
@@ -98,7 +119,13 @@ public final class Query implements Plan {
     uses.incrementAndGet();
   }
 
-  @Override
+  /** Unlike a node, a query answers for all its steps. */
+ @Override
+ public boolean mayFail() {
+ return mayFail;
+}
+
+@Override
   public Heading heading() {
     return node.heading();
   }

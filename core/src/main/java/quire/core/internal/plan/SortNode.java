@@ -17,6 +17,11 @@ public record SortNode(
   }
 
   @Override
+ public List<Expression> deciding() {
+ return keys;
+}
+
+@Override
   public List<Plan> inputs() {
     return List.of(input);
   }

@@ -10,11 +10,12 @@ import quire.core.internal.vector.Table;
  *
  * @param label what a printed plan calls it
  * @param origins the queries that it is computed from, to print beneath it
+ * @param mayFail whether finding its rows may fail
  */
-public record SourceNode(String label, Table table, List<Query> origins, Heading heading)
+public record SourceNode(String label, Table table, List<Query> origins, boolean mayFail, Heading heading)
     implements Plan {
-  public SourceNode(String label, Table table, List<Query> origins) {
-    this(label, table, origins, Heading.of(table));
+  public SourceNode(String label, Table table, List<Query> origins, boolean mayFail) {
+ this(label, table, origins, mayFail, Heading.of(table));
   }
 
   @Override

@@ -69,12 +69,8 @@ public final class JoinTable {
       return new Matches(found, numbers, grouping, unique, carried);
     }
     Vector rowOfNumber = new Deferred(DataType.LONG, () -> invert(built, keys.size()));
-    return new Matches(
-        found,
-        Gather.of(rowOfNumber, numbers),
-        new Grouping(Sequence.ROWS, keys.size(), keys.size(), true),
-        true,
-        carried);
+    Vector rowOfKey = Gather.of(rowOfNumber, numbers);
+ return new Matches(found, rowOfKey, new Grouping(Sequence.ROWS, keys.size(), keys.size(), true), true, List.of(probes, numbers, rowOfKey));
   }
 
   /** Lets a scan skip the zones of the probing side that hold none of the keys. */
