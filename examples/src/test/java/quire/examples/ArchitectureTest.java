@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -15,6 +16,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -47,6 +49,39 @@ class ArchitectureTest {
           .resideInAnyPackage(above)
           .check(ALL);
     }
+  }
+
+  @Test
+  void theEnginesPackagesAreLayersWithNoCycles() {
+    List<String> layers =
+        List.of(
+            "data",
+            "runtime",
+            "store",
+            "vector",
+            "function",
+            "operator",
+            "plan",
+            "optimize",
+            "exec");
+    String[] packages =
+        layers.stream().map(layer -> "quire.core.internal." + layer + "..").toArray(String[]::new);
+    classes()
+        .that()
+        .resideInAPackage("quire.core.internal..")
+        .should()
+        .resideInAnyPackage(packages)
+        .check(ALL);
+    for (int i = 0; i < packages.length - 1; i++) {
+      noClasses()
+          .that()
+          .resideInAPackage(packages[i])
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(Arrays.copyOfRange(packages, i + 1, packages.length))
+          .check(ALL);
+    }
+    slices().matching("quire.core.internal.(**)").should().beFreeOfCycles().check(ALL);
   }
 
   @Test

@@ -60,6 +60,16 @@ public final class Batch {
     return hasNulls && nulls[i];
   }
 
+  /** Returns whether some value is null, which {@link #hasNulls} only allows. */
+  public boolean anyNull() {
+    for (int i = 0; hasNulls && i < size; i++) {
+      if (nulls[i]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns whether a BOOL is true, not false or null. */
   public boolean isTrue(int i) {
     return values[i] != 0 && !isNull(i);

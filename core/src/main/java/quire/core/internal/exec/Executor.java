@@ -37,7 +37,8 @@ public final class Executor {
     List<Named> columns = new ArrayList<>();
     for (Output output : query.heading().outputs()) {
       Vector lazy = table.vector(output.name());
-      Vector values = query.isTangled() ? new Deferred(lazy.type(), () -> stored(lazy, table)) : lazy;
+      Vector values =
+          query.isTangled() ? new Deferred(lazy.type(), () -> stored(lazy, table)) : lazy;
       columns.add(new Named(output.field(), asWritten(values, output.value())));
     }
     int size = query.knownSize();

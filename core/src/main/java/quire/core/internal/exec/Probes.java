@@ -73,7 +73,10 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
           kind == JoinNode.Kind.ANTI ? Logic.not(matches.found()) : matches.found(), direct);
     }
     Flow matched =
-        kind == JoinNode.Kind.INNER ? left.where(matches.found(), direct).carrying(matches.carried()) : left.carrying(matches.carried().stream().filter(vector -> !vector.mayFail()).toList());
+        kind == JoinNode.Kind.INNER
+            ? left.where(matches.found(), direct).carrying(matches.carried())
+            : left.carrying(
+                matches.carried().stream().filter(vector -> !vector.mayFail()).toList());
     if (matches.unique() || kind == JoinNode.Kind.MARK) {
       return matched.adding(right.through(matches.numbers()));
     }

@@ -67,14 +67,12 @@ final class JoinGraph {
    */
   static boolean isLoose(Plan plan) {
     if (plan instanceof FilterNode filter) {
-      return filter.input() instanceof JoinNode
-          && isLoose(filter.input())
-          && !filter.mayFail();
+      return filter.input() instanceof JoinNode && isLoose(filter.input()) && !filter.mayFail();
     }
     return plan instanceof JoinNode join
         && join.kind() != JoinNode.Kind.AS_OF
         && !join.mayFail()
- && !join.guardsRight()
+        && !join.guardsRight()
         && Stream.concat(join.leftKeys().stream(), join.rightKeys().stream())
             .allMatch(JoinGraph::isKey);
   }

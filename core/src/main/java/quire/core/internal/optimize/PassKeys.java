@@ -56,7 +56,9 @@ final class PassKeys {
                       join.right(),
                       (Ref) join.rightKeys().get(key)))));
     }
-    boolean drops = join.kind() == JoinNode.Kind.INNER || (join.kind() == JoinNode.Kind.SEMI && !join.guardsRight());
+    boolean drops =
+        join.kind() == JoinNode.Kind.INNER
+            || (join.kind() == JoinNode.Kind.SEMI && !join.guardsRight());
     key = drops ? choose(join.right(), join.rightKeys(), join.left(), join.leftKeys(), false) : -1;
     if (key >= 0) {
       Plan right = descend(join.right());

@@ -157,10 +157,12 @@ public final class Resolver {
     return node instanceof JoinNode join ? join(query, join, needed) : combine(query, needed);
   }
 
-  private Resolved source(String label, Table table, List<Query> origins, boolean mayFail, Set<String> needed) {
+  private Resolved source(
+      String label, Table table, List<Query> origins, boolean mayFail, Set<String> needed) {
     List<Named> columns =
         needed.stream().map(name -> Named.in(table, name).as(fresh(name))).toList();
-    SourceNode source = new SourceNode(label, Named.table(columns, table.extent()), origins, mayFail);
+    SourceNode source =
+        new SourceNode(label, Named.table(columns, table.extent()), origins, mayFail);
     return named(needed, all(source));
   }
 

@@ -65,11 +65,11 @@ public record AggregateNode(
   }
 
   @Override
- public List<Expression> deciding() {
- return keys;
-}
+  public List<Expression> deciding() {
+    return keys;
+  }
 
-@Override
+  @Override
   public List<Plan> inputs() {
     return List.of(input);
   }

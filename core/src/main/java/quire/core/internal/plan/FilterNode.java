@@ -16,11 +16,11 @@ public record FilterNode(Plan input, List<Expression> conditions, Heading headin
   }
 
   @Override
- public List<Expression> deciding() {
- return conditions;
-}
+  public List<Expression> deciding() {
+    return conditions;
+  }
 
-@Override
+  @Override
   public List<Plan> inputs() {
     return List.of(input);
   }

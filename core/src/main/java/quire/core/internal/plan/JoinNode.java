@@ -77,11 +77,13 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
   }
 
   @Override
- public List<Expression> deciding() {
- return Stream.of(match.leftKeys, match.rightKeys, match.conditions).flatMap(List::stream).toList();
-}
+  public List<Expression> deciding() {
+    return Stream.of(match.leftKeys, match.rightKeys, match.conditions)
+        .flatMap(List::stream)
+        .toList();
+  }
 
-@Override
+  @Override
   public List<Plan> inputs() {
     return List.of(left, right);
   }

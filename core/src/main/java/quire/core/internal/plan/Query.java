@@ -20,16 +20,16 @@ public final class Query implements Plan {
 
   private static final int MOST_LAZY_NODES = 64;
 
-private final Plan node;
+  private final Plan node;
   private final int size;
   private final boolean works;
   private final int joins;
- private final int weight;
- private final boolean mayFail;
+  private final int weight;
+  private final boolean mayFail;
   private final AtomicReference<@Nullable Table> table = new AtomicReference<>();
   private final AtomicInteger uses = new AtomicInteger();
   private volatile boolean read;
- private volatile boolean shared;
+  private volatile boolean shared;
 
   Query(Plan node, int size) {
     this.node = node;
@@ -45,8 +45,12 @@ private final Plan node;
       count += ((Query) input).joins;
     }
     works = working;
- weight = (int) Math.min(Integer.MAX_VALUE, 1 + node.inputs().stream().mapToLong(input -> ((Query) input).weight).sum());
- mayFail = node.mayFail() || node.inputs().stream().anyMatch(Plan::mayFail);
+    weight =
+        (int)
+            Math.min(
+                Integer.MAX_VALUE,
+                1 + node.inputs().stream().mapToLong(input -> ((Query) input).weight).sum());
+    mayFail = node.mayFail() || node.inputs().stream().anyMatch(Plan::mayFail);
     joins = (int) Math.min(Integer.MAX_VALUE, count);
     if (node instanceof SourceNode source) {
       table.set(source.table());
@@ -120,12 +124,12 @@ private final Plan node;
   }
 
   /** Unlike a node, a query answers for all its steps. */
- @Override
- public boolean mayFail() {
- return mayFail;
-}
+  @Override
+  public boolean mayFail() {
+    return mayFail;
+  }
 
-@Override
+  @Override
   public Heading heading() {
     return node.heading();
   }

@@ -17,11 +17,11 @@ public record SortNode(
   }
 
   @Override
- public List<Expression> deciding() {
- return keys;
-}
+  public List<Expression> deciding() {
+    return keys;
+  }
 
-@Override
+  @Override
   public List<Plan> inputs() {
     return List.of(input);
   }

@@ -12,10 +12,11 @@ import quire.core.internal.vector.Table;
  * @param origins the queries that it is computed from, to print beneath it
  * @param mayFail whether finding its rows may fail
  */
-public record SourceNode(String label, Table table, List<Query> origins, boolean mayFail, Heading heading)
+public record SourceNode(
+    String label, Table table, List<Query> origins, boolean mayFail, Heading heading)
     implements Plan {
   public SourceNode(String label, Table table, List<Query> origins, boolean mayFail) {
- this(label, table, origins, mayFail, Heading.of(table));
+    this(label, table, origins, mayFail, Heading.of(table));
   }
 
   @Override

@@ -14,6 +14,7 @@ import quire.core.internal.data.Zone;
 public final class Run {
   // Narrow slots are copied out in bulk first: loops over an array are several times faster.
   private static final int STEP = 2048;
+  private static final int NEAR = 16;
   private static final ThreadLocal<byte[]> BUFFER =
       ThreadLocal.withInitial(() -> new byte[8 * STEP + 8]);
 
@@ -176,16 +177,50 @@ public final class Run {
       for (int i = from; i < to; i++) {
         values[i] = Slots.bits(Float.intBitsToFloat((int) values[i]));
       }
+    } else if (dictionary == null) {
+      readTexts(out, from, to);
     } else if (dictionary != out.dictionary) {
       for (int i = from; i < to; i++) {
         if (!out.isNull(i)) {
-          Dictionary target = out.ownDictionary();
-          values[i] =
-              dictionary == null
-                  ? readText(textOffset + values[i], target)
-                  : target.add(dictionary, (int) values[i]);
+          values[i] = out.ownDictionary().add(dictionary, (int) values[i]);
         }
       }
+    }
+  }
+
+  /**
+   * Short texts that lie near each other are copied out together, which is several times quicker.
+   */
+  private void readTexts(Batch out, int from, int to) {
+    long[] values = out.values;
+    byte[] buffer = BUFFER.get();
+    long first = 0;
+    int length = 0;
+    for (int i = from; i < to; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      long offset = textOffset + values[i];
+      long next = i + NEAR < to ? values[i + NEAR] - values[i] : -1;
+      if ((offset < first || offset >= first + length)
+          && next >= 0
+          && next < buffer.length / 4
+          && offset >= 0
+          && offset < region.size()) {
+        first = offset;
+        length =
+            (int)
+                Math.min(
+                    Math.min(buffer.length, next * (to - i) / NEAR + 128), region.size() - first);
+        region.get(first, buffer, 0, length);
+      }
+      long at = offset - first;
+      int size = at >= 0 && at < length ? buffer[(int) at] : -1;
+      Dictionary target = out.ownDictionary();
+      values[i] =
+          size >= 0 && at + size < length
+              ? target.add(buffer, (int) at + 1, size)
+              : readText(offset, target);
     }
   }
 

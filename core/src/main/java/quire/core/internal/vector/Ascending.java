@@ -43,10 +43,7 @@ public final class Ascending {
       for (int i = 1; i < batch.size; i++) {
         descents |= Slots.less(values[i], values[i - 1]);
       }
-      for (int i = 0; batch.hasNulls && i < batch.size; i++) {
-        descents |= batch.nulls[i] ? 1 : 0;
-      }
-      if (descents != 0) {
+      if (descents != 0 || batch.anyNull()) {
         return false;
       }
       last = values[batch.size - 1];

@@ -77,13 +77,17 @@ public abstract class Blocks extends Vector {
       run(first).read(least - layout.start(first), span, all, 0);
       return out.pick(all, rows, count, least);
     }
+    if (scan.greatest() < layout.end(first)) {
+      run(first).gather(rows, 0, count, layout.start(first), out);
+      return out;
+    }
     for (int from = 0, to = 0; from < count; from = to) {
       int block = layout.partOf(rows[from]);
       int start = layout.start(block);
-      int size = layout.size(block);
+      int end = layout.end(block);
       do {
         to++;
-      } while (to < count && Integer.compareUnsigned(rows[to] - start, size) < 0);
+      } while (to < count && rows[to] >= start && rows[to] < end);
       run(block).gather(rows, from, to, start, out);
     }
     return out;

@@ -25,6 +25,20 @@ public final class Gather extends Vector {
     return index == Sequence.ROWS ? source : new Gather(source, index);
   }
 
+  /** Returns the index that a vector is read through, if it is such a view. */
+  public static @Nullable Vector indexOf(Vector vector) {
+    return View.behind(vector) instanceof Gather gather ? gather.index : null;
+  }
+
+  /** Returns a vector with the same nulls, which may be far cheaper to read. */
+  public static Vector nullsOf(Vector vector) {
+    Vector nulls = vector;
+    while (View.behind(nulls) instanceof Gather gather && !gather.source.summary().nulls()) {
+      nulls = gather.index;
+    }
+    return nulls;
+  }
+
   @Override
   protected Batch fill(Scan scan, Batch out) {
     Route route = scan.state(index.routeKey(), Route.class, Route::new);

@@ -49,7 +49,7 @@ public record Stretches(Stored starts, int total) {
 
   /** Returns for each position the stretch that holds it. */
   public Vector owners() {
-    return Search.floor(starts, Sequence.ROWS);
+    return Search.floor(starts);
   }
 
   private static long walk(Vector lengths, Layout blocks, int block, long first, LongConsumer out) {

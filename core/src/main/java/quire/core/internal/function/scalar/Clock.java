@@ -24,6 +24,7 @@ import java.time.temporal.ValueRange;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -33,6 +34,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
@@ -43,6 +45,7 @@ import quire.core.internal.vector.Vector;
  */
 public record Clock(Named column, ZoneId zone) {
   private static final long SECONDS_PER_DAY = 86_400;
+  private static final int DAYS_REMEMBERED = 4096;
 
   public Clock {
     column.require(DataType::isTemporal, "a date or a time");
@@ -94,17 +97,24 @@ public record Clock(Named column, ZoneId zone) {
     }
     // Rows tend to repeat their days, and some calendars take long over one.
     Vector dates = dates();
+    // Each entry is a day in its upper half and that day's value in the lower, or else 0. Threads
+    // may race to fill it, and Java allows a long to tear, so the entries are atomic.
+    Once<AtomicLongArray> known = new Once<>(() -> new AtomicLongArray(DAYS_REMEMBERED));
     return new Kernel(
         DataType.INT,
         (in, out) -> {
-          long day = Long.MIN_VALUE;
-          long value = 0;
+          AtomicLongArray entries = known.get();
           for (int i = 0; i < out.size; i++) {
-            if (in[0].values[i] != day && !out.isNull(i)) {
-              day = in[0].values[i];
-              value = partOfDay(day, field, calendar);
+            if (!out.isNull(i)) {
+              long day = in[0].values[i];
+              int place = (int) day & (DAYS_REMEMBERED - 1);
+              long entry = entries.getOpaque(place);
+              if (entry >> 32 != day || entry == 0) {
+                entry = (day << 32) | (partOfDay(day, field, calendar) & 0xFFFFFFFFL);
+                entries.setOpaque(place, entry);
+              }
+              out.values[i] = (int) entry;
             }
-            out.values[i] = value;
           }
         },
         dates) {

@@ -125,11 +125,14 @@ public final class Aggregates {
     return apart(
         DataType.LONG,
         column,
-        grouping -> {
-          Groups pairs = pairs(grouping, column);
-          return count(column.with(Gather.of(column.vector(), pairs.firstRows())))
-              .over(owners(grouping, pairs));
-        });
+        grouping ->
+            DistinctCounts.of(grouping, column.vector())
+                .orElseGet(
+                    () -> {
+                      Groups pairs = pairs(grouping, column);
+                      return count(column.with(Gather.of(column.vector(), pairs.firstRows())))
+                          .over(owners(grouping, pairs));
+                    }));
   }
 
   /** Returns the most frequent value, and among several the one that appears first. */

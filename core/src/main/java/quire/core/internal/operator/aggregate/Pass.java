@@ -18,6 +18,7 @@ import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
@@ -60,7 +61,7 @@ public final class Pass {
 
   /** Returns how many values of each group are not null. */
   Vector count(Vector values) {
-    return get(values.summary().nulls() ? Counter.of(values) : Counter.of());
+    return get(values.summary().nulls() ? Counter.of(Gather.nullsOf(values)) : Counter.of());
   }
 
   /** Returns a statistic of one column, or null for a group that has no value. */
@@ -82,7 +83,8 @@ public final class Pass {
           grouping.count() == 1
               || (grouping.count() <= 16L * Tuning.block()
                   && bytes <= Settings.memoryBudget() / 4
-                  && !grouping.isOrdered());
+                  && (!grouping.isOrdered()
+                      || grouping.count() <= grouping.rows() / Tuning.batch()));
       try (Store store = new Store()) {
         List<List<List<Run>>> parts =
             few ? List.of(byRows(some, bytes).finish(store)) : byGroups(some, store);

@@ -42,8 +42,7 @@ public final class Top {
             Stream.concat(Stream.of(SortKey.ascending(grouping.key())), words.stream()).toList(),
             rows);
     Stored starts = Where.all(new Changes(Gather.of(grouping.ids(), order)), rows);
-    Vector place =
-        Arithmetic.MINUS.of(Sequence.ROWS, Gather.of(starts, Search.floor(starts, Sequence.ROWS)));
+    Vector place = Arithmetic.MINUS.of(Sequence.ROWS, Gather.of(starts, Search.floor(starts)));
     return keep(order, Comparison.LT.of(place, Constant.of(count)), rows);
   }
 

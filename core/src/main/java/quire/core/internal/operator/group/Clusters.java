@@ -72,6 +72,10 @@ public final class Clusters {
     if (group == 0 || group == grouping.count()) {
       return group == 0 ? 0 : grouping.rows();
     }
+    Stored known = grouping.firstRows();
+    if (known != null) {
+      return (int) known.slot(group);
+    }
     return ids == Sequence.ROWS
         ? group
         : Search.firstAbove(sortedIds.get(), group - 1L, 0, grouping.rows(), guess);

@@ -1,21 +1,30 @@
 package quire.core.internal.operator.group;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import quire.core.Settings;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.function.scalar.Choice;
+import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Packed;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
 
 /**
  * The distinct keys of some rows, numbered in order of first appearance. Null is a key, the zeros
  * are one key, and so are all NaNs.
  *
  * <p>Keys are packed into one long where they fit. That is an index into an array if its range is
- * small, is hashed if the groups are few, and is otherwise sorted.
+ * small, needs no table if it ascends, is hashed if the groups are few, and is otherwise sorted.
  *
  * @param firstRows the first row of each group
  */
@@ -25,28 +34,82 @@ public record Groups(Grouping grouping, Vector firstRows) {
     if (keys.isEmpty()) {
       return new Groups(Grouping.whole(rows), Constant.of(0));
     }
-    List<Packed.Digit> digits = new ArrayList<>();
-    int folds = 0;
+    List<Packed.Digit> small = new ArrayList<>();
+    List<Vector> others = new ArrayList<>();
     for (Vector key : keys) {
-      Packed.Digit digit = Packed.Digit.of(key, false).orElse(null);
-      if (digit == null) {
-        Groups own = byValue(OrderKeys.of(key), rows);
-        if (keys.size() == 1 || own.count() == rows) {
-          return own;
-        }
-        digit = own.digit();
-      }
-      if (!Packed.fit(digits, digit)) {
-        Groups soFar = packed(digits, rows);
-        if (soFar.count() == rows) {
-          return soFar;
-        }
-        // Ids are computed from the keys before them, so with very many keys some must be stored.
-        digits = new ArrayList<>(List.of((++folds % 4 == 0 ? soFar.stored() : soFar).digit()));
-      }
-      digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows).digit());
+      Packed.Digit.of(key, false).ifPresentOrElse(small::add, () -> others.add(key));
     }
-    return packed(digits, rows);
+    Folding folding = new Folding(rows);
+    small.forEach(folding::add);
+    others.forEach(folding::add);
+    return folding.groups();
+  }
+
+  /** Takes in keys one at a time, and turns those so far into ids when no more can be packed. */
+  private static final class Folding {
+    private final int rows;
+    private final List<Packed.Digit> digits = new ArrayList<>();
+    // Whether all rows of a group of the keys so far have one value of an index.
+    private final Map<Vector, Boolean> fixed = new IdentityHashMap<>();
+    // The groups of the digits, if they have been found.
+    private @Nullable Groups found;
+    private int folds;
+
+    Folding(int rows) {
+      this.rows = rows;
+    }
+
+    void add(Packed.Digit digit) {
+      if (!Packed.fit(digits, digit)) {
+        fold();
+      }
+      if (!isFinal()) {
+        digits.add(Packed.fit(digits, digit) ? digit : packed(List.of(digit), rows).digit());
+        found = null;
+      }
+    }
+
+    void add(Vector key) {
+      // The columns of a joined table are often all keys, and one of them settles its row.
+      Vector index = digits.isEmpty() ? null : Gather.indexOf(key);
+      if (isFinal() || (index != null && fixed.computeIfAbsent(index, this::isFixed))) {
+        return;
+      }
+      Groups own = byValue(OrderKeys.of(key), rows);
+      if (digits.isEmpty() || own.count() == rows) {
+        digits.clear();
+        digits.add(own.digit());
+        found = own;
+      } else {
+        add(own.stored().digit());
+      }
+    }
+
+    Groups groups() {
+      found = found == null ? packed(digits, rows) : found;
+      return found;
+    }
+
+    private boolean isFinal() {
+      return found != null && found.count() == rows;
+    }
+
+    private void fold() {
+      // Ids are computed from the keys before them, so with very many keys some must be stored.
+      Groups soFar = ++folds % 4 == 0 ? groups().stored() : groups();
+      digits.clear();
+      digits.add(soFar.digit());
+    }
+
+    private boolean isFixed(Vector index) {
+      fold();
+      Groups soFar = groups();
+      Vector own = Choice.coalesce(index, Constant.of(-1));
+      Vector first =
+          Gather.of(
+              Materializer.vector(Gather.of(own, soFar.firstRows()), soFar.count()), soFar.ids());
+      return new Where(Comparison.NE.of(own, first), Extent.of(rows)).atMost(1) == 0;
+    }
   }
 
   static Groups of(Vector ids, int rows, int count, Vector firstRows) {
@@ -72,12 +135,19 @@ public record Groups(Grouping grouping, Vector firstRows) {
   private static Groups packed(List<Packed.Digit> digits, int rows) {
     Packed key = new Packed(digits);
     long affordable = Math.min(Settings.memoryBudget() / 8, 1 << 28);
-    return key.range() <= Math.min(affordable, 4L * rows + 64)
+    boolean direct = key.range() <= Math.min(affordable, 4L * rows + 64);
+    // An array that fits in the processor's cache is as quick as any order.
+    return direct && key.range() <= Tuning.block()
         ? DirectGroups.of(key, rows)
-        : byValue(key, rows);
+        : OrderedGroups.of(key, rows)
+            .orElseGet(() -> direct ? DirectGroups.of(key, rows) : unordered(key, rows));
   }
 
   private static Groups byValue(Vector key, int rows) {
+    return OrderedGroups.of(key, rows).orElseGet(() -> unordered(key, rows));
+  }
+
+  private static Groups unordered(Vector key, int rows) {
     return HashedGroups.of(key, rows).orElseGet(() -> SortedGroups.of(key, rows));
   }
 }

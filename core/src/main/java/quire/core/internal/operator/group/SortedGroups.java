@@ -27,7 +27,7 @@ final class SortedGroups {
     }
     // The sort is stable, so each stretch of equal keys is led by the first row that has the key.
     Vector order = sorted.get(1);
-    Vector sortedLeaders = Gather.of(order, Gather.of(heads, Search.floor(heads, Sequence.ROWS)));
+    Vector sortedLeaders = Gather.of(order, Gather.of(heads, Search.floor(heads)));
     Vector leaders = Order.arrange(order, rows, List.of(sortedLeaders)).get(0);
     Vector leads =
         new Kernel(

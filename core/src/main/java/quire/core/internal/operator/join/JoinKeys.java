@@ -73,12 +73,14 @@ final class JoinKeys {
           Batch in = scan.read(parts[k]);
           Packed.Digit digit = digits.get(k);
           out.addNulls(in);
-          for (int i = 0; i < out.size; i++) {
-            long value = in.values[i];
-            packed[i] = packed[i] * digit.range() + (value - digit.min());
-            if (value < digit.min() || value > digit.max()) {
-              out.setNull(i);
-            }
+          long least = digit.min();
+          long range = digit.range();
+          long last = digit.max() - least;
+          long[] values = in.values;
+          // A key out of range makes the whole negative for good, and so equal to no built key.
+          for (int i = 0, count = out.size; i < count; i++) {
+            long place = values[i] - least;
+            packed[i] = (packed[i] * range + place) | ((packed[i] | place | (last - place)) >> 63);
           }
         }
         return out;

@@ -70,7 +70,12 @@ public final class JoinTable {
     }
     Vector rowOfNumber = new Deferred(DataType.LONG, () -> invert(built, keys.size()));
     Vector rowOfKey = Gather.of(rowOfNumber, numbers);
- return new Matches(found, rowOfKey, new Grouping(Sequence.ROWS, keys.size(), keys.size(), true), true, List.of(probes, numbers, rowOfKey));
+    return new Matches(
+        found,
+        rowOfKey,
+        new Grouping(Sequence.ROWS, keys.size(), keys.size(), true),
+        true,
+        List.of(probes, numbers, rowOfKey));
   }
 
   /** Lets a scan skip the zones of the probing side that hold none of the keys. */

@@ -1,0 +1,92 @@
+package quire.core.internal.operator.group;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import quire.core.DataType;
+import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Run;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.Ascending;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Search;
+import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Groups by a key that ascends already, where each group is a stretch of rows and needs no table.
+ */
+final class OrderedGroups {
+  private final Vector key;
+  private volatile boolean unordered;
+
+  private OrderedGroups(Vector key) {
+    this.key = key;
+  }
+
+  /**
+   * Returns the groups, unless the key is not in order. Such a key seldom takes long to find out.
+   */
+  static Optional<Groups> of(Vector key, int rows) {
+    if (Slots.isText(key.type()) || !Ascending.test(key, Math.min(rows, Tuning.batch()))) {
+      return Optional.empty();
+    }
+    OrderedGroups groups = new OrderedGroups(key);
+    Layout blocks = Layout.blocks(rows);
+    List<List<Run>> runs = new ArrayList<>();
+    try (Store store = new Store()) {
+      Parallel.<List<Run>>ordered(
+          "grouping",
+          blocks.parts(),
+          Integer.MAX_VALUE,
+          () -> {
+            Scan scan = new Scan();
+            ColumnBuilder firstRows = new ColumnBuilder(DataType.LONG, store);
+            return block ->
+                groups.findFirstRows(scan, blocks.start(block), blocks.end(block), firstRows);
+          },
+          runs::add);
+    }
+    Stored firstRows = Stored.of(DataType.LONG, runs);
+    Vector ids = firstRows.size() == rows ? Sequence.ROWS : Search.floor(firstRows);
+    return groups.unordered
+        ? Optional.empty()
+        : Optional.of(
+            new Groups(new Grouping(ids, rows, firstRows.size(), true, firstRows), firstRows));
+  }
+
+  private List<Run> findFirstRows(Scan scan, int from, int to, ColumnBuilder firstRows) {
+    Batch found = scan.state(this, Batch.class, Batch::new);
+    long last = 0;
+    for (scan.over(Math.max(0, from - 1), to); !unordered && scan.next(List.of(key)); ) {
+      Batch keys = scan.read(key);
+      long[] values = keys.values;
+      long[] rows = found.reset(keys.size + 1).values;
+      int count = 0;
+      long descents = 0;
+      if (scan.from() < Math.max(1, from)) {
+        last = values[0];
+        rows[0] = 0;
+        count = from == 0 ? 1 : 0;
+      }
+      for (int i = 0, first = scan.from(); i < keys.size; i++) {
+        long change = values[i] ^ last;
+        rows[count] = (long) first + i;
+        count += (int) ((change | -change) >>> 63);
+        descents |= Slots.less(values[i], last);
+        last = values[i];
+      }
+      if (descents != 0 || keys.anyNull()) {
+        unordered = true;
+      }
+      firstRows.add(found, 0, count);
+    }
+    return firstRows.finish();
+  }
+}

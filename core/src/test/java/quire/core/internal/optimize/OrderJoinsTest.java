@@ -1,0 +1,92 @@
+package quire.core.internal.optimize;
+
+import static quire.core.internal.optimize.Plans.assertRewrites;
+import static quire.core.internal.optimize.Plans.call;
+import static quire.core.internal.optimize.Plans.filter;
+import static quire.core.internal.optimize.Plans.items;
+import static quire.core.internal.optimize.Plans.join;
+import static quire.core.internal.optimize.Plans.sales;
+import static quire.core.internal.optimize.Plans.select;
+import static quire.core.internal.optimize.Plans.sort;
+import static quire.core.internal.optimize.Plans.stores;
+import static quire.core.internal.optimize.Plans.totals;
+import static quire.core.internal.plan.JoinNode.Kind.INNER;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Query;
+import quire.core.internal.plan.Verbs;
+
+/** Plans before and after {@link OrderJoins}. */
+class OrderJoinsTest {
+  @Test
+  void buildsTheSmallerSideAndRestoresTheOrder() {
+
+    assertRewrites(
+        plan -> OrderJoins.apply(plan, new Estimates()),
+        join(INNER, stores(), "id", sales(), "store"),
+        """
+        Join inner on id = store
+          Scan [id, region]
+          Scan [item, qty, store]
+        """,
+        """
+        Restore order by #1, #2
+          Join inner on store = id
+            Number rows as #2
+              Scan [item, qty, store]
+            Number rows as #1
+              Scan [id, region]
+        """);
+  }
+
+  @Test
+  void restoresNoOrderThatNothingSees() {
+    Query joined = join(INNER, stores(), "id", sales(), "store");
+    assertRewrites(
+        plan -> OrderJoins.apply(plan, new Estimates()),
+        sort(select(totals(joined, "region", "qty"), "region"), "region"),
+        """
+        Sort by region#2
+          Aggregate region#2 = region by region
+            Join inner on id = store
+              Scan [region, id]
+              Scan [store]
+        """,
+        """
+        Sort by region#2
+          Aggregate region#2 = region by region
+            Join inner on store = id
+              Scan [store]
+              Scan [region, id]
+        """);
+  }
+
+  @Test
+  void doesTheSelectiveJoinFirst() {
+    Query joined = join(INNER, sales(), "store", stores(), "id");
+    Query cheap = join(INNER, joined, "item", filter(items(), "lt", "price", 5), "code");
+    assertRewrites(
+        plan -> OrderJoins.apply(plan, new Estimates()),
+        Verbs.aggregate(cheap, List.of(), List.of(Output.of("n", call(cheap, "count")))),
+        """
+        Aggregate n = count()
+          Join inner on item = code
+            Join inner on store = id
+              Scan [item, store]
+              Scan [id]
+            Filter price < 5
+              Scan [code, price]
+        """,
+        """
+        Aggregate n = count()
+          Join inner on store = id
+            Join inner on item = code
+              Scan [item, store]
+              Filter price < 5
+                Scan [code, price]
+            Scan [id]
+        """);
+  }
+}
