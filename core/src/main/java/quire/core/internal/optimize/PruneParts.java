@@ -51,7 +51,11 @@ final class PruneParts {
                     plan.withInputs(
                         List.of(
                             new SourceNode(
-                                source.label(), some, source.origins(), source.heading()))))
+                                source.label(),
+                                some,
+                                source.origins(),
+                                source.mayFail(),
+                                source.heading()))))
             .orElse(plan);
   }
 
