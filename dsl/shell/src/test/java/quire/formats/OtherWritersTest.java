@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.col;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.net.URISyntaxException;
@@ -68,6 +69,17 @@ class OtherWritersTest {
     assertThat(text(read("pandas-sliced" + extension)))
         .isEqualTo("[index:LONG, v:LONG] [[1, 2], [4, 5]]");
     assertThat(text(read("pandas-counted" + extension))).isEqualTo("[v:LONG] [[3, 4, 5]]");
+  }
+
+  @Test
+  void slicesOfOneFrameAreReadTogetherWithoutTheirRowNumbers(@TempDir Path folder)
+      throws IOException {
+    for (String name : List.of("pandas-counted.parquet", "pandas-sliced.parquet")) {
+      try (InputStream in = getClass().getResourceAsStream(name)) {
+        Files.copy(in, folder.resolve(name));
+      }
+    }
+    assertThat(text(Quire.read(folder))).isEqualTo("[v:LONG] [[3, 4, 5, 4, 5]]");
   }
 
   @Test

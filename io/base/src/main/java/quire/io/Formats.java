@@ -19,6 +19,7 @@ import quire.io.internal.Providers;
 import quire.io.internal.Staging;
 import quire.io.internal.Streams;
 import quire.io.internal.Urls;
+import quire.io.internal.columnar.RowNumbers;
 import quire.io.internal.folder.FolderReader;
 import quire.io.internal.folder.FolderWriter;
 
@@ -86,7 +87,12 @@ public final class Formats {
     return reader.isPlain() && files.size() == 1
         ? readOne(files.get(0), each)
         : reader.read(
-            some -> some.stream().map(file -> Table.of(readOne(file, each))).toList(), true);
+            some ->
+                some.stream()
+                    .map(file -> Table.of(readOne(file, each)))
+                    .map(table -> files.size() > 1 ? RowNumbers.drop(table) : table)
+                    .toList(),
+            true);
   }
 
   /** Reads a stream to its end, and leaves it open. */

@@ -11,7 +11,6 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 
@@ -110,13 +109,9 @@ public final class Foreign {
     }
     if (type.precision() <= Slots.NARROW_DIGITS) {
       out.values[i] = low;
-      return;
+    } else {
+      out.setWide(i, high, low);
     }
-    Dictionary wide = out.ownDictionary();
-    int code = wide.allocate(2 * Long.BYTES);
-    BIG_LONG.set(wide.bytes(), wide.start(code), high ^ Long.MIN_VALUE);
-    BIG_LONG.set(wide.bytes(), wide.start(code) + Long.BYTES, low);
-    out.values[i] = code;
   }
 
   /** Sets a slot to the text of a UUID. */

@@ -13,6 +13,7 @@ import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.io.internal.columnar.RowNumbers;
 
 /** What pandas says of a frame in the Parquet or Arrow file that it writes. */
 public final class PandasNotes {
@@ -67,7 +68,8 @@ public final class PandasNotes {
               }
             },
             Sequence.ROWS);
-    List<Field> fields = new ArrayList<>(List.of(Field.of(name, DataType.LONG)));
+    Field field = Field.of(name, DataType.LONG);
+    List<Field> fields = new ArrayList<>(List.of(named ? field : RowNumbers.mark(field)));
     table.schema().forEach(fields::add);
     List<Vector> vectors = Stream.concat(Stream.of(index), table.vectors().stream()).toList();
     return new Table(Schema.of(fields), vectors, table.size());
