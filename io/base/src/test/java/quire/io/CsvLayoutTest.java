@@ -42,6 +42,8 @@ class CsvLayoutTest {
         "Source,Survey||Updated,2024-05-01||NAMESROWS",
         "Source,Survey,,|Latitude,46.9,,|NAMESROWS",
         "Report|From:,2024-01-01,To:,2024-01-31||NAMESROWS",
+        "NAMES----,---,----,--|ROWS",
+        "NAMESROWS|1) provisional|2) estimated from the year before|",
         ",Rainfall,,||NAMESROWS",
         "NAMES,,mm,|ROWS",
         "NAMES-,(date),[mm],(count)|ROWS",
@@ -83,6 +85,8 @@ class CsvLayoutTest {
         "firm,sales|BP,50|Shell,70|Total,60|",
         "sex,n|F,1|M,2|Total,3|F,2|M,2|Total,4|",
         "id,n|1,2|2,3|A7,|",
+        "city,n|Bern,1|Zug,2|Saint Vincent and the Grenadines,|",
+        "store,3,1,2|north,4,5,6|south,1,1,1|",
         "name,note|Ann,fine|Bob,|",
         "text|a short one|and this is a very much longer one than that|"
       })
@@ -144,6 +148,7 @@ class CsvLayoutTest {
 
   @Test
   void keysAboveATableOfTwoColumnsOrOfYears() {
+    assertThat(csv(read(lines("Land, January|Units: K|year,t|1850,0.5|")))).isEqualTo(lines("year,t|1850,0.5|"));
     assertThat(csv(read(lines("Station,Bern|Unit,mm||day,rain|2024-01-05,3|"))))
         .isEqualTo(lines("day,rain|2024-01-05,3|"));
     assertThat(csv(read(lines("Report||shop;2023;2024|x;1;2|"))))

@@ -14,7 +14,6 @@ import quire.core.internal.data.Batch;
  */
 final class Amounts extends Reading {
   private static final int LONGEST = 80;
-  private static final Pattern SIGN = Pattern.compile("[A-Z]{0,2}\\p{Sc}");
   private static final Set<String> CODES =
       Set.of("USD EUR GBP CHF JPY CNY INR CAD AUD SEK NOK DKK PLN CZK BRL kr zł Kč".split(" "));
   private static final Set<String> WITH_POINT = Set.of("$", "US$", "£", "¥", "₹", "USD", "GBP");
@@ -44,9 +43,13 @@ final class Amounts extends Reading {
   }
 
   static boolean isCurrency(String unit) {
-    return (unit.length() == 1 && Character.getType(unit.charAt(0)) == Character.CURRENCY_SYMBOL)
-        || CODES.contains(unit)
-        || SIGN.matcher(unit).matches();
+    int last = unit.length() - 1;
+    boolean sign = last >= 0 && last <= 2 && Character.getType(unit.charAt(last)) == Character.CURRENCY_SYMBOL;
+    // As in US$ and R$.
+    for (int i = 0; i < last; i++) {
+      sign &= Character.isUpperCase(unit.charAt(i));
+    }
+    return sign || CODES.contains(unit);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package quire.core.internal.function.text;
 
+import java.util.ArrayList;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import quire.core.DataType;
@@ -18,17 +19,15 @@ public enum CellKind {
   private static final Reading POINT = new Amounts(DataType.DOUBLE, '.', true);
   private static final Reading COMMA = new Amounts(DataType.DOUBLE, ',', true);
   private static final Reading CLOCK = Reading.of(DataType.TIME);
-  private static final List<Reading> DATES =
-      List.of(TimeText.Order.values()).stream()
-          .<Reading>mapMulti(
-              (order, all) ->
-                  List.of(
-                          DataType.DATETIME,
-                          DataType.DATETIME_NS,
-                          DataType.INSTANT,
-                          DataType.INSTANT_NS)
-                      .forEach(type -> all.accept(new LooseDates(type, order, true))))
-          .toList();
+  private static final List<Reading> DATES = new ArrayList<>();
+
+  static {
+    for (TimeText.Order order : TimeText.Order.values()) {
+      for (DataType type : List.of(DataType.DATETIME_NS, DataType.DATETIME, DataType.INSTANT_NS)) {
+        DATES.add(new LooseDates(type, order, true));
+      }
+    }
+  }
 
   /** Returns the kind of text that has no spaces around it. */
   public static CellKind of(String text) {
@@ -41,7 +40,9 @@ public enum CellKind {
       return MISSING;
     }
     int digits = 0;
+    int separators = 0;
     for (byte b : data) {
+      separators += b < '0' || b == ':' ? 1 : 0;
       digits += Reading.isDigit(b) ? 1 : 0;
     }
     if (digits == 0) {
@@ -52,6 +53,10 @@ public enum CellKind {
     Batch one = new Batch().reset(1);
     if (POINT.parse(data, 0, to, one, 0) || COMMA.parse(data, 0, to, one, 0)) {
       return NUMBER;
+    }
+    // Only a month's name lets a date or a time do without a separator.
+    if (separators == 0 && (digits == to || !Reading.isDigit(data[0]))) {
+      return TEXT;
     }
     if (CLOCK.parse(data, 0, to, one, 0)) {
       return TIME;

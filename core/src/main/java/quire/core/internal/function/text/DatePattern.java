@@ -1,5 +1,6 @@
 package quire.core.internal.function.text;
 
+import java.util.stream.Stream;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -52,10 +53,6 @@ public final class DatePattern {
   static final int FIRST_SHORT_YEAR = 1969;
 
   private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|p*y+|p*u+");
-  private static final List<DateTimeFormatter> ZONE_NAMES =
-      List.of(
-          DateTimeFormatter.ofPattern("z", Locale.US),
-          DateTimeFormatter.ofPattern("zzzz", Locale.US));
 
   private final String letters;
   private final DateTimeFormatter formatter;
@@ -181,7 +178,6 @@ public final class DatePattern {
   private boolean isNamed(ZonedDateTime moment, String text) {
     String upper = text.toUpperCase(Locale.ROOT);
     return letters.contains("z")
-        && ZONE_NAMES.stream()
-            .anyMatch(name -> upper.contains(name.format(moment).toUpperCase(Locale.ROOT)));
+        && Stream.of("z", "zzzz").map(form -> DateTimeFormatter.ofPattern(form, Locale.US).format(moment)).anyMatch(name -> upper.contains(name.toUpperCase(Locale.ROOT)));
   }
 }

@@ -44,8 +44,11 @@ public final class OddCells {
   public static Field noted(
       Field field, Vector text, int rows, Spelling spelling, IntFunction<String> where) {
     List<String> sample = sample(text, rows);
-    if (2 * sample.stream().filter(cell -> CellKind.of(cell).isTyped()).count()
-        < Math.max(1, sample.size())) {
+    int typed = 0;
+    for (String cell : sample) {
+      typed += CellKind.of(cell).isTyped() ? 1 : 0;
+    }
+    if (typed == 0 || 2 * typed < sample.size()) {
       return field;
     }
     OddCells best =
@@ -63,11 +66,11 @@ public final class OddCells {
 
   /** Returns some values that are not missing, from all over a column. */
   private static List<String> sample(Vector text, int rows) {
-    int[] places = new int[Math.min(rows, SAMPLE)];
-    Arrays.setAll(places, i -> (int) ((long) i * rows / places.length));
+    int count = Math.min(rows, SAMPLE);
     List<String> cells = new ArrayList<>();
     Scan scan = new Scan();
-    for (int place : places) {
+    for (int each = 0; each < count; each++) {
+      int place = (int) ((long) each * rows / count);
       Batch batch = scan.seek(place, Math.min(rows - place, rows > SAMPLE * 8 ? 8 : 1)).read(text);
       for (int i = 0; i < batch.size; i++) {
         String cell = cell(batch, i);

@@ -20,13 +20,6 @@ final class Probe {
   private static final int LEAST_LINES = 4;
   private static final int ENOUGH_BYTES = 1 << 16;
   private static final int SAMPLE_ROWS = 20;
-  private static final Comparator<Probe> BEST_FIRST =
-      Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
-          .thenComparing(probe -> probe.standsApart)
-          .thenComparing(probe -> probe.loose)
-          .thenComparing(probe -> probe.table.get(0).from)
-          .thenComparing(probe -> probe.dialect.delimiter() != '\t')
-          .thenComparing(probe -> -probe.table.get(0).cells.size());
 
   final Dialect dialect;
 
@@ -109,20 +102,37 @@ final class Probe {
                 .allMatch(row -> row.cells.size() <= width + (row.cell(width).isEmpty() ? 1 : 0));
   }
 
+  /** Returns whether no other delimiter could rank above this one. */
+  private boolean isBeyondDoubt(TextSource source) {
+    if (!splits || !consistent || standsApart || loose || !preamble.isEmpty()) {
+      return false;
+    }
+    String header = source.text(table.get(0).from, table.get(0).to);
+    return header.indexOf(';') < 0 && header.indexOf('\t') < 0;
+  }
+
   /** Returns the view of the delimiter that splits the header, and by default of the comma. */
   static Probe best(TextSource source, long start, CsvOptions options) {
-    List<Probe> all =
-        Stream.of(',', ';', '\t')
-            .map(delimiter -> new Probe(source, start, Dialect.of(delimiter, options), options))
-            .toList();
-    List<Probe> splitting = all.stream().filter(probe -> probe.splits).sorted(BEST_FIRST).toList();
+    Probe commas = new Probe(source, start, Dialect.of(',', options), options);
+    if (commas.isBeyondDoubt(source)) {
+      return commas;
+    }
+    List<Probe> all = List.of(commas, new Probe(source, start, Dialect.of(';', options), options), new Probe(source, start, Dialect.of('\t', options), options));
+    Comparator<Probe> bestFirst =
+      Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
+          .thenComparing(probe -> probe.standsApart)
+          .thenComparing(probe -> probe.loose)
+          .thenComparing(probe -> probe.table.get(0).from)
+          .thenComparing(probe -> probe.dialect.delimiter() != '\t')
+          .thenComparing(probe -> -probe.table.get(0).cells.size());
+    List<Probe> splitting = all.stream().filter(probe -> probe.splits).sorted(bestFirst).toList();
     if (splitting.isEmpty()) {
       Probe bars = new Probe(source, start, Dialect.of('|', options), options);
-      return bars.splits && bars.consistent ? bars : all.get(0);
+      return bars.splits && bars.consistent ? bars : commas;
     }
     if (splitting.size() > 1
         && splitting.get(0).consistent
-        && BEST_FIRST.compare(splitting.get(0), splitting.get(1)) == 0) {
+        && bestFirst.compare(splitting.get(0), splitting.get(1)) == 0) {
       throw new QuireException(
           "Cannot read line %s of %s: commas and semicolons split it and the rows below alike. Set the delimiter"
               .formatted(source.lineAt(splitting.get(0).table.get(0).from), source.name));

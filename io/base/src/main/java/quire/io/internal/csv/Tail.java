@@ -10,7 +10,7 @@ import quire.io.internal.outline.Postscript;
 
 /** Reads the last records of a source without reading those before them. */
 final class Tail {
-  private static final int BYTES = 1 << 13;
+  private static final int BYTES = 1 << 10;
   private static final int MOST_BYTES = 1 << 19;
   private static final int ENOUGH_LINES = 40;
 
@@ -30,6 +30,9 @@ final class Tail {
         RecordReader reader = new RecordReader(source, from, dialect, options);
         for (Line line = reader.next(); line != null; line = reader.next()) {
           lines.add(line);
+        }
+        if (lines.size() > 1 && !Postscript.mayBeUnder(lines.get(lines.size() - 1), lines.get(0))) {
+          return List.of();
         }
       }
     } catch (QuireException reportedByTheReader) {

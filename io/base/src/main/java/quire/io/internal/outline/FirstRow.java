@@ -1,5 +1,7 @@
 package quire.io.internal.outline;
 
+import java.util.stream.DoubleStream;
+import java.util.regex.Pattern;
 import java.util.List;
 import java.util.stream.IntStream;
 import quire.core.internal.function.text.CellKind;
@@ -9,6 +11,8 @@ enum FirstRow {
   NAMES,
   DATA,
   EITHER;
+
+  private static final Pattern KEY = Pattern.compile("(?i)(.*[ _])?(id|key|name|index|label|code)");
 
   static FirstRow of(Line line, DataRows body) {
     int[] values = line.columns().filter(column -> line.kind(column).isTyped()).toArray();
@@ -49,7 +53,9 @@ enum FirstRow {
       return aboveFractions ? EITHER : DATA;
     }
     double[] sizes = numbers.stream().mapToDouble(FirstRow::number).toArray();
-    if (aboveFractions
+    // A pivot on months or levels has 1, 2, 3 and so on for names, in any order.
+    boolean counted = whole && sizes.length > 1 && DoubleStream.of(sizes).allMatch(size -> size <= sizes.length);
+    if (aboveFractions || counted || KEY.matcher(line.cell(0)).matches()
         || texts.length == 0
         || isEvenlySpaced(sizes)
         || IntStream.of(texts).anyMatch(column -> standsOut(line.cell(column), body, column))) {

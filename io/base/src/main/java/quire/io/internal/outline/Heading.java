@@ -1,5 +1,6 @@
 package quire.io.internal.outline;
 
+import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,6 +67,9 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
    */
   public static Heading find(List<Line> lines, boolean present, Places places) {
     Line first = lines.get(0);
+    if (isPlain(lines)) {
+      return new Heading(first.cells, 1, List.of());
+    }
     FirstRow role =
         present || !first.hasValue() ? FirstRow.NAMES : FirstRow.of(first, DataRows.from(lines, 1));
     if (role == FirstRow.EITHER) {
@@ -95,6 +99,16 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
     return new Heading(first.cells, rows, List.copyOf(lines.subList(1, rows)));
   }
 
+  /** A quick test for distinct names above rows that all but surely are data. */
+  private static boolean isPlain(List<Line> lines) {
+    Line first = lines.get(0);
+    boolean plain = !first.hasValue() && first.filled == first.cells.size() && new HashSet<>(first.cells).size() == first.filled;
+    for (int at = 1; at < lines.size() && plain; at++) {
+      plain = !lines.get(at).afterBlank && (at > 2 || lines.get(at).hasValue());
+    }
+    return plain;
+  }
+
   private static String skipping(Line first, Places places) {
     long above = places.number(first) - 1;
     return above == 0 ? "" : "skipLines to " + above + " and ";
@@ -122,13 +136,16 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
   /** Returns whether a line with no value holds units or descriptions, or throws if it may. */
   private static boolean isLabels(List<Line> lines, int row, DataRows body, Places places) {
     Line line = lines.get(row);
+    if (line.cells.stream().allMatch(cell -> cell.matches("--+|==+"))) {
+      return true;
+    }
     List<String> labels = IntStream.of(body.labels(line)).mapToObj(line::cell).toList();
     long texts = body.typed().filter(column -> line.kind(column) == CellKind.TEXT).count();
     if (labels.isEmpty() || 2L * labels.size() <= texts) {
       return false;
     }
     boolean units = labels.stream().allMatch(Units::is);
-    if (Units.isRowOf(line) || (units && labels.size() > 1)) {
+    if (Units.isRowOf(line) || (row > 1 && line.filled == 1) || (units && labels.size() > 1)) {
       return true;
     }
     boolean wordy = labels.stream().anyMatch(label -> label.contains(" "));

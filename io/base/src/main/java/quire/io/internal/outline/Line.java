@@ -69,12 +69,21 @@ public final class Line {
 
   /** Returns the position of the first cell that is not empty. */
   int first() {
-    return IntStream.range(0, extent).filter(i -> !cells.get(i).isEmpty()).findFirst().orElse(0);
+    int column = 0;
+    while (column < extent && cells.get(column).isEmpty()) {
+      column++;
+    }
+    return column;
   }
 
   /** Returns whether some cell is a number, a date or the like. */
   public boolean hasValue() {
-    return columns().anyMatch(column -> kind(column).isTyped());
+    for (int column = 0; column < kinds.length; column++) {
+      if (kind(column).isTyped()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether there is text in the first cell alone. */

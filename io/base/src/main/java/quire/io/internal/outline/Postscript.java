@@ -18,7 +18,7 @@ public final class Postscript {
           "(?i)all( .*)?|.*\\btotals?\\b.*|average|avg|mean|median|min(imum)?|max(imum)?|count");
   private static final Pattern NOTE =
       Pattern.compile(
-          "(?is)(sources?|(foot)?notes?|quelle|hinweis|fuente)( \\d+)?\\h*(:.*)?|(©|copyright\\b|# |[*†]+ ?\\w.* |[(\\[]\\w[)\\]] ).*|\\(?\\d+ (rows?|records?)\\b.*|[-=_]{3}[-=_ ]*|end( of .*)?|eof|\\x1A");
+          "(?is)(sources?|(foot)?notes?|quelle|hinweis|fuente)( \\d+)?\\h*(:.*)?|(©|copyright\\b|# |[*†]+ ?\\w.* |[(\\[]?\\w[)\\]] ).*|\\(?\\d+ (rows?|records?)\\b.*|[-=_]{3}[-=_ ]*|end( of .*)?|eof|\\x1A");
 
   /** Hands over every row of the table that starts before a line. */
   @FunctionalInterface
@@ -51,8 +51,8 @@ public final class Postscript {
     return lines.size();
   }
 
-  /** A quick test that ends the search at the last line of a plain table. */
-  private static boolean mayBeUnder(Line line, Line sample) {
+  /** A quick test, against an earlier row, that is false for the last line of a plain table. */
+  public static boolean mayBeUnder(Line line, Line sample) {
     boolean text = line.kind(0) == CellKind.TEXT;
     return line.filled == 1
         || line.kind(0) == CellKind.MISSING
@@ -113,7 +113,14 @@ public final class Postscript {
     if (line.filled > 1 && body.typed().findAny().isEmpty()) {
       return false;
     }
-    return sentence || (keyIsTyped ? apart || words > 1 : apart && line.filled == 1 && words > 2);
+    if (keyIsTyped) {
+      return apart || words > 1;
+    }
+    // A long name with no values after it is a row, unless it looks like no other row.
+    boolean unsplit = line.cells.size() == 1;
+    return apart
+        ? sentence || (line.filled == 1 && (words > 2 || text.contains(":") || (unsplit && words > 1)))
+        : sentence && (unsplit || text.endsWith(".") || words >= 2 * WORDS_IN_SENTENCE);
   }
 
   private static int words(String text) {
@@ -150,7 +157,7 @@ public final class Postscript {
     if (sums.isLabelUsed()) {
       return false;
     }
-    if (called ? sums.anyAgrees() : sums.allAgree()) {
+    if (called ? sums.anyAgrees() : sums.mostAgree()) {
       return true;
     }
     if (called && IntStream.of(numbers).anyMatch(each -> isLargest(line, body, each))) {

@@ -18,7 +18,18 @@ public final class Preamble {
    * @param byValues whether types alone may show it, where those lines are as wide as the table
    */
   public static int of(List<Line> lines, boolean byValues) {
-    return afterKeys(lines, afterTitles(lines, afterComments(lines)), byValues);
+    return isAbsent(lines) ? 0 : afterKeys(lines, afterTitles(lines, afterComments(lines)), byValues);
+  }
+
+  /** A quick test for lines that are one block, no wider than the first. */
+  private static boolean isAbsent(List<Line> lines) {
+    for (Line line : lines) {
+      String first = line.cell(0);
+      if (line.afterBlank || line.cells.size() != lines.get(0).cells.size() || line.extent > lines.get(0).extent || first.startsWith("#") || first.endsWith(":")) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns how many lines are comments. The last with a {@code #} may be the table's instead. */
@@ -118,8 +129,9 @@ public final class Preamble {
     Line line = lines.get(at);
     Line above = lines.get(at - 1);
     boolean keyed = above.cell(0).endsWith(":");
+    boolean unsplit = above.cells.size() == 1;
     if (line.filled < 2
-        || !(line.extent > extentAbove || line.afterBlank || keyed)
+        || !(line.extent > extentAbove || line.afterBlank || keyed || unsplit)
         || line.kind(0).isTyped()) {
       return false;
     }
@@ -127,7 +139,7 @@ public final class Preamble {
     boolean apart = body.isApart(line) || (keyed && !line.cell(0).endsWith(":"));
     if (line.extent <= extentAbove) {
       // The lines above may be a table's own first rows, unless a column's type begins only here.
-      return apart
+      return (apart || (unsplit && body.labels(line).length > 1))
           && body.isHeadedBy(line)
           && !Units.isRowOf(line)
           && IntStream.of(body.labels(line))

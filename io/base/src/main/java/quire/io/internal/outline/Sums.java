@@ -44,8 +44,8 @@ final class Sums {
     return IntStream.range(0, columns.length).anyMatch(i -> agrees(i, ROUNDED));
   }
 
-  boolean allAgree() {
-    return rows > 1 && IntStream.range(0, columns.length).allMatch(i -> agrees(i, EXACT));
+  boolean mostAgree() {
+    return rows > 1 && 2 * IntStream.range(0, columns.length).filter(i -> agrees(i, EXACT)).count() >= columns.length;
   }
 
   private boolean agrees(int i, double tolerance) {
