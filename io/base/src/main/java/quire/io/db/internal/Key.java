@@ -1,5 +1,7 @@
 package quire.io.db.internal;
 
+import java.util.Objects;
+import quire.core.internal.function.text.Reading;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -45,17 +47,12 @@ public record Key(boolean isNull, long slot, String text) implements Comparable<
   /** Returns the key of a value of the type, or of its text. */
   public static Key of(DataType type, @Nullable Object value) {
     Batch one = new Batch().reset(1);
-    RuntimeException cause = null;
-    try {
-      Object typed = value instanceof YearMonth month ? month.atDay(1) : value;
-      if (Values.trySet(type, one, 0, typed instanceof String text ? parse(type, text) : typed)) {
-        return of(type, one, 0);
-      }
-    } catch (DateTimeException | NumberFormatException e) {
-      cause = e;
+    Object typed = value instanceof YearMonth month ? month.atDay(1) : value;
+    if (Values.trySet(type, one, 0, typed instanceof String text ? parse(type, text) : typed)) {
+      return of(type, one, 0);
     }
     throw new QuireException(
-        "'" + Texts.of(value) + "' cannot name a partition, which is a " + type + " here", cause);
+        "'" + Texts.of(value) + "' cannot name a partition, which is a " + type + " here");
   }
 
   private static @Nullable Object parse(DataType type, String given) {
@@ -63,23 +60,11 @@ public record Key(boolean isNull, long slot, String text) implements Comparable<
     if (text.equals("null") && !type.equals(DataType.STRING)) {
       return null;
     }
-    return switch (type.kind()) {
-      case STRING -> given;
-      case BINARY ->
-          text.matches("0x(\\p{XDigit}{2})*x0")
-              ? HexFormat.of().parseHex(text, 2, text.length() - 2)
-              : text;
-      case BOOL -> text.matches("(?i)true|false") ? (Object) Boolean.valueOf(text) : text;
-      case FLOAT -> Float.valueOf(text);
-      case DOUBLE -> Double.valueOf(text);
-      case DATE ->
-          LocalDate.parse(
-              text.replaceAll("[./]", "-") + (text.matches("\\d{4}.\\d\\d") ? "-01" : ""));
-      case TIME -> LocalTime.parse(text);
-      case DATETIME -> LocalDateTime.parse(text.replace(' ', 'T'));
-      case INSTANT -> Instant.parse(text.replace(' ', 'T'));
-      default -> new BigDecimal(text);
-    };
+    if (type.equals(DataType.DATE)) {
+      text = text.replaceAll("[./]", "-") + (text.matches("\\d{4}.\\d\\d") ? "-01" : "");
+    }
+    // Text that spells no value stays text, which the type then refuses.
+    return type.equals(DataType.STRING) ? given : Objects.requireNonNullElse(Reading.of(type).value(text), text);
   }
 
   public byte[] bytes() {

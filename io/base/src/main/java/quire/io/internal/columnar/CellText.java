@@ -1,5 +1,9 @@
 package quire.io.internal.columnar;
 
+import java.util.regex.Matcher;
+import java.time.LocalDateTime;
+import quire.core.DataType;
+import quire.core.internal.function.text.Reading;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
@@ -22,24 +26,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the text of a cell as a declared type. What does not fit exactly raises an {@link
+ * Fits the text of a cell to a type of Parquet or ORC. A {@link Reading} parses it; this adds the
+ * widths, units and counts of those formats. What does not fit exactly raises an {@link
  * IllegalArgumentException}, {@link ArithmeticException} or {@link DateTimeException}.
  */
 public final class CellText {
   private static final Pattern COUNT = Pattern.compile("[+-]?\\d+");
-  private static final Pattern REAL =
-      Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern FRACTION = Pattern.compile("(?<=\\d:\\d\\d:\\d\\d)\\.(\\d{0,9})");
   private static final int MOST_DIGITS = 1000;
-  private static final DateTimeFormatter MOMENT =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .appendPattern("['T'")
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .parseLenient()
-          .optionalStart()
-          .appendOffset("+HH:mm", "Z")
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT);
+  private static final Reading BOOL = Reading.of(DataType.BOOL);
+  private static final Reading FLOAT = Reading.of(DataType.FLOAT);
+  private static final Reading DOUBLE = Reading.of(DataType.DOUBLE);
+  private static final Reading DATE = Reading.of(DataType.DATE);
+  private static final Reading TIME = Reading.of(DataType.TIME);
+  private static final Reading DATETIME = Reading.of(DataType.DATETIME);
+  private static final Reading INSTANT = Reading.of(DataType.INSTANT);
+  private static final Reading BINARY = Reading.of(DataType.BINARY);
 
   /** A misfit whose message is meant for users. */
   static final class Reason extends IllegalArgumentException {
@@ -63,17 +65,7 @@ public final class CellText {
    * Returns the bytes that a cell such as {@code 0x7FFFx0} stands for, or null if it is other text.
    */
   public static byte @Nullable [] hex(byte[] cell) {
-    int end = cell.length - 2;
-    if (end < 4
-        || end % 2 != 0
-        || cell[0] != '0'
-        || cell[1] != 'x'
-        || cell[end] != 'x'
-        || cell[end + 1] != '0') {
-      return null;
-    }
-    String digits = new String(cell, 2, end - 2, UTF_8);
-    return digits.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.of().parseHex(digits) : null;
+    return cell.length > 4 && cell[0] == '0' && BINARY.value(new String(cell, UTF_8)) instanceof byte[] bytes ? bytes : null;
   }
 
   /** Returns the last {@code width} bytes, after padding on the left with zeros. */
@@ -95,9 +87,7 @@ public final class CellText {
   }
 
   public static boolean bool(String text) {
-    boolean yes = text.equalsIgnoreCase("true") || text.equals("1");
-    require(yes || text.equalsIgnoreCase("false") || text.equals("0"), "write true or false");
-    return yes;
+    return (Boolean) value(BOOL, text, "write true or false");
   }
 
   /** Returns the bits of an integer of some width. */
@@ -112,15 +102,12 @@ public final class CellText {
 
   /** Returns the nearest float or double. */
   public static double real(String text, boolean single) {
-    if (!REAL.matcher(text).matches()) {
-      return switch (text.toLowerCase(Locale.ROOT)) {
-        case "nan" -> Double.NaN;
-        case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
-        case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
-        default -> throw new NumberFormatException(text);
-      };
+    if ((single ? FLOAT : DOUBLE).value(text) instanceof Number number) {
+      return number.doubleValue();
     }
-    double value = single ? Float.parseFloat(text) : Double.parseDouble(text);
+    // What a reading declines, of all numbers, is too large, or so small that it becomes zero.
+    BigDecimal exact = new BigDecimal(text);
+    double value = single ? exact.floatValue() : exact.doubleValue();
     require(Double.isFinite(value), "it is out of range");
     return value;
   }
@@ -139,10 +126,10 @@ public final class CellText {
   /** Returns the days from 1970 of {@code yyyy-MM-dd}, {@code yyyyMMdd} or a count. */
   public static int date(String text) {
     if (!isCount(text)) {
-      return Math.toIntExact(LocalDate.parse(text).toEpochDay());
+      return (int) ((LocalDate) value(DATE, text, "write yyyy-MM-dd")).toEpochDay();
     }
     return text.length() == 8 && Character.isDigit(text.charAt(0))
-        ? (int) LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE).toEpochDay()
+        ? date(text.substring(0, 4) + "-" + text.substring(4, 6) + "-" + text.substring(6))
         : Integer.parseInt(text);
   }
 
@@ -151,7 +138,7 @@ public final class CellText {
     long units =
         isCount(text)
             ? Long.parseLong(text)
-            : units(LocalTime.parse(text).toNanoOfDay(), perSecond);
+            : units(((LocalTime) value(TIME, text, "write HH:mm:ss")).toNanoOfDay(), perSecond);
     require(units >= 0 && units < 86_400 * perSecond, "it is out of range");
     return units;
   }
@@ -176,13 +163,27 @@ public final class CellText {
       return Instant.ofEpochSecond(
           units / perSecond, units % perSecond * (1_000_000_000 / perSecond));
     }
-    TemporalAccessor parsed = MOMENT.parse(text.replace(' ', 'T'));
-    ZoneOffset offset =
-        Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
-    require(utc || offset.equals(ZoneOffset.UTC), "the type has no time zone");
-    LocalTime time =
-        Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-    return LocalDate.from(parsed).atTime(time).toInstant(offset);
+    // No type of ours has both the years and the nanoseconds of these formats.
+    Matcher fraction = FRACTION.matcher(text);
+    long nanos = fraction.find() ? Long.parseLong((fraction.group(1) + "000000000").substring(0, 9)) : 0;
+    String whole = fraction.replaceFirst("").replaceFirst("(?<=-\\d\\d) ", "T");
+    if (DATETIME.value(whole) instanceof LocalDateTime wall) {
+      return wall.toInstant(ZoneOffset.UTC).plusNanos(nanos);
+    }
+    if (DATE.value(whole) instanceof LocalDate day) {
+      return day.atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+    Instant moment = (Instant) value(INSTANT, whole, "write yyyy-MM-dd HH:mm:ss");
+    require(utc || whole.matches("(?i).*(Z|UTC|[+-]00(:?00)?)"), "the type has no time zone");
+    return moment.plusNanos(nanos);
+  }
+
+  private static Object value(Reading reading, String text, String otherwise) {
+    Object value = reading.value(text);
+    if (value == null) {
+      throw new Reason(otherwise);
+    }
+    return value;
   }
 
   public static boolean isCount(String text) {
