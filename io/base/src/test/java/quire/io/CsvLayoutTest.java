@@ -148,7 +148,8 @@ class CsvLayoutTest {
 
   @Test
   void keysAboveATableOfTwoColumnsOrOfYears() {
-    assertThat(csv(read(lines("Land, January|Units: K|year,t|1850,0.5|")))).isEqualTo(lines("year,t|1850,0.5|"));
+    assertThat(csv(read(lines("Land, January|Units: K|year,t|1850,0.5|"))))
+        .isEqualTo(lines("year,t|1850,0.5|"));
     assertThat(csv(read(lines("Station,Bern|Unit,mm||day,rain|2024-01-05,3|"))))
         .isEqualTo(lines("day,rain|2024-01-05,3|"));
     assertThat(csv(read(lines("Report||shop;2023;2024|x;1;2|"))))

@@ -63,7 +63,8 @@ public final class Call implements Expression {
    *
    * @throws QuireException if the function does not take such operands
    */
-  public static Expression of(String name, List<Output> operands, List<?> options) {
+  public static Expression of(String name, List<Output> given, List<?> options) {
+    List<Output> operands = AsWritten.operands(name, given, options);
     Definition function = Functions.get(name);
     Arguments arguments = new Arguments(operands.stream().map(Output::model).toList(), options);
     Vector model;

@@ -4,8 +4,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,15 @@ public class Concat extends Vector {
     int part = all.partOf(row);
     Zone zone = partZone(part, row - all.start(part), open);
     return zone.endingAt(all.start(part) + Math.min(zone.end(), all.size(part)));
+  }
+
+  @Override
+  public Vector written() {
+    Map<Integer, Vector> texts = new ConcurrentHashMap<>();
+    return new Concat(
+        DataType.STRING,
+        layout,
+        part -> texts.computeIfAbsent(part, any -> parts.apply(part).written()));
   }
 
   @Override

@@ -20,6 +20,11 @@ public final class Deferred extends Vector {
   }
 
   @Override
+  public Vector written() {
+    return new Deferred(DataType.STRING, () -> built.get().written());
+  }
+
+  @Override
   protected Batch fill(Scan scan, Batch out) {
     return scan.read(built.get());
   }

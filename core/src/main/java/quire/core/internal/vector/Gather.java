@@ -40,6 +40,11 @@ public final class Gather extends Vector {
   }
 
   @Override
+  public Vector written() {
+    return of(source.written(), index);
+  }
+
+  @Override
   protected Batch fill(Scan scan, Batch out) {
     Route route = scan.state(index.routeKey(), Route.class, Route::new);
     route.follow(scan, index);

@@ -2,8 +2,10 @@ package quire.core.internal.vector;
 
 import java.util.ArrayList;
 import java.util.List;
+import quire.core.Field;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.WrittenFields;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -17,7 +19,14 @@ public final class Materializer {
 
   /** Returns a table with the same content and nothing left to compute. */
   public static Table table(Table table) {
-    return new Table(table.schema(), vectors(table.vectors(), table.size()), table.size());
+    List<Stored> all = vectors(Written.withTexts(table).vectors(), table.size());
+    List<Vector> columns = new ArrayList<>();
+    int text = table.schema().size();
+    for (Field field : table.schema()) {
+      Vector values = all.get(columns.size());
+      columns.add(WrittenFields.isMarked(field) ? new Written(values, all.get(text++)) : values);
+    }
+    return new Table(table.schema(), columns, table.size());
   }
 
   /** Returns the first {@code size} values as a stored column, which they may be already. */

@@ -103,6 +103,11 @@ public abstract class Vector {
     return null;
   }
 
+  /** Returns the text that the values were read from, if it was kept, or else their plain text. */
+  public Vector written() {
+    return Written.plain(this);
+  }
+
   /** Returns whether the values can be read with nothing left to compute. */
   public boolean isAtHand() {
     return false;

@@ -23,6 +23,11 @@ public class View extends Vector {
   }
 
   @Override
+  public Vector written() {
+    return source.written();
+  }
+
+  @Override
   protected Batch fill(Scan scan, Batch out) {
     return scan.read(source);
   }

@@ -15,6 +15,7 @@ import quire.core.internal.data.Texts;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Written;
 
 /**
  * The text of an expression or of a chain of verbs. Different computations have different texts, so
@@ -54,7 +55,9 @@ public final class Term {
   /** Returns a leaf that prints as the digest of a table's content. */
   public static Term source(Table table) {
     return new Term(
-        List.of(new Source(new Once<>(() -> "source(" + Digests.of(table) + ")"))), false);
+        List.of(
+            new Source(new Once<>(() -> "source(" + Digests.of(Written.withTexts(table)) + ")"))),
+        false);
   }
 
   /** Returns a call. An argument is a term, a value, or a list or array of arguments. */

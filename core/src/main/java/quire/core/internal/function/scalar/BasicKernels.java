@@ -12,6 +12,7 @@ import quire.core.internal.function.Arguments;
 import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.View;
 
 /** The functions of values of any type: comparisons, logic, choices, casts and users' lambdas. */
 public final class BasicKernels {
@@ -43,10 +44,21 @@ public final class BasicKernels {
         strict("tryCast", a -> Conversions.cast(a.first(), a.option(0), true)),
         strict("widen", a -> Casts.exact(a.first(), a.option(0))),
         strict("concat", a -> Concatenation.of(a.columns())),
+        new ScalarFunction("written", BasicKernels::written, false, true),
         new ScalarFunction("map", BasicKernels::map, true, true),
         new ScalarFunction(
             "compute", a -> RowFunction.of(a.rows(), a.option(0), a.option(1)), false, true));
     return all;
+  }
+
+  /** Equal values may differ in their text, so this must stay where it is, as if it could fail. */
+  private static Vector written(Arguments arguments) {
+    return new View(arguments.first().vector().written()) {
+      @Override
+      public boolean mayFail() {
+        return true;
+      }
+    };
   }
 
   private static Vector truth(Named column) {

@@ -44,7 +44,8 @@ final class Amounts extends Reading {
 
   static boolean isCurrency(String unit) {
     int last = unit.length() - 1;
-    boolean sign = last >= 0 && last <= 2 && Character.getType(unit.charAt(last)) == Character.CURRENCY_SYMBOL;
+    boolean sign =
+        last >= 0 && last <= 2 && Character.getType(unit.charAt(last)) == Character.CURRENCY_SYMBOL;
     // As in US$ and R$.
     for (int i = 0; i < last; i++) {
       sign &= Character.isUpperCase(unit.charAt(i));

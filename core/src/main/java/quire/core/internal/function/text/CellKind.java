@@ -1,7 +1,7 @@
 package quire.core.internal.function.text;
 
-import java.util.ArrayList;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;

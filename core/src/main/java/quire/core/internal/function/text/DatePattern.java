@@ -1,6 +1,5 @@
 package quire.core.internal.function.text;
 
-import java.util.stream.Stream;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -178,6 +178,8 @@ public final class DatePattern {
   private boolean isNamed(ZonedDateTime moment, String text) {
     String upper = text.toUpperCase(Locale.ROOT);
     return letters.contains("z")
-        && Stream.of("z", "zzzz").map(form -> DateTimeFormatter.ofPattern(form, Locale.US).format(moment)).anyMatch(name -> upper.contains(name.toUpperCase(Locale.ROOT)));
+        && Stream.of("z", "zzzz")
+            .map(form -> DateTimeFormatter.ofPattern(form, Locale.US).format(moment))
+            .anyMatch(name -> upper.contains(name.toUpperCase(Locale.ROOT)));
   }
 }

@@ -1,16 +1,8 @@
 package quire.io.db.internal;
 
-import java.util.Objects;
-import quire.core.internal.function.text.Reading;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.YearMonth;
-import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -18,6 +10,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
+import quire.core.internal.function.text.Reading;
 
 /**
  * What names a partition. Keys sort as their values do, with null last.
@@ -64,7 +57,9 @@ public record Key(boolean isNull, long slot, String text) implements Comparable<
       text = text.replaceAll("[./]", "-") + (text.matches("\\d{4}.\\d\\d") ? "-01" : "");
     }
     // Text that spells no value stays text, which the type then refuses.
-    return type.equals(DataType.STRING) ? given : Objects.requireNonNullElse(Reading.of(type).value(text), text);
+    return type.equals(DataType.STRING)
+        ? given
+        : Objects.requireNonNullElse(Reading.of(type).value(text), text);
   }
 
   public byte[] bytes() {

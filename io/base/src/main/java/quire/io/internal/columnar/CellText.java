@@ -1,9 +1,5 @@
 package quire.io.internal.columnar;
 
-import java.util.regex.Matcher;
-import java.time.LocalDateTime;
-import quire.core.DataType;
-import quire.core.internal.function.text.Reading;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
@@ -12,18 +8,14 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.function.text.Reading;
 
 /**
  * Fits the text of a cell to a type of Parquet or ORC. A {@link Reading} parses it; this adds the
@@ -65,7 +57,11 @@ public final class CellText {
    * Returns the bytes that a cell such as {@code 0x7FFFx0} stands for, or null if it is other text.
    */
   public static byte @Nullable [] hex(byte[] cell) {
-    return cell.length > 4 && cell[0] == '0' && BINARY.value(new String(cell, UTF_8)) instanceof byte[] bytes ? bytes : null;
+    return cell.length > 4
+            && cell[0] == '0'
+            && BINARY.value(new String(cell, UTF_8)) instanceof byte[] bytes
+        ? bytes
+        : null;
   }
 
   /** Returns the last {@code width} bytes, after padding on the left with zeros. */
@@ -165,7 +161,8 @@ public final class CellText {
     }
     // No type of ours has both the years and the nanoseconds of these formats.
     Matcher fraction = FRACTION.matcher(text);
-    long nanos = fraction.find() ? Long.parseLong((fraction.group(1) + "000000000").substring(0, 9)) : 0;
+    long nanos =
+        fraction.find() ? Long.parseLong((fraction.group(1) + "000000000").substring(0, 9)) : 0;
     String whole = fraction.replaceFirst("").replaceFirst("(?<=-\\d\\d) ", "T");
     if (DATETIME.value(whole) instanceof LocalDateTime wall) {
       return wall.toInstant(ZoneOffset.UTC).plusNanos(nanos);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.io.internal.TextSource;
@@ -117,14 +116,18 @@ final class Probe {
     if (commas.isBeyondDoubt(source)) {
       return commas;
     }
-    List<Probe> all = List.of(commas, new Probe(source, start, Dialect.of(';', options), options), new Probe(source, start, Dialect.of('\t', options), options));
+    List<Probe> all =
+        List.of(
+            commas,
+            new Probe(source, start, Dialect.of(';', options), options),
+            new Probe(source, start, Dialect.of('\t', options), options));
     Comparator<Probe> bestFirst =
-      Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
-          .thenComparing(probe -> probe.standsApart)
-          .thenComparing(probe -> probe.loose)
-          .thenComparing(probe -> probe.table.get(0).from)
-          .thenComparing(probe -> probe.dialect.delimiter() != '\t')
-          .thenComparing(probe -> -probe.table.get(0).cells.size());
+        Comparator.<Probe, Boolean>comparing(probe -> !probe.consistent)
+            .thenComparing(probe -> probe.standsApart)
+            .thenComparing(probe -> probe.loose)
+            .thenComparing(probe -> probe.table.get(0).from)
+            .thenComparing(probe -> probe.dialect.delimiter() != '\t')
+            .thenComparing(probe -> -probe.table.get(0).cells.size());
     List<Probe> splitting = all.stream().filter(probe -> probe.splits).sorted(bestFirst).toList();
     if (splitting.isEmpty()) {
       Probe bars = new Probe(source, start, Dialect.of('|', options), options);

@@ -12,6 +12,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.function.text.Codes;
 import quire.core.internal.function.text.Reading;
+import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.Region;
@@ -29,37 +30,44 @@ import quire.core.internal.vector.Blocks;
  * @param from the offset there of the first of them
  */
 record Slab(int input, long from, long to, int rows, Region region) {
-  // An entry is the run's offset and null count, its encoding and reading, base, min and max.
-  private static final int ENTRY = 40;
+  // An entry is the run's offset and null count, its encoding and reading, base, min and max, and
+  // the offset of the entry of the cells as they were written.
+  private static final int ENTRY = 48;
   private static final Encoding[] ENCODINGS = Encoding.values();
 
   /** Returns the number of the reading that a column was read with. */
   int reading(int column) {
-    return (int) (word(column, 1) >> 32);
+    return (int) (word(entry(column, false), 1) >> 32);
   }
 
-  int nulls(int column) {
-    return (int) (word(column, 0) >> 32);
+  /** Returns the offset of the entry of a column's values, or of their text. */
+  private long entry(int column, boolean text) {
+    long own = (long) ENTRY * column;
+    return text ? word(own, 5) : own;
   }
 
-  Zone zone(int column, DataType type) {
-    boolean nulls = nulls(column) > 0;
-    if (nulls(column) == rows) {
+  private int nulls(long entry) {
+    return (int) (word(entry, 0) >> 32);
+  }
+
+  private Zone zone(long entry, DataType type) {
+    boolean nulls = nulls(entry) > 0;
+    if (nulls(entry) == rows) {
       return Zone.empty(true);
     }
     return Slots.isText(type) || type.isFloating()
         ? Zone.UNKNOWN.withNulls(nulls)
-        : Zone.of(nulls, word(column, 3), word(column, 4));
+        : Zone.of(nulls, word(entry, 3), word(entry, 4));
   }
 
-  Run run(int column, DataType type, @Nullable Dictionary dictionary) {
+  private Run run(long entry, DataType type, @Nullable Dictionary dictionary) {
     RunShape shape =
-        new RunShape(rows, nulls(column), ENCODINGS[(int) word(column, 1)], word(column, 2));
-    return new Run(shape, region, (int) word(column, 0), dictionary, zone(column, type));
+        new RunShape(rows, nulls(entry), ENCODINGS[(int) word(entry, 1)], word(entry, 2));
+    return new Run(shape, region, (int) word(entry, 0), dictionary, zone(entry, type));
   }
 
-  private long word(int column, int index) {
-    return region.getLong((long) ENTRY * column + 8L * index);
+  private long word(long entry, int index) {
+    return region.getLong(entry + 8L * index);
   }
 
   /** Lays out the bytes of one slab after another. */
@@ -74,9 +82,22 @@ record Slab(int input, long from, long to, int rows, Region region) {
     }
 
     void add(int column, Reading reading, int number, Batch values) {
+      put(ENTRY * column, reading, number, values);
+    }
+
+    /** Adds the cells of a column as they were written, after its values. */
+    void addText(int column, Batch text) {
+      int entry = out.size;
+      out.reserve(ENTRY);
+      out.size += ENTRY;
+      Spans.putWord(out.bytes, ENTRY * (column + 1) - Long.BYTES, entry);
+      put(entry, Reading.TEXT, 0, text);
+    }
+
+    private void put(int entry, Reading reading, int number, Batch values) {
       boolean plainText = Slots.isText(reading.type()) && !(reading instanceof Codes);
       RunShape shape = encoder.encode(reading.type(), values, plainText);
-      ByteBuffer.wrap(out.bytes, ENTRY * column, ENTRY)
+      ByteBuffer.wrap(out.bytes, entry, ENTRY)
           .order(ByteOrder.LITTLE_ENDIAN)
           .putInt(out.size)
           .putInt(shape.nulls())
@@ -84,7 +105,8 @@ record Slab(int input, long from, long to, int rows, Region region) {
           .putInt(number)
           .putLong(shape.base())
           .putLong(encoder.min())
-          .putLong(encoder.max());
+          .putLong(encoder.max())
+          .putLong(entry);
       out.add(encoder.bytes(), 0, encoder.length());
       out.reserve(8);
       out.size = (out.size + 7) & -8;
@@ -99,14 +121,22 @@ record Slab(int input, long from, long to, int rows, Region region) {
   static final class Column extends Blocks {
     private final List<Slab> slabs;
     private final int position;
+    private final boolean text;
     private final @Nullable Dictionary dictionary;
     private final Run[] runs;
 
-    /** Creates a column, which keeps the runs that it opens if {@code keep}. */
-    Column(Reading reading, Layout layout, List<Slab> slabs, int position, boolean keep) {
+    /** Creates a column of values, or of their text. It keeps the runs it opens if {@code keep}. */
+    Column(
+        Reading reading,
+        Layout layout,
+        List<Slab> slabs,
+        int position,
+        boolean text,
+        boolean keep) {
       super(reading.type(), layout);
       this.slabs = slabs;
       this.position = position;
+      this.text = text;
       dictionary = reading instanceof Codes codes ? codes.dictionary() : null;
       runs = new Run[keep ? slabs.size() : 0];
     }
@@ -117,7 +147,8 @@ record Slab(int input, long from, long to, int rows, Region region) {
       Run run = block < runs.length ? runs[block] : null;
       if (run == null) {
         Dictionary codes = Slots.isText(type()) ? dictionary : Dictionary.NONE;
-        run = slabs.get(block).run(position, type(), codes);
+        Slab slab = slabs.get(block);
+        run = slab.run(slab.entry(position, text), type(), codes);
         if (block < runs.length) {
           runs[block] = run;
         }
@@ -127,7 +158,8 @@ record Slab(int input, long from, long to, int rows, Region region) {
 
     @Override
     protected Zone blockZone(int block) {
-      return slabs.get(block).zone(position, type());
+      Slab slab = slabs.get(block);
+      return slab.zone(slab.entry(position, text), type());
     }
 
     @Override

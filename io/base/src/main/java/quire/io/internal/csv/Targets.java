@@ -1,6 +1,7 @@
 package quire.io.internal.csv;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Types;
+import quire.core.internal.data.WrittenFields;
 import quire.core.internal.function.text.Codes;
 import quire.core.internal.function.text.DecimalMarks;
 import quire.core.internal.function.text.Inference;
@@ -33,6 +35,8 @@ import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.internal.Headers;
+import quire.core.internal.vector.Written;
+import quire.io.internal.outline.Line;
 
 /** The columns that are wanted from some inputs, and what their values have shown so far. */
 final class Targets {
@@ -45,6 +49,8 @@ final class Targets {
   private final List<Input> inputs;
   private final CsvOptions options;
   private final int[] given;
+  // The columns that have text in a line that was left out.
+  private final BitSet labelled = new BitSet();
   private final int doubtful;
   private volatile boolean doubtfulIsUsed;
 
@@ -83,6 +89,14 @@ final class Targets {
                   : lineByLine(type, spelling, comma);
       columns.add(
           new Inference(name, Inference.coded(readings, new Codes(room)), spelling.nulls(), where));
+    }
+    for (int i = 0; i < inputs.size(); i++) {
+      int[] own = positions.get(i);
+      for (Line line : inputs.get(i).leftOut()) {
+        IntStream.range(0, own.length)
+            .filter(column -> own[column] >= 0 && line.hasTextAt(own[column]))
+            .forEach(labelled::set);
+      }
     }
     given = IntStream.range(0, names.size()).filter(i -> columns.get(i).isGiven()).toArray();
   }
@@ -160,12 +174,23 @@ final class Targets {
       Spans cells = block.column(positions.get(input)[column]);
       int reading = columns.get(column).read(cells, places, batch);
       slab.add(column, columns.get(column).reading(reading), reading, batch);
+      if (reading != Inference.ANY && keepsText(column, columns.get(column).reading(reading))) {
+        Reading.TEXT.read(cells, options.spelling.nulls(), batch);
+        slab.addText(column, batch);
+      }
       for (int i = 0; column == doubtful && !doubtfulIsUsed && i < cells.count; i++) {
         if (Spans.from(cells.get(i)) != Spans.to(cells.get(i))) {
           doubtfulIsUsed = true;
         }
       }
     }
+  }
+
+  /** Returns whether a column read plainly, with all its lines, would have been text. */
+  private boolean keepsText(int column, Reading reading) {
+    return (reading.isLoose() || labelled.get(column))
+        && !columns.get(column).isGiven()
+        && !reading.type().equals(DataType.STRING);
   }
 
   boolean isStale(Slab slab) {
@@ -193,11 +218,16 @@ final class Targets {
     for (int column = 0; column < names.size(); column++) {
       if (column != doubtful || doubtfulIsUsed) {
         Inference found = columns.get(column);
-        Vector values = new Slab.Column(found.settle(), layout, slabs, column, keep);
+        Vector values = new Slab.Column(found.settle(), layout, slabs, column, false, keep);
         Field field =
             positions.get(0)[column] < 0
                 ? found.field()
                 : inputs.get(0).heading().describe(found.field(), positions.get(0)[column]);
+        if (keepsText(column, found.settle())) {
+          values =
+              new Written(values, new Slab.Column(Reading.TEXT, layout, slabs, column, true, keep));
+          field = WrittenFields.mark(field);
+        }
         boolean leftAsText =
             field.type().equals(DataType.STRING)
                 && !options.types.containsKey(field.name())

@@ -16,6 +16,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.WrittenFields;
 import quire.core.internal.function.text.DecimalMarks;
 import quire.core.internal.function.text.Inference;
 import quire.core.internal.function.text.OddCells;
@@ -28,6 +29,7 @@ import quire.core.internal.store.Region;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Written;
 import quire.io.internal.TextSource;
 import quire.io.internal.Utf8;
 
@@ -96,6 +98,14 @@ public final class FixedReader {
           found != null ? found.settle() : given(slot, samples.get(fields.size()), comma);
       Vector values = vector(slot, reading);
       Field field = found != null ? found.field() : Field.of(slot.name(), reading.type());
+      int position = fields.size();
+      boolean labelled = margins.leftOut.stream().anyMatch(line -> line.hasTextAt(position));
+      if (found != null
+          && (reading.isLoose() || labelled)
+          && !reading.type().equals(DataType.STRING)) {
+        values = new Written(values, vector(slot, Reading.TEXT));
+        field = WrittenFields.mark(field);
+      }
       fields.add(
           found != null && reading.type().equals(DataType.STRING)
               ? OddCells.noted(

@@ -1,8 +1,8 @@
 package quire.io.internal.outline;
 
-import java.util.stream.DoubleStream;
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import quire.core.internal.function.text.CellKind;
 
@@ -54,8 +54,11 @@ enum FirstRow {
     }
     double[] sizes = numbers.stream().mapToDouble(FirstRow::number).toArray();
     // A pivot on months or levels has 1, 2, 3 and so on for names, in any order.
-    boolean counted = whole && sizes.length > 1 && DoubleStream.of(sizes).allMatch(size -> size <= sizes.length);
-    if (aboveFractions || counted || KEY.matcher(line.cell(0)).matches()
+    boolean counted =
+        whole && sizes.length > 1 && DoubleStream.of(sizes).allMatch(size -> size <= sizes.length);
+    if (aboveFractions
+        || counted
+        || KEY.matcher(line.cell(0)).matches()
         || texts.length == 0
         || isEvenlySpaced(sizes)
         || IntStream.of(texts).anyMatch(column -> standsOut(line.cell(column), body, column))) {

@@ -1,8 +1,8 @@
 package quire.io.internal.outline;
 
-import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -102,7 +102,10 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
   /** A quick test for distinct names above rows that all but surely are data. */
   private static boolean isPlain(List<Line> lines) {
     Line first = lines.get(0);
-    boolean plain = !first.hasValue() && first.filled == first.cells.size() && new HashSet<>(first.cells).size() == first.filled;
+    boolean plain =
+        !first.hasValue()
+            && first.filled == first.cells.size()
+            && new HashSet<>(first.cells).size() == first.filled;
     for (int at = 1; at < lines.size() && plain; at++) {
       plain = !lines.get(at).afterBlank && (at > 2 || lines.get(at).hasValue());
     }

@@ -63,6 +63,11 @@ public final class Line {
     return kind;
   }
 
+  /** Returns whether a cell holds something other than a value. */
+  public boolean hasTextAt(int column) {
+    return !cell(column).isEmpty() && !kind(column).isTyped();
+  }
+
   IntStream columns() {
     return IntStream.range(0, kinds.length);
   }

@@ -119,7 +119,8 @@ public final class Postscript {
     // A long name with no values after it is a row, unless it looks like no other row.
     boolean unsplit = line.cells.size() == 1;
     return apart
-        ? sentence || (line.filled == 1 && (words > 2 || text.contains(":") || (unsplit && words > 1)))
+        ? sentence
+            || (line.filled == 1 && (words > 2 || text.contains(":") || (unsplit && words > 1)))
         : sentence && (unsplit || text.endsWith(".") || words >= 2 * WORDS_IN_SENTENCE);
   }
 

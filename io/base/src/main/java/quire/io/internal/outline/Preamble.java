@@ -18,14 +18,20 @@ public final class Preamble {
    * @param byValues whether types alone may show it, where those lines are as wide as the table
    */
   public static int of(List<Line> lines, boolean byValues) {
-    return isAbsent(lines) ? 0 : afterKeys(lines, afterTitles(lines, afterComments(lines)), byValues);
+    return isAbsent(lines)
+        ? 0
+        : afterKeys(lines, afterTitles(lines, afterComments(lines)), byValues);
   }
 
   /** A quick test for lines that are one block, no wider than the first. */
   private static boolean isAbsent(List<Line> lines) {
     for (Line line : lines) {
       String first = line.cell(0);
-      if (line.afterBlank || line.cells.size() != lines.get(0).cells.size() || line.extent > lines.get(0).extent || first.startsWith("#") || first.endsWith(":")) {
+      if (line.afterBlank
+          || line.cells.size() != lines.get(0).cells.size()
+          || line.extent > lines.get(0).extent
+          || first.startsWith("#")
+          || first.endsWith(":")) {
         return false;
       }
     }

@@ -45,7 +45,9 @@ final class Sums {
   }
 
   boolean mostAgree() {
-    return rows > 1 && 2 * IntStream.range(0, columns.length).filter(i -> agrees(i, EXACT)).count() >= columns.length;
+    return rows > 1
+        && 2 * IntStream.range(0, columns.length).filter(i -> agrees(i, EXACT)).count()
+            >= columns.length;
   }
 
   private boolean agrees(int i, double tolerance) {
