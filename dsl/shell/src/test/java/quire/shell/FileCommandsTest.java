@@ -77,6 +77,20 @@ class FileCommandsTest {
   }
 
   @Test
+  void schemaSaysWhichCellsKeepAColumnText() {
+    assertThat(piping("id,kg\n1,3\n2,heavy\n3,5\n", "schema", "-"))
+        .isEqualTo(
+            new Call(
+                0,
+                "id\tLONG\nkg\tSTRING\n",
+                "Column 'kg' stays text: all values are numbers except 'heavy' on line 3\n"));
+    assertThat(
+            piping(",a,\nk,x,y\nb,1,2\nend\n", "cat", "-", "--header-rows", 2, "--skip-footer", 1)
+                .result())
+        .isEqualTo("k,a_x,a_y\nb,1,2\n");
+  }
+
+  @Test
   void anExistingOutputNeedsForce() throws IOException {
     Path out = Files.writeString(dir.resolve("out.csv"), "precious");
     assertThat(quire("convert", sales, "-o", out).failure()).contains("--force");

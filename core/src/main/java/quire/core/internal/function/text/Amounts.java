@@ -98,7 +98,7 @@ final class Amounts extends Reading {
     while (start < to && start - from < LONGEST && !isDigit(data[start])) {
       start++;
     }
-    if (start == to || to - from > LONGEST) {
+    if (start == to || to - from > LONGEST || isCode(data, from, start)) {
       return null;
     }
     while (!isDigit(data[end - 1])) {
@@ -131,6 +131,16 @@ final class Amounts extends Reading {
         : null;
   }
 
+  /** A quick test for the letters before the digits of a code, as in {@code A17}. */
+  private static boolean isCode(byte[] data, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (data[at] < 'A') {
+        return false;
+      }
+    }
+    return from < to && !CODES.contains(ascii(data, from, to));
+  }
+
   private static boolean hasMark(byte[] data, int from, int to) {
     for (int at = from; at < to; at++) {
       if (data[at] == '.' || data[at] == ',') {
@@ -146,6 +156,9 @@ final class Amounts extends Reading {
 
   /** Returns text without its spaces, and with one kind of minus. */
   static String squeeze(byte[] data, int from, int to) {
+    if (from == to) {
+      return "";
+    }
     StringBuilder text = new StringBuilder();
     String all = new String(data, from, to - from, StandardCharsets.UTF_8);
     for (int i = 0; i < all.length(); i++) {

@@ -52,18 +52,20 @@ public final class Inference {
     this.nulls = nulls;
     this.where = where;
     given = readings.get(readings.size() - 1) != Reading.TEXT;
-    hasBothMarks = hasMark(readings, '.') && hasMark(readings, ',');
-  }
-
-  private static boolean hasMark(List<Reading> readings, char mark) {
-    return readings.stream().anyMatch(reading -> reading.mark() == mark);
+    int marks = 0;
+    for (int i = 0; i < readings.size() && marks != 3; i++) {
+      char mark = readings.get(i).mark();
+      marks |= mark == '.' ? 1 : mark == ',' ? 2 : 0;
+    }
+    hasBothMarks = marks == 3;
   }
 
   /** Returns these readings with text held as codes for as long as a dictionary has room. */
   public static List<Reading> coded(List<Reading> readings, Codes codes) {
     List<Reading> all = new ArrayList<>(readings);
-    if (all.contains(Reading.TEXT)) {
-      all.add(all.indexOf(Reading.TEXT), codes);
+    int text = all.lastIndexOf(Reading.TEXT);
+    if (text >= 0) {
+      all.add(text, codes);
     }
     return all;
   }

@@ -121,11 +121,12 @@ final class LooseDates extends Reading {
 
   @Override
   public boolean parse(byte[] data, int from, int to, Batch out, int i) {
+    // A name has three letters at least.
+    if (to - from < 6 || to - from > LONGEST || (!isDigit(data[from]) && isDigit(data[from + 2]))) {
+      return false;
+    }
     Parts parts = new Parts();
-    int roles =
-        to - from >= 6 && to - from <= LONGEST && parts.read(data, from, to)
-            ? parts.roles(order)
-            : -1;
+    int roles = parts.read(data, from, to) ? parts.roles(order) : -1;
     if (roles < 0) {
       return false;
     }

@@ -43,11 +43,7 @@ public final class OddCells {
   public static Field noted(
       Field field, Vector text, int rows, Spelling spelling, IntFunction<String> where) {
     List<String> sample = sample(text, rows);
-    int typed = 0;
-    for (String cell : sample) {
-      typed += CellKind.of(cell).isTyped() ? 1 : 0;
-    }
-    if (typed == 0 || 2 * typed < sample.size()) {
+    if (sample.isEmpty()) {
       return field;
     }
     OddCells best =
@@ -63,23 +59,26 @@ public final class OddCells {
     return best.note(field, text, rows, where);
   }
 
-  /** Returns some values that are not missing, from all over a column. */
+  /** Returns some values from all over a column, or none if most of them are text. */
   private static List<String> sample(Vector text, int rows) {
     int count = Math.min(rows, SAMPLE);
     List<String> cells = new ArrayList<>();
+    int texts = 0;
     Scan scan = new Scan();
-    for (int each = 0; each < count; each++) {
+    for (int each = 0; each < count && 2 * texts <= count; each++) {
       int place = (int) ((long) each * rows / count);
       Batch batch = scan.seek(place, Math.min(rows - place, rows > SAMPLE * 8 ? 8 : 1)).read(text);
       for (int i = 0; i < batch.size; i++) {
         String cell = cell(batch, i);
-        if (CellKind.of(cell) != CellKind.MISSING) {
+        CellKind kind = CellKind.of(cell);
+        if (kind != CellKind.MISSING) {
           cells.add(cell);
+          texts += kind == CellKind.TEXT ? 1 : 0;
           break;
         }
       }
     }
-    return cells;
+    return 2 * texts > cells.size() ? List.of() : cells;
   }
 
   private static String cell(Batch batch, int i) {

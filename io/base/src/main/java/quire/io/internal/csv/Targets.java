@@ -34,8 +34,8 @@ import quire.core.internal.function.text.Spelling;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
-import quire.io.internal.Headers;
 import quire.core.internal.vector.Written;
+import quire.io.internal.Headers;
 import quire.io.internal.outline.Line;
 
 /** The columns that are wanted from some inputs, and what their values have shown so far. */
