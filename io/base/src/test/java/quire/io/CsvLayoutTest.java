@@ -211,6 +211,14 @@ class CsvLayoutTest {
   }
 
   @Test
+  void fixedWidthRowsMayStartWithAHash() {
+    assertThat(
+            read(lines("# 1  5|# 2  7|# 3  9|"), FixedWidth.format().next("rank", 3).next("n", 3))
+                .size())
+        .isEqualTo(3);
+  }
+
+  @Test
   void fixedWidthRefusesAnOpeningLineInDoubt() {
     FixedWidth layout = FixedWidth.format().next("a", 6).next("b", 6).next("c", 4);
     assertThatThrownBy(

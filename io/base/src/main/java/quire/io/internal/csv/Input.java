@@ -9,7 +9,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.io.internal.Headers;
 import quire.io.internal.TextSource;
-import quire.io.internal.outline.Heading;
+import quire.io.internal.outline.HeaderRows;
 import quire.io.internal.outline.Line;
 
 /**
@@ -27,7 +27,7 @@ record Input(
     Dialect dialect,
     List<String> names,
     long start,
-    Heading heading,
+    HeaderRows heading,
     List<Line> sample,
     List<Line> leftOut,
     boolean commented,
@@ -66,9 +66,10 @@ record Input(
   private static Input of(TextSource source, Probe probe, CsvOptions options, long first) {
     check(source, probe, options);
     boolean transcribed = options.needsCommons();
-    Heading.Places places = new Heading.Places(source.name, at -> line(source, transcribed, at));
+    HeaderRows.Places places =
+        new HeaderRows.Places(source.name, at -> line(source, transcribed, at));
     List<Line> lines = probe.table;
-    Heading heading = heading(lines, options, places);
+    HeaderRows heading = heading(lines, options, places);
     List<String> given = options.names;
     if (heading.rows() > 0 && !given.isEmpty() && given.size() != heading.names().size()) {
       throw new QuireException(
@@ -115,24 +116,25 @@ record Input(
     }
   }
 
-  private static Heading heading(List<Line> lines, CsvOptions options, Heading.Places places) {
+  private static HeaderRows heading(
+      List<Line> lines, CsvOptions options, HeaderRows.Places places) {
     if (lines.isEmpty()) {
-      return new Heading(options.names, 0, List.of());
+      return new HeaderRows(options.names, 0, List.of());
     }
     if (!options.hasHeader() || options.headerRows != null) {
-      return Heading.of(lines, options.headerRows == null ? 0 : options.headerRows);
+      return HeaderRows.of(lines, options.headerRows == null ? 0 : options.headerRows);
     }
     List<String> first = lines.get(0).cells;
     if (!options.guessesRows()
         || first.stream().allMatch(name -> DataType.STRING.equals(options.types.get(name)))) {
-      return Heading.of(lines, 1);
+      return HeaderRows.of(lines, 1);
     }
     boolean named = options.header != null || options.mentioned().anyMatch(first::contains);
     // A table that starts right after the limit is not read, so it can raise no doubt.
     int seen = (int) Math.min(lines.size(), Math.min(options.limit, lines.size()) + 1);
     boolean endsThere =
         seen < lines.size() && lines.get(seen - 1).hasValue() && !lines.get(seen).hasValue();
-    return Heading.find(endsThere ? lines.subList(0, seen) : lines, named, places);
+    return HeaderRows.find(endsThere ? lines.subList(0, seen) : lines, named, places);
   }
 
   /** Returns whether the header ends in a delimiter, which may be a mere trailing one. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import quire.core.QuireException;
 import quire.io.internal.TextSource;
-import quire.io.internal.outline.Heading;
+import quire.io.internal.outline.HeaderRows;
 import quire.io.internal.outline.Line;
 import quire.io.internal.outline.Postscript;
 
@@ -18,7 +18,11 @@ final class Tail {
 
   /** Returns the totals and notes under the rows that start at an offset. */
   static List<Line> footer(
-      TextSource source, long start, Dialect dialect, CsvOptions options, Heading.Places places) {
+      TextSource source,
+      long start,
+      Dialect dialect,
+      CsvOptions options,
+      HeaderRows.Places places) {
     List<Line> lines = new ArrayList<>();
     long from = source.size;
     try {

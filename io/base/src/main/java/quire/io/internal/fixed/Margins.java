@@ -8,7 +8,7 @@ import quire.core.internal.function.text.Spans;
 import quire.core.internal.vector.Scan;
 import quire.io.internal.TextSource;
 import quire.io.internal.outline.DataRows;
-import quire.io.internal.outline.Heading;
+import quire.io.internal.outline.HeaderRows;
 import quire.io.internal.outline.Line;
 import quire.io.internal.outline.Postscript;
 
@@ -31,13 +31,13 @@ final class Margins {
   private final TextSource source;
   private final RecordPlaces records;
   private final FixedOptions options;
-  private final Heading.Places places;
+  private final HeaderRows.Places places;
 
   Margins(TextSource source, RecordPlaces records, FixedOptions options) {
     this.source = source;
     this.records = records;
     this.options = options;
-    places = new Heading.Places(source.name, source::lineAt);
+    places = new HeaderRows.Places(source.name, source::lineAt);
     int count = records.count();
     List<Line> head = lines(0, Math.min(count, SAMPLE));
     int top = Boolean.FALSE.equals(options.header) ? 0 : top(head);
@@ -108,6 +108,8 @@ final class Margins {
     if (body.typed().findAny().isEmpty()) {
       return !lines.isEmpty() && isNames(lines.get(0)) ? 1 : 0;
     }
+    Line last = lines.get(lines.size() - 1);
+    boolean rowsHaveHash = body.fits(last) && text(last).startsWith("#");
     int top = 0;
     int at = 0;
     for (; at < lines.size() - 1; at++) {
@@ -115,20 +117,21 @@ final class Margins {
       String text = text(line);
       boolean comment =
           top == at
+              && !rowsHaveHash
               && (text.equals("#")
                   || text.startsWith("# ")
                   || (text.startsWith("#") && !body.fits(line) && body.labels(line).length > 0));
       boolean title =
           options.header == null
               && lines.get(at + 1).afterBlank
-              && !lines.get(lines.size() - 1).afterBlank
+              && !last.afterBlank
               && !body.fits(line)
               && line.filled > 0;
       if (comment
           || title
           || isNames(line)
           || (RULE.matcher(text).matches() && line.filled > 1)
-          || (top == at && at > 0 && Heading.isUnits(line))) {
+          || (top == at && at > 0 && HeaderRows.isUnits(line))) {
         top = at + 1;
       } else if (body.fits(line)) {
         break;

@@ -34,7 +34,7 @@ public final class Postscript {
    * @param rows is used only to check a row that may hold totals
    * @throws quire.core.QuireException if a row is called a total, and may or may not be one
    */
-  public static int start(List<Line> lines, Rows rows, Heading.Places places) {
+  public static int start(List<Line> lines, Rows rows, HeaderRows.Places places) {
     int first = lines.size();
     while (first > Math.max(1, lines.size() - MOST_LINES)
         && mayBeUnder(lines.get(first - 1), lines.get(0))) {
@@ -128,7 +128,7 @@ public final class Postscript {
     return 1 + (int) text.chars().filter(c -> c == ' ').count();
   }
 
-  private static boolean isTotals(Line line, DataRows body, Rows rows, Heading.Places places) {
+  private static boolean isTotals(Line line, DataRows body, Rows rows, HeaderRows.Places places) {
     int[] numbers =
         line.columns()
             .filter(

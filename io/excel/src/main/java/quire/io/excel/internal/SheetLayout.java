@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.data.Texts;
 import quire.io.excel.internal.SheetRows.Cells;
-import quire.io.internal.outline.Heading;
+import quire.io.internal.outline.HeaderRows;
 import quire.io.internal.outline.Line;
 import quire.io.internal.outline.Postscript;
 import quire.io.internal.outline.Preamble;
@@ -26,33 +26,33 @@ final class SheetLayout {
   final int left;
 
   final int firstRow;
-  final Heading heading;
+  final HeaderRows heading;
 
   private final SheetRows rows;
   private final boolean given;
-  private final Heading.Places places;
+  private final HeaderRows.Places places;
 
   /** Takes the first rows, of which there must be one. */
   SheetLayout(SheetRows rows, List<Cells> head, SheetOptions options) {
     this.rows = rows;
     given = options.range() != null;
-    places = new Heading.Places(rows.name, row -> row + 1);
+    places = new HeaderRows.Places(rows.name, row -> row + 1);
     Integer headerRows = options.headerRows();
     boolean titled = !given && !Objects.equals(headerRows, 0);
     List<Cells> table = head.subList(titled ? titles(head) : 0, head.size());
     left = leftmost(table);
     List<Line> lines = lines(table, left);
     if (headerRows != null) {
-      heading = Heading.of(lines, headerRows);
+      heading = HeaderRows.of(lines, headerRows);
     } else if (hasGroups(lines)) {
-      heading = Heading.of(lines, 2);
+      heading = HeaderRows.of(lines, 2);
     } else if (given) {
-      heading = Heading.of(lines, 1);
+      heading = HeaderRows.of(lines, 1);
     } else {
       boolean onlyText =
           Arrays.stream(table.get(0).own())
               .allMatch(cell -> cell == null || cell instanceof String);
-      heading = advised(() -> Heading.find(lines, onlyText, places));
+      heading = advised(() -> HeaderRows.find(lines, onlyText, places));
     }
     firstRow = heading.rows() == 0 ? 0 : table.get(heading.rows() - 1).row() + 1;
   }

@@ -17,7 +17,7 @@ import quire.core.internal.function.text.CellKind;
  * @param rows how many lines these are: 0 if there is no header
  * @param labels those of them, below the names, that give units or descriptions
  */
-public record Heading(List<String> names, int rows, List<Line> labels) {
+public record HeaderRows(List<String> names, int rows, List<Line> labels) {
   private static final int MOST_LABEL_ROWS = 3;
 
   /**
@@ -41,7 +41,7 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
    * Returns the header of so many lines. A column's name joins its cells with {@code _}, and a cell
    * above the last row also covers the blank ones to its right.
    */
-  public static Heading of(List<Line> lines, int rows) {
+  public static HeaderRows of(List<Line> lines, int rows) {
     List<Line> header = lines.subList(0, Math.min(rows, lines.size()));
     int width =
         (rows == 0 ? lines.subList(0, 1) : header)
@@ -56,7 +56,7 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
         names.set(column, group.isEmpty() || below.isEmpty() ? group + below : group + "_" + below);
       }
     }
-    return new Heading(names, header.size(), List.of());
+    return new HeaderRows(names, header.size(), List.of());
   }
 
   /**
@@ -65,10 +65,10 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
    * @param present whether the first line is known to be a header
    * @throws QuireException naming the line and the option, if a line may or may not be data
    */
-  public static Heading find(List<Line> lines, boolean present, Places places) {
+  public static HeaderRows find(List<Line> lines, boolean present, Places places) {
     Line first = lines.get(0);
     if (isPlain(lines)) {
-      return new Heading(first.cells, 1, List.of());
+      return new HeaderRows(first.cells, 1, List.of());
     }
     FirstRow role =
         present || !first.hasValue() ? FirstRow.NAMES : FirstRow.of(first, DataRows.from(lines, 1));
@@ -96,7 +96,7 @@ public record Heading(List<String> names, int rows, List<Line> labels) {
       rows++;
     }
     checkOneTable(lines, rows, places);
-    return new Heading(first.cells, rows, List.copyOf(lines.subList(1, rows)));
+    return new HeaderRows(first.cells, rows, List.copyOf(lines.subList(1, rows)));
   }
 
   /** A quick test for distinct names above rows that all but surely are data. */
