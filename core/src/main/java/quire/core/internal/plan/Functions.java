@@ -5,9 +5,13 @@ import quire.core.internal.function.Definition;
 import quire.core.internal.function.Registry;
 import quire.core.internal.function.scalar.BasicKernels;
 import quire.core.internal.function.scalar.NumberKernels;
+import quire.core.internal.function.scalar.SqlKernels;
+import quire.core.internal.function.scalar.SqlTextKernels;
 import quire.core.internal.function.scalar.TextKernels;
 import quire.core.internal.function.scalar.TimeKernels;
 import quire.core.internal.operator.aggregate.AggregateFunction;
+import quire.core.internal.operator.aggregate.Folds;
+import quire.core.internal.operator.window.Framing;
 import quire.core.internal.operator.window.WindowFunction;
 
 /**
@@ -22,6 +26,10 @@ public final class Functions {
               NumberKernels.all(),
               TextKernels.all(),
               TimeKernels.all(),
+              SqlKernels.all(),
+              SqlTextKernels.all(),
+              Folds.all(),
+              Framing.all(),
               AggregateFunction.all(),
               WindowFunction.all()));
 

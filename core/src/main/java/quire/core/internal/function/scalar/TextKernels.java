@@ -59,7 +59,8 @@ public final class TextKernels {
         test("matches", Matcher::matches),
         test("containsRegex", Matcher::find),
         search("extract", (match, a) -> match.find() ? match.group(a.integer(1)) : null),
-        search("replaceRegex", (match, a) -> replaceAll(match, a.option(1))),
+        search("replaceRegex", (match, a) -> replace(match, a.option(1), true)),
+        search("replaceFirst", (match, a) -> replace(match, a.option(1), false)),
         strict("parse", a -> Conversions.parse(text(a), a.option(0), false)),
         strict("tryParse", a -> Conversions.parse(text(a), a.option(0), true)));
   }
@@ -140,9 +141,9 @@ public final class TextKernels {
     }
   }
 
-  private static String replaceAll(Matcher match, String replacement) {
+  private static String replace(Matcher match, String replacement, boolean all) {
     try {
-      return match.replaceAll(replacement);
+      return all ? match.replaceAll(replacement) : match.replaceFirst(replacement);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new QuireException(
           "Cannot replace '" + match.pattern() + "' by '" + replacement + "': " + e.getMessage(),

@@ -52,6 +52,37 @@ public enum Moving {
         plan.values);
   }
 
+  /** Covers the places of the group from each start up to each end. Both should mostly rise. */
+  Vector between(Supplier<Grouping> groups, Named column, Vector starts, Vector ends) {
+    Plan plan = plan(column);
+    return Sweeps.inRowOrder(
+        groups,
+        plan.type,
+        fingers -> {
+          Slider slider = new Slider(plan.totals, fingers.apply(0), fingers.apply(0));
+          ColumnReader first = fingers.apply(1);
+          ColumnReader last = fingers.apply(2);
+          return (from, to, out) -> {
+            int oldStart = Integer.MAX_VALUE;
+            int oldEnd = to;
+            for (int position = from; position < to; position++) {
+              int start = from + (int) Math.max(0, Math.min(to - from, first.slot(position)));
+              int end =
+                  from + (int) Math.max(start - from, Math.min(to - from, last.slot(position)));
+              if (start < oldStart || end < oldEnd) {
+                slider.restart(start);
+              }
+              emit(slider.slide(start, end), 0, out);
+              oldStart = start;
+              oldEnd = end;
+            }
+          };
+        },
+        plan.values,
+        starts,
+        ends);
+  }
+
   /** Covers each row that has a value, and all before it. */
   public Vector cumulative(Supplier<Grouping> groups, Named column) {
     Plan plan = plan(column);

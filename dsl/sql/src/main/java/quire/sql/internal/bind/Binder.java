@@ -1,36 +1,66 @@
 package quire.sql.internal.bind;
 
 import java.util.List;
-import net.sf.jsqlparser.expression.Expression;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Projection;
+import quire.core.internal.plan.Query;
 import quire.dsl.Frame;
+import quire.dsl.internal.Frames;
 import quire.sql.internal.parse.Parsed;
-import quire.sql.internal.parse.SqlError;
 
 /** Gives the queries and constants of one statement their meaning. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Binder {
   private final Parsed parsed;
+  private final Tables tables;
+  private final List<? extends @Nullable Object> parameters;
 
   /** Takes a boxed value, or null, for each parameter. */
   public Binder(Parsed parsed, Tables tables, List<? extends @Nullable Object> parameters) {
     this.parsed = parsed;
+    this.tables = tables;
+    this.parameters = parameters;
   }
 
   /** Returns the result of a SELECT, a VALUES or a PIVOT of the statement. */
   public Bound query(Select select) {
-    throw parsed.error(SqlError.Kind.UNSUPPORTED, select, "Queries are not supported");
+    Binding binding = new Binding(parsed, tables, parameters);
+    return binding.at(
+        select,
+        () -> {
+          Relation result = new Queries(binding).bind(select, Scope.empty());
+          return new Bound(
+              Frames.of(result.result(), binding.term()),
+              result.slots().stream().map(Slot::name).toList());
+        });
   }
 
   /** Returns the value of an expression that reads no column, as {@link Tables#function} has. */
-  public @Nullable Object constant(Expression expression) {
-    throw parsed.error(SqlError.Kind.UNSUPPORTED, expression, "Constants are not supported");
+  public @Nullable Object constant(net.sf.jsqlparser.expression.Expression expression) {
+    return new From(new Binding(parsed, tables, parameters)).constant(expression);
   }
 
   /** Returns a frame with each column cast as CAST does, such as for INSERT. */
   public static Frame cast(Frame frame, List<DataType> types) {
-    throw new SqlError(SqlError.Kind.UNSUPPORTED, "Casts are not supported", null);
+    return Frames.of(
+        cast(Frames.query(frame), frame.schema().names(), types),
+        Frames.term(frame).step("convert", types));
+  }
+
+  static Query cast(Query query, List<String> names, List<DataType> types) {
+    Projection projection = new Projection(query);
+    List<Output> columns = projection.columns();
+    return projection.select(
+        IntStream.range(0, types.size())
+            .mapToObj(
+                i ->
+                    columns
+                        .get(i)
+                        .with(Ops.cast(columns.get(i).value(), types.get(i)))
+                        .as(names.get(i)))
+            .toList());
   }
 }

@@ -1,24 +1,214 @@
 package quire.sql.internal.parse;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Respells what DuckDB takes and the parser does not. */
+/**
+ * Respells what DuckDB takes and the parser does not, or takes otherwise. A new word keeps the
+ * place of the one that it stands for.
+ */
 final class Dialect {
-  private Dialect() {}
+  static final int MOST_DEPTH = 100;
+
+  private static final Set<String> SIGNS = Set.of("+", "-");
+  private static final Set<String> CLAUSES =
+      words("from where group having window qualify order limit offset union intersect except )");
+  // After these a sign starts an operand.
+  private static final Set<String> BEFORE_OPERAND =
+      words(
+          "select distinct all where on having qualify by and or not between case when then else");
+  private static final Map<String, String> SYNONYMS =
+      Map.of("//", "DIV", "==", "=", "**", "^", "~~", "LIKE", "~~*", "ILIKE");
+  private static final Pattern UNIT =
+      Pattern.compile(
+          "(?i)(decade|year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?|century");
+  private static final Pattern ESCAPE = Pattern.compile("(?s)''|\\\\(x\\p{XDigit}{1,2}|.)");
+  private static final Word NONE = new Word(Word.Kind.SYMBOL, "", 0);
+
+  private final SqlText text;
+  private final List<Word> in;
+  private final List<Word> out = new ArrayList<>();
+  // For each open parenthesis, and for the statement, where the current query starts in out.
+  private final Deque<Integer> starts = new ArrayDeque<>(List.of(0));
+  private final Map<Integer, Word> unitsAt = new HashMap<>();
+  private int next;
+  private int cases;
+  private int parameters;
+
+  private Dialect(SqlText text) {
+    this.text = text;
+    in = text.words();
+  }
 
   static List<Word> rewrite(SqlText text) {
-    List<Word> out = new ArrayList<>();
-    int parameters = 0;
-    for (Word word : text.words()) {
-      if (word.kind() == Word.Kind.QUOTED) {
-        out.add(word.with(word.text().replace('.', Parsed.DOT)));
-      } else if (word.is("?")) {
-        out.add(word.with("?" + ++parameters));
-      } else {
-        out.add(word.is("//") ? word.with("DIV") : word);
-      }
+    Dialect dialect = new Dialect(text);
+    while (dialect.next < dialect.in.size()) {
+      dialect.step(dialect.in.get(dialect.next++));
     }
-    return out;
+    return FromFirst.rewrite(dialect.out);
+  }
+
+  private static Set<String> words(String words) {
+    return Set.of(words.split(" ", -1));
+  }
+
+  private Word ahead(int distance) {
+    return next + distance < in.size() ? in.get(next + distance) : NONE;
+  }
+
+  private Word last() {
+    return out.isEmpty() ? NONE : out.get(out.size() - 1);
+  }
+
+  private void add(Word place, String... words) {
+    for (String word : words) {
+      out.add(new Word(Word.Kind.SYMBOL, word, place.start()));
+    }
+  }
+
+  private void step(Word word) {
+    switch (word.kind()) {
+      case QUOTED -> out.add(word.with(word.text().replace('.', Parsed.DOT)));
+      case STRING -> out.add(word.with(string(word.text())));
+      case NUMBER -> out.add(word.with(number(word.text())));
+      case PARAMETER ->
+          out.add(word.with("?" + (word.is("?") ? ++parameters : word.text().substring(1))));
+      case SYMBOL -> symbol(word);
+      case PLAIN -> keyword(word);
+    }
+    if (starts.size() + cases > MOST_DEPTH) {
+      throw text.error(
+          SqlError.Kind.LIMIT,
+          word.start(),
+          "Parentheses and CASE may nest at most " + MOST_DEPTH + " deep",
+          null);
+    }
+  }
+
+  private static String number(String written) {
+    return written.matches("0[xX].{1,15}")
+        ? Long.toString(Long.parseLong(written.substring(2), 16))
+        : written.replace("_", "");
+  }
+
+  /** Returns any string in plain single quotes. */
+  private static String string(String written) {
+    if (written.startsWith("$")) {
+      int quote = written.indexOf('$', 1) + 1;
+      return quoted(written.substring(quote, written.length() - quote));
+    }
+    if (!written.regionMatches(true, 0, "e", 0, 1)) {
+      return written;
+    }
+    return quoted(
+        ESCAPE
+            .matcher(written.substring(2, written.length() - 1))
+            .replaceAll(
+                escape -> {
+                  String code = Objects.requireNonNullElse(escape.group(1), "'");
+                  int known = "ntrbf".indexOf(code);
+                  return Matcher.quoteReplacement(
+                      code.length() > 1 && code.startsWith("x")
+                          ? Character.toString(Integer.parseInt(code.substring(1), 16))
+                          : known < 0 ? code : "\n\t\r\b\f".substring(known, known + 1));
+                }));
+  }
+
+  private static String quoted(String value) {
+    return "'" + value.replace("'", "''") + "'";
+  }
+
+  private void symbol(Word word) {
+    if (word.isIn(SIGNS) && !endsOperand(last())) {
+      boolean negative = word.is("-");
+      for (; ahead(0).isIn(SIGNS); next++) {
+        negative ^= ahead(0).is("-");
+      }
+      add(word, negative ? "-" : "+");
+    } else if (word.is(",") && (next == in.size() || ahead(0).isIn(CLAUSES)) && !ahead(1).is(".")) {
+      return;
+    } else if (word.is("(") || word.is("[") || word.is("{")) {
+      starts.push(out.size());
+      out.add(word);
+    } else if ((word.is(")") || word.is("]") || word.is("}")) && starts.size() > 1) {
+      if (unitsAt.remove(starts.pop()) != null && UNIT.matcher(ahead(0).text()).matches()) {
+        add(ahead(0), ",", quoted(ahead(0).text()));
+        next++;
+      }
+      out.add(word);
+    } else {
+      out.add(word.with(SYNONYMS.getOrDefault(word.text(), word.text())));
+    }
+  }
+
+  private boolean endsOperand(Word word) {
+    boolean times = word.is("*") || word.is("DIV");
+    return word.kind() == Word.Kind.SYMBOL
+        ? word.is(")") || word.is("]")
+        : !word.isIn(BEFORE_OPERAND) && !times;
+  }
+
+  private void keyword(Word word) {
+    Word after = ahead(0);
+    cases += word.is("case") ? 1 : word.is("end") && cases > 0 ? -1 : 0;
+    if (word.is("interval") && !last().is("as") && !last().is("::") && interval(word)) {
+      return;
+    }
+    if ((word.is("semi") || word.is("anti")) && after.is("join")) {
+      add(word, last().is("left") ? new String[] {"SEMI"} : new String[] {"LEFT", "SEMI"});
+    } else if (word.is("positional") && after.is("join")) {
+      throw text.error(
+          SqlError.Kind.UNSUPPORTED, word.start(), "POSITIONAL JOIN is not supported", null);
+    } else if (word.is("grouping")
+        && after.is("sets")
+        && (last().is(",") || last().is("(") || endsInComma())) {
+      add(word, "grouping_sets");
+      next++;
+    } else if (word.is("exclude") && last().is("*") && !after.is("(") && next < in.size()) {
+      add(word, "EXCLUDE", "(");
+      step(in.get(next++));
+      add(after, ")");
+    } else if (!(word.is("all") && last().is("(") && !after.is("("))) {
+      out.add(word);
+    }
+  }
+
+  /** Returns whether a comma follows the parentheses after the next word. */
+  private boolean endsInComma() {
+    int end = FromFirst.closing(in, next + 1);
+    return end + 1 < in.size() && in.get(end + 1).is(",");
+  }
+
+  /** Writes an interval as a call, since the parser takes few of its forms. */
+  private boolean interval(Word word) {
+    if (ahead(0).is("(")) {
+      add(word, "to_interval");
+      unitsAt.put(out.size(), word);
+      return true;
+    }
+    int length = ahead(0).isIn(SIGNS) ? 2 : 1;
+    Word.Kind kind = ahead(length - 1).kind();
+    boolean hasUnit = UNIT.matcher(ahead(length).text()).matches();
+    if (kind != Word.Kind.STRING && !(hasUnit && kind != Word.Kind.SYMBOL)) {
+      return false;
+    }
+    add(word, "to_interval", "(");
+    for (int end = next + length; next < end; ) {
+      step(in.get(next++));
+    }
+    if (hasUnit) {
+      add(ahead(0), ",", quoted(ahead(0).text()));
+      next++;
+    }
+    add(in.get(next - 1), ")");
+    return true;
   }
 }

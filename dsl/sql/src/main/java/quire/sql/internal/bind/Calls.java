@@ -1,0 +1,221 @@
+package quire.sql.internal.bind;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.AnalyticType;
+import net.sf.jsqlparser.expression.ExtractExpression;
+import net.sf.jsqlparser.expression.TimezoneExpression;
+import net.sf.jsqlparser.expression.TrimFunction;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.internal.plan.Expression;
+import quire.sql.internal.parse.SqlError;
+
+/** Binds calls of functions: scalar ones, aggregates and windows. */
+final class Calls {
+  private final Scalars scalars;
+  private final Binding binding;
+
+  Calls(Scalars scalars) {
+    this.scalars = scalars;
+    binding = scalars.binding;
+  }
+
+  /** Binds a node if it is a call of any form. */
+  Optional<Expression> bind(Object node) {
+    Expression result = null;
+    if (node instanceof net.sf.jsqlparser.expression.Function call) {
+      result = function(call);
+    } else if (node instanceof AnalyticExpression call) {
+      result = analytic(call);
+    } else if (node instanceof ExtractExpression extract) {
+      result = Times.part(Binding.key(extract.getName()), scalars.bind(extract.getExpression()));
+    } else if (node instanceof TrimFunction trim) {
+      List<?> operands =
+          (trim.isUsingFromKeyword()
+                  ? Stream.of(trim.getFromExpression(), trim.getExpression())
+                  : Stream.of(trim.getExpression(), trim.getFromExpression()))
+              .filter(Objects::nonNull)
+              .toList();
+      String side = String.valueOf(trim.getTrimSpecification());
+      result =
+          scalar(
+              side.equals("LEADING") ? "ltrim" : side.equals("TRAILING") ? "rtrim" : "trim",
+              operands);
+    } else if (node instanceof TimezoneExpression zoned) {
+      result = scalars.bind(zoned.getLeftExpression());
+      for (Object zone : zoned.getTimezoneExpressions()) {
+        result = Times.inZone(result, scalars.bind(zone));
+      }
+    }
+    return Optional.ofNullable(result);
+  }
+
+  private Expression function(net.sf.jsqlparser.expression.Function call) {
+    String name = Binding.key(call.getName());
+    List<Object> operands = new ArrayList<>();
+    if (call.getNamedParameters() != null) {
+      String form = name + " " + String.join(" ", call.getNamedParameters().getNames()).strip();
+      if (!form.matches("(?i)substring from( for)?|position in")) {
+        throw binding.refuse("This form of " + name);
+      }
+      operands.addAll(call.getNamedParameters());
+      if (name.equals("position")) {
+        Collections.reverse(operands);
+      }
+    } else if (call.getParameters() != null) {
+      operands.addAll(call.getParameters());
+    }
+    if (AggregateCalls.ALL.has(name)) {
+      return aggregate(name, operands, call.isDistinct(), null, call.getOrderByElements());
+    }
+    if (call.isDistinct() || call.getOrderByElements() != null) {
+      throw new QuireException("Only an aggregate can have DISTINCT or ORDER BY");
+    }
+    if (name.equals("grouping") || name.equals("grouping_id")) {
+      return grouping(name).mask(scalars.bind(operands));
+    }
+    if (WindowCalls.ALL.has(name)) {
+      throw new QuireException("The function " + name + " needs OVER");
+    }
+    return scalar(name, operands);
+  }
+
+  private Expression scalar(String name, List<?> operands) {
+    if (Interval.isCall(name)) {
+      throw binding.refuse("An interval that is not added to or taken from a time");
+    }
+    if (operands.size() == 2 && (name.equals("date_add") || name.equals("time_bucket"))) {
+      int position = name.equals("date_add") ? 1 : 0;
+      Interval interval =
+          Interval.of(scalars, operands.get(position))
+              .orElseThrow(() -> new QuireException("The function " + name + " needs an interval"));
+      Expression time = scalars.bind((Object) operands.get(1 - position));
+      return position == 1 ? interval.after(time) : interval.bucket(time);
+    }
+    if (!ScalarCalls.ALL.has(name)) {
+      return Literals.clock(binding, name)
+          .filter(any -> operands.isEmpty())
+          .orElseThrow(() -> unknown(name));
+    }
+    return ScalarCalls.ALL.get(name, operands.size()).apply(scalars.bind(operands));
+  }
+
+  private SqlError unknown(String name) {
+    return binding.unknown(
+        SqlError.Kind.UNKNOWN_FUNCTION,
+        "function",
+        name,
+        Stream.of(ScalarCalls.ALL, AggregateCalls.ALL, WindowCalls.ALL)
+            .flatMap(family -> family.names().stream())
+            .toList());
+  }
+
+  private Grouping grouping(String function) {
+    Grouping grouping = scalars.clause.grouping();
+    if (grouping == null) {
+      throw new QuireException(
+          "The aggregate " + function + " cannot stand in " + scalars.clause.name());
+    }
+    return grouping;
+  }
+
+  private Expression aggregate(
+      String name,
+      List<?> operands,
+      boolean distinct,
+      @Nullable Object filter,
+      @Nullable List<OrderByElement> order) {
+    Grouping grouping = grouping(name);
+    Scalars inner =
+        new Scalars(
+            binding,
+            scalars.scope,
+            scalars.clause.ofRows("another aggregate"),
+            grouping.subqueries);
+    return AggregateCalls.bind(
+        name,
+        inner.bind(withoutStar(name, operands)),
+        distinct,
+        filter == null ? Ops.TRUE : inner.condition(filter),
+        grouping.reducer(inner.order(order)));
+  }
+
+  static List<?> withoutStar(String name, List<?> operands) {
+    if (name.equals("count")
+        && operands.size() == 1
+        && operands.get(0).getClass() == AllColumns.class
+        && operands.get(0).toString().equals("*")) {
+      return List.of();
+    }
+    return operands;
+  }
+
+  private Expression analytic(AnalyticExpression call) {
+    String name = Binding.key(call.getName());
+    if (!AggregateCalls.ALL.has(name)
+        && !WindowCalls.ALL.has(name)
+        && !name.startsWith("percentile_")) {
+      throw ScalarCalls.ALL.has(name)
+          ? new QuireException(name + " is no aggregate and no window function")
+          : unknown(name);
+    }
+    List<?> operands =
+        Stream.of(call.getExpression(), call.getOffset(), call.getDefaultValue())
+            .filter(Objects::nonNull)
+            .toList();
+    boolean ignoreNulls =
+        call.getNullHandling() == net.sf.jsqlparser.expression.Function.NullHandling.IGNORE_NULLS;
+    if (call.getType() == AnalyticType.OVER) {
+      Windows windows = scalars.clause.windows();
+      if (windows == null) {
+        throw new QuireException("A window function cannot stand in " + scalars.clause.name());
+      }
+      Scalars.Clause clause = scalars.clause;
+      Scalars inner =
+          new Scalars(
+              binding,
+              scalars.scope,
+              new Scalars.Clause(
+                  "another window function",
+                  clause.aliases(),
+                  clause.usable(),
+                  clause.grouping(),
+                  null),
+              scalars.subqueries);
+      return windows.bind(call, name, inner.bind(withoutStar(name, operands)), ignoreNulls, inner);
+    }
+    if (call.getType() == AnalyticType.FILTER_ONLY
+        && !ignoreNulls
+        && AggregateCalls.ALL.has(name)) {
+      return aggregate(
+          name, operands, call.isDistinct(), call.getFilterExpression(), call.getFuncOrderBy());
+    }
+    if (call.getType() != AnalyticType.WITHIN_GROUP
+        || ignoreNulls
+        || call.isDistinct()
+        || call.getFuncOrderBy() != null) {
+      throw binding.refuse("This form of " + name);
+    }
+    List<OrderByElement> order = call.getOrderByElements();
+    if (!name.startsWith("percentile_") && !name.equals("mode")) {
+      return aggregate(name, operands, false, call.getFilterExpression(), order);
+    }
+    if (order.size() != 1 || !order.get(0).isAsc()) {
+      throw binding.refuse("For " + name + ", an order other than one ascending term");
+    }
+    return aggregate(
+        name.replace("percentile", "quantile"),
+        Ops.<Object>concat(List.of(order.get(0).getExpression()), operands),
+        false,
+        call.getFilterExpression(),
+        null);
+  }
+}

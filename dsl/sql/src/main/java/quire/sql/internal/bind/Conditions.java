@@ -1,0 +1,90 @@
+package quire.sql.internal.bind;
+
+import java.util.ArrayList;
+import java.util.List;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.plan.Equality;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Heading;
+import quire.core.internal.plan.JoinNode;
+
+/** Joins relations on a condition, such as the items of FROM on WHERE. */
+final class Conditions {
+  private Conditions() {}
+
+  /** Returns the combinations of rows that meet a condition. The scope is that of the items. */
+  static Rows apply(
+      Binding binding,
+      Scope outer,
+      Scope scope,
+      List<Relation> items,
+      Scalars.Clause clause,
+      @Nullable Object condition) {
+    List<Expression> plain = new ArrayList<>();
+    List<Object> nested = new ArrayList<>();
+    for (Object conjunct :
+        condition == null ? List.of() : Scalars.chain(condition, AndExpression.class)) {
+      Subqueries probe = new Subqueries(binding, scope).skipped();
+      Expression bound = new Scalars(binding, scope, clause, probe).condition(conjunct);
+      if (probe.wereMet()) {
+        nested.add(conjunct);
+      } else {
+        plain.add(bound);
+      }
+    }
+    Rows rows = product(binding, outer, items, Ops.conjuncts(plain));
+    // Subqueries come last, so that they are correlated with no more rows than they need be.
+    scope.narrow(List.of(rows.query()));
+    List<Runnable> joins = new ArrayList<>();
+    for (Object conjunct : nested) {
+      Scalars scalars = new Scalars(binding, scope, clause);
+      Expression rest = scalars.subqueries.conjunct(conjunct, scalars);
+      if (scalars.subqueries.needJoins()) {
+        joins.add(
+            () -> {
+              scalars.subqueries.join(rows);
+              rows.filter(List.of(rest));
+            });
+      } else {
+        rows.filter(List.of(rest));
+      }
+    }
+    joins.forEach(Runnable::run);
+    scope.narrow(List.of(rows.query()));
+    return rows;
+  }
+
+  /**
+   * The optimiser places every condition but those that may fail. SQL promises no order among
+   * conditions, so these are placed here: on the one item that they read, or as the key of a join
+   * that has no other.
+   */
+  private static Rows product(
+      Binding binding, Scope outer, List<Relation> items, List<Expression> conditions) {
+    List<Expression> open = new ArrayList<>(conditions);
+    Rows rows = null;
+    for (Relation item : items) {
+      Heading heading = item.query().heading();
+      Rows own = new Rows(binding, outer, item);
+      List<Expression> local = open.stream().filter(heading::covers).toList();
+      if (local.stream().anyMatch(Expression::mayFail)) {
+        own.filter(local);
+        open.removeAll(local);
+      }
+      if (rows == null) {
+        rows = own;
+        continue;
+      }
+      Heading left = rows.query().heading();
+      List<Expression> keys =
+          open.stream().filter(each -> Equality.of(each, left, heading).isPresent()).toList();
+      List<Expression> needed = keys.stream().allMatch(Expression::mayFail) ? keys : List.of();
+      rows.join(JoinNode.Kind.INNER, own.relation(List.of()), needed);
+      open.removeAll(needed);
+    }
+    rows = rows == null ? new Rows(binding, outer) : rows;
+    rows.filter(open);
+    return rows;
+  }
+}

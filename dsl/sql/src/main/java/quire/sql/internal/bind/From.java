@@ -1,0 +1,201 @@
+package quire.sql.internal.bind;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Alias;
+import net.sf.jsqlparser.expression.ArrayConstructor;
+import net.sf.jsqlparser.expression.OracleNamedFunctionParameter;
+import net.sf.jsqlparser.expression.PostgresNamedFunctionParameter;
+import net.sf.jsqlparser.expression.StructType;
+import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.TableFunction;
+import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
+import quire.core.QuireException;
+import quire.core.internal.plan.Query;
+import quire.sql.internal.parse.Parsed;
+import quire.sql.internal.parse.SqlError;
+
+/** Binds the items of FROM. Each sees the columns of those before it, as if it were LATERAL. */
+final class From {
+  private final Binding binding;
+
+  From(Binding binding) {
+    this.binding = binding;
+  }
+
+  /** Returns a relation for each part between commas. */
+  List<Relation> items(@Nullable FromItem first, @Nullable List<Join> joins, Scope outer) {
+    List<Relation> items = new ArrayList<>();
+    if (first == null) {
+      return items;
+    }
+    Relation current = item(first, outer);
+    Scope before = outer;
+    for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
+      if (join.isSimple()) {
+        binding.allow(join);
+        if (!join.getOnExpressions().isEmpty() || !join.getUsingColumns().isEmpty()) {
+          throw binding.refuse("ON or USING after a comma");
+        }
+        items.add(current);
+        before = before.within(List.of(current));
+        current = item(join.getFromItem(), before);
+      } else {
+        Relation left = current;
+        Scope scope = before;
+        Relation right = item(join.getFromItem(), before.within(List.of(left)));
+        current = binding.at(join, () -> new Joins(binding, scope, join).of(left, right));
+      }
+    }
+    items.add(current);
+    return items;
+  }
+
+  Relation item(FromItem written, Scope scope) {
+    return binding.at(
+        written,
+        () -> {
+          Relation relation = aliased(source(written, scope), written.getAlias());
+          if (written.getPivot() != null) {
+            relation = new Pivots(binding, scope).pivot(relation, written.getPivot());
+            relation = aliased(relation, written.getPivot().getAlias());
+          }
+          if (written.getUnPivot() != null) {
+            relation = new Pivots(binding, scope).unpivot(relation, written.getUnPivot());
+            relation = aliased(relation, written.getUnPivot().getAlias());
+          }
+          return relation;
+        });
+  }
+
+  private Relation source(FromItem written, Scope scope) {
+    if (written instanceof Table table) {
+      return table(table, scope);
+    }
+    if (written instanceof TableFunction call) {
+      String name = Binding.key(call.getFunction().getName());
+      return Relation.of(binding, binding.source(call, () -> function(name, call)))
+          .as(name, List.of());
+    }
+    if (written instanceof ParenthesedFromItem nested) {
+      List<Relation> items = items(nested.getFromItem(), nested.getJoins(), scope);
+      Scope inner = scope.within(items);
+      return Conditions.apply(binding, scope, inner, items, Scalars.Clause.plain("FROM"), null)
+          .relation(inner.slots());
+    }
+    return new Queries(binding).bind((Select) written, scope).as("unnamed_subquery", List.of());
+  }
+
+  private static Relation aliased(Relation relation, @Nullable Alias alias) {
+    if (alias == null) {
+      return relation;
+    }
+    List<Alias.AliasColumn> columns =
+        Objects.requireNonNullElse(alias.getAliasColumns(), List.of());
+    if (columns.stream().anyMatch(column -> column.colDataType != null)) {
+      throw new QuireException("The columns of an alias cannot have types; cast them in the query");
+    }
+    return relation
+        .with(relation.visible())
+        .as(
+            Binding.key(alias.getName()),
+            columns.stream().map(column -> Parsed.unquote(column.name)).toList());
+  }
+
+  private Relation table(Table table, Scope scope) {
+    List<String> parts = new ArrayList<>();
+    table.getNameParts().forEach(part -> parts.add(0, part == null ? "" : Parsed.unquote(part)));
+    String name = parts.get(parts.size() - 1);
+    String key = name.toLowerCase(Locale.ROOT);
+    boolean quoted = table.getNameParts().get(0).startsWith("'");
+    Optional<Relation> common = parts.size() == 1 && !quoted ? scope.table(key) : Optional.empty();
+    if (common.isPresent()) {
+      return common.get().copy(binding).as(key, List.of());
+    }
+    boolean path = quoted || name.contains(".") || name.contains("/");
+    Query query =
+        binding.source(
+            table,
+            () ->
+                (quoted ? Optional.<Cursor>empty() : binding.tables.table(parts))
+                    .or(() -> path ? Optional.of(binding.tables.path(name)) : Optional.empty())
+                    .orElseThrow(
+                        () ->
+                            binding.unknown(
+                                SqlError.Kind.UNKNOWN_TABLE,
+                                "table",
+                                String.join(".", parts),
+                                Stream.concat(scope.tableNames(), binding.tables.names().stream())
+                                    .toList())));
+    String stem = key.substring(key.lastIndexOf('/') + 1).replaceFirst("\\..*", "");
+    return Relation.of(binding, query).as(path ? stem : key, List.of());
+  }
+
+  private Cursor function(String name, TableFunction written) {
+    net.sf.jsqlparser.expression.Function call = written.getFunction();
+    binding.allow(call);
+    if (call.isDistinct()
+        || call.getOrderByElements() != null
+        || call.getNamedParameters() != null) {
+      throw binding.refuse("This form of arguments to a table function");
+    }
+    List<@Nullable Object> positional = new ArrayList<>();
+    Map<String, @Nullable Object> named = new LinkedHashMap<>();
+    for (Object argument : call.getParameters() == null ? List.of() : call.getParameters()) {
+      if (argument instanceof OracleNamedFunctionParameter option) {
+        named.put(Binding.key(option.getName()), constant(option.getExpression()));
+      } else if (argument instanceof PostgresNamedFunctionParameter option) {
+        named.put(Binding.key(option.getName()), constant(option.getExpression()));
+      } else if (argument instanceof EqualsTo option
+          && option.getLeftExpression() instanceof Column key) {
+        named.put(Binding.key(key.getColumnName()), constant(option.getRightExpression()));
+      } else {
+        positional.add(constant(argument));
+      }
+    }
+    return binding
+        .tables
+        .function(name, positional, named)
+        .orElseThrow(
+            () ->
+                binding.unknown(
+                    SqlError.Kind.UNKNOWN_FUNCTION,
+                    "table function",
+                    name,
+                    binding.tables.functionNames()));
+  }
+
+  /** Returns an argument of a table function, which may be a list or a struct. */
+  @Nullable Object constant(Object written) {
+    if (written instanceof ArrayConstructor list) {
+      List<@Nullable Object> items = new ArrayList<>();
+      list.getExpressions().forEach(item -> items.add(constant(item)));
+      return items;
+    }
+    if (written instanceof StructType struct && struct.getArguments() != null) {
+      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+      struct
+          .getArguments()
+          .forEach(
+              field ->
+                  fields.put(
+                      Parsed.unquote(field.getAliasName()), constant(field.getExpression())));
+      return fields;
+    }
+    return Ops.constant(
+        new Scalars(binding, Scope.empty(), Scalars.Clause.plain("a constant")).bind(written));
+  }
+}

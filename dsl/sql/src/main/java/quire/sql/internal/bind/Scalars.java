@@ -1,0 +1,376 @@
+package quire.sql.internal.bind;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.AnyComparisonExpression;
+import net.sf.jsqlparser.expression.AnyType;
+import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.CaseExpression;
+import net.sf.jsqlparser.expression.CastExpression;
+import net.sf.jsqlparser.expression.NotExpression;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.WhenClause;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
+import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
+import net.sf.jsqlparser.expression.operators.relational.IsUnknownExpression;
+import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import net.sf.jsqlparser.expression.operators.relational.SimilarToExpression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.internal.data.Types;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Literal;
+import quire.sql.internal.parse.Parsed;
+import quire.sql.internal.parse.SqlError;
+
+/** Binds the expressions of one clause. */
+final class Scalars {
+  private static final Map<String, String> COMPARISONS =
+      Map.of("=", "eq", "<>", "ne", "!=", "ne", "<", "lt", "<=", "le", ">", "gt", ">=", "ge");
+  private static final Map<String, String> ARITHMETIC =
+      Map.of(
+          "+", "plus", "-", "minus", "*", "times", "/", "div", "DIV", "quotient", "%", "remainder");
+  private static final Map<String, String> BITWISE =
+      Map.of("&", "bitAnd", "|", "bitOr", "<<", "shiftLeft", ">>", "shiftRight", "^", "pow");
+
+  /**
+   * What a clause may use besides columns.
+   *
+   * @param name what errors call it
+   * @param aliases the expressions of the select list by their names
+   * @param usable says which columns are preferred to an alias of the same name
+   */
+  record Clause(
+      String name,
+      Map<String, Object> aliases,
+      Predicate<Expression> usable,
+      @Nullable Grouping grouping,
+      @Nullable Windows windows) {
+    /** A clause of single rows. */
+    static Clause plain(String name) {
+      return new Clause(name, Map.of(), column -> true, null, null);
+    }
+
+    Clause ofRows(String other) {
+      return new Clause(other, aliases, column -> true, null, null);
+    }
+  }
+
+  final Binding binding;
+  final Scope scope;
+  final Clause clause;
+  final Subqueries subqueries;
+  private final Map<String, Optional<Expression>> aliased = new HashMap<>();
+
+  Scalars(Binding binding, Scope scope, Clause clause, Subqueries subqueries) {
+    this.binding = binding;
+    this.scope = scope;
+    this.clause = clause;
+    this.subqueries = subqueries;
+  }
+
+  Scalars(Binding binding, Scope scope, Clause clause) {
+    this(binding, scope, clause, new Subqueries(binding, scope));
+  }
+
+  /** Returns an expression without the parentheses around it. */
+  static Object bare(Object written) {
+    Object node = written;
+    while (node instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
+      node = list.get(0);
+    }
+    return node;
+  }
+
+  /** Returns the operands of a chain of AND, or of OR, however long. */
+  static List<Object> chain(Object written, Class<? extends BinaryExpression> operator) {
+    List<Object> operands = new ArrayList<>();
+    for (Deque<Object> pending = new ArrayDeque<>(List.of(written)); !pending.isEmpty(); ) {
+      Object next = bare(pending.pop());
+      if (operator.isInstance(next)) {
+        pending.push(operator.cast(next).getRightExpression());
+        pending.push(operator.cast(next).getLeftExpression());
+      } else {
+        operands.add(next);
+      }
+    }
+    return operands;
+  }
+
+  Expression bind(Object written) {
+    Object node = bare(written);
+    if (node instanceof ExpressionList) {
+      throw binding.refuse("A row or a list as a value");
+    }
+    return binding.at(node, () -> node(node));
+  }
+
+  List<Expression> bind(List<?> written) {
+    return written.stream().map(node -> bind((Object) node)).toList();
+  }
+
+  /** Binds a value, or the values of a row in parentheses. */
+  List<Expression> row(Object written) {
+    return bare(written) instanceof ParenthesedExpressionList<?> list
+        ? bind((List<?>) list)
+        : List.of(bind(written));
+  }
+
+  Expression condition(Object written) {
+    return Ops.truth(bind(written));
+  }
+
+  List<Ordering> order(@Nullable List<OrderByElement> written) {
+    return Objects.requireNonNullElse(written, List.<OrderByElement>of()).stream()
+        .map(key -> binding.at(key, () -> Ordering.of(key, bind(key.getExpression()))))
+        .toList();
+  }
+
+  private Expression node(Object node) {
+    if (node instanceof Column column) {
+      return column(column);
+    }
+    if (node instanceof AndExpression || node instanceof OrExpression) {
+      return Ops.join(
+          node instanceof AndExpression ? "and" : "or",
+          chain(node, ((BinaryExpression) node).getClass()).stream().map(this::condition).toList());
+    }
+    if (node instanceof BinaryExpression binary) {
+      return binary(binary);
+    }
+    if (node instanceof Select query) {
+      return subqueries.value(query);
+    }
+    if (node instanceof SignedExpression signed) {
+      Expression value = bind(signed.getExpression());
+      return switch (signed.getSign()) {
+        case '-' -> Ops.negate(value);
+        case '~' -> Ops.call("bitXor", value, Ops.of(-1));
+        default -> Ops.arithmetic("times", value, Ops.of(1));
+      };
+    }
+    if (node instanceof CaseExpression choice) {
+      return choice(choice);
+    }
+    if (node instanceof CastExpression cast) {
+      Expression value = bind(cast.getLeftExpression());
+      DataType type = SqlTypes.parse(cast.getColDataType().toString());
+      return "try_cast".equalsIgnoreCase(cast.keyword) && !Ops.isUntyped(value)
+          ? Ops.call("tryConvert", List.of(value), type)
+          : Ops.cast(value, type);
+    }
+    return test(node)
+        .or(() -> new Calls(this).bind(node))
+        .orElseGet(() -> Literals.bind(binding, node));
+  }
+
+  Optional<Slot> slot(Column column) {
+    return scope
+        .chain()
+        .flatMap(each -> each.own(table(column), Binding.key(column.getColumnName())).stream())
+        .findFirst();
+  }
+
+  private static String table(Column column) {
+    return column.getTable() == null || column.getTable().getName() == null
+        ? ""
+        : Binding.key(column.getTable().getName());
+  }
+
+  private Expression column(Column column) {
+    String table = table(column);
+    String name = Binding.key(column.getColumnName());
+    return scope
+        .own(table, name)
+        .map(Slot::value)
+        .filter(clause.usable)
+        .or(() -> table.isEmpty() ? alias(name) : Optional.empty())
+        .or(() -> slot(column).map(Slot::value))
+        .orElseThrow(
+            () -> {
+              Stream<String> known =
+                  scope
+                      .chain()
+                      .flatMap(each -> each.slots().stream())
+                      .map(slot -> (table.isEmpty() ? "" : slot.table() + ".") + slot.name());
+              return binding.unknown(
+                  SqlError.Kind.UNKNOWN_COLUMN,
+                  "column",
+                  (table.isEmpty() ? "" : table + ".") + Parsed.unquote(column.getColumnName()),
+                  known.toList());
+            });
+  }
+
+  /** While an alias is being bound it stands for nothing, so that none can lead back to itself. */
+  private Optional<Expression> alias(String name) {
+    if (clause.aliases.containsKey(name) && aliased.putIfAbsent(name, Optional.empty()) == null) {
+      aliased.put(name, Optional.of(bind(clause.aliases.get(name))));
+    }
+    return aliased.getOrDefault(name, Optional.empty());
+  }
+
+  private Expression binary(BinaryExpression node) {
+    Object left = node.getLeftExpression();
+    Object right = node.getRightExpression();
+    String symbol = node.getStringExpression();
+    if (node instanceof ComparisonOperator && COMPARISONS.containsKey(symbol)) {
+      String function = COMPARISONS.get(symbol);
+      return right instanceof AnyComparisonExpression any
+          ? subqueries.quantified(
+              row(left), function, any.getAnyType() == AnyType.ALL, any.getSelect())
+          : Subqueries.compare(function, row(left), row(right));
+    }
+    if (node instanceof IsDistinctExpression test) {
+      return negated(!test.isNot(), Ops.compare("notDistinct", bind(left), bind(right)));
+    }
+    if (symbol.equals("+") || symbol.equals("-")) {
+      Optional<Interval> after = Interval.of(this, right);
+      Optional<Interval> before = symbol.equals("+") ? Interval.of(this, left) : Optional.empty();
+      if (after.isPresent()) {
+        return after.get().times(Ops.of(symbol.equals("+") ? 1 : -1)).after(bind(left));
+      }
+      if (before.isPresent()) {
+        return before.get().after(bind(right));
+      }
+    }
+    Expression a = bind(left);
+    Expression b = bind(right);
+    if (ARITHMETIC.containsKey(symbol)) {
+      return Ops.arithmetic(ARITHMETIC.get(symbol), a, b);
+    }
+    if (BITWISE.containsKey(symbol)) {
+      return Ops.call(BITWISE.get(symbol), a, b);
+    }
+    if (symbol.equals("||")) {
+      return Ops.call("concat", Ops.cast(a, DataType.STRING), Ops.cast(b, DataType.STRING));
+    }
+    return match(node, Ops.as(a, DataType.STRING), Ops.as(b, DataType.STRING));
+  }
+
+  private Expression match(BinaryExpression node, Expression text, Expression pattern) {
+    if (node instanceof LikeExpression like) {
+      Expression escape = like.getEscape() == null ? Ops.of("") : bind(like.getEscape());
+      return negated(
+          like.isNot(),
+          switch (like.getLikeKeyWord()) {
+            case LIKE -> TextCalls.like(text, pattern, escape);
+            case ILIKE ->
+                TextCalls.like(Ops.call("lower", text), Ops.call("lower", pattern), escape);
+            case SIMILAR_TO -> TextCalls.regex("matches", text, pattern, "");
+            default -> throw binding.refuse(like.getLikeKeyWord().name());
+          });
+    }
+    String symbol = node.getStringExpression();
+    if (node instanceof SimilarToExpression || symbol.equals("~") || symbol.equals("!~")) {
+      return negated(
+          node instanceof SimilarToExpression similar ? similar.isNot() : symbol.equals("!~"),
+          TextCalls.regex("matches", text, pattern, ""));
+    }
+    throw binding.refuse("The operator " + symbol);
+  }
+
+  private Optional<Expression> test(Object node) {
+    Expression result = null;
+    if (node instanceof NotExpression not) {
+      result = Ops.not(condition(not.getExpression()));
+    } else if (node instanceof IsNullExpression test) {
+      boolean not = test.isNot() || test.isUseNotNull();
+      result = Ops.call(not ? "isNotNull" : "isNull", bind(test.getLeftExpression()));
+    } else if (node instanceof IsUnknownExpression test) {
+      result = Ops.call(test.isNot() ? "isNotNull" : "isNull", condition(test.getLeftExpression()));
+    } else if (node instanceof IsBooleanExpression test) {
+      Expression value = negated(!test.isTrue(), condition(test.getLeftExpression()));
+      result = negated(test.isNot(), Ops.call("coalesce", value, Ops.FALSE));
+    } else if (node instanceof Between test) {
+      Expression value = bind(test.getLeftExpression());
+      Expression above = Ops.compare("ge", value, bind(test.getBetweenExpressionStart()));
+      Expression below = Ops.compare("le", value, bind(test.getBetweenExpressionEnd()));
+      result = negated(test.isNot(), Ops.call("and", above, below));
+    } else if (node instanceof ExistsExpression test) {
+      result = negated(test.isNot(), subqueries.exists(test.getRightExpression()));
+    } else if (node instanceof InExpression test) {
+      result = negated(test.isNot(), in(row(test.getLeftExpression()), test.getRightExpression()));
+    }
+    return Optional.ofNullable(result);
+  }
+
+  private static Expression negated(boolean not, Expression condition) {
+    return not ? Ops.not(condition) : condition;
+  }
+
+  private Expression in(List<Expression> row, Object right) {
+    if (right instanceof Select query) {
+      return subqueries.quantified(row, "eq", false, query);
+    }
+    if (!(right instanceof ParenthesedExpressionList<?> list)) {
+      throw binding.refuse("IN without parentheses");
+    }
+    Expression value = row.get(0);
+    List<Object> constants = new ArrayList<>();
+    List<Expression> tests = new ArrayList<>();
+    for (Object item : list) {
+      List<Expression> other = row(item);
+      Expression adapted = Ops.comparable(other.get(0), value);
+      boolean alike =
+          adapted.type().equals(value.type())
+              || (Types.isExact(adapted.type()) && Types.isExact(value.type()))
+              || (value.type().isFloating() && Types.isExact(adapted.type()));
+      if (row.size() + other.size() == 2
+          && alike
+          && !Ops.isLoose(value)
+          && (value.type().isFloating() ? Ops.cast(adapted, value.type()) : adapted)
+              instanceof Literal literal
+          && literal.constant().value() != null) {
+        constants.add(literal.constant().value());
+      } else {
+        tests.add(Subqueries.compare("eq", row, other));
+      }
+    }
+    if (!constants.isEmpty()) {
+      tests.add(0, Ops.call("in", List.of(value), constants));
+    }
+    return Ops.join("or", tests);
+  }
+
+  private Expression choice(CaseExpression node) {
+    Expression subject =
+        node.getSwitchExpression() == null ? null : bind(node.getSwitchExpression());
+    List<Expression> conditions = new ArrayList<>();
+    List<Expression> values = new ArrayList<>();
+    for (WhenClause branch : node.getWhenClauses()) {
+      conditions.add(
+          subject == null
+              ? condition(branch.getWhenExpression())
+              : Ops.compare("eq", subject, bind(branch.getWhenExpression())));
+      values.add(bind(branch.getThenExpression()));
+    }
+    values.add(node.getElseExpression() == null ? Ops.NULL : bind(node.getElseExpression()));
+    List<Expression> operands = new ArrayList<>();
+    Iterator<Expression> unified = Ops.unify(values).iterator();
+    conditions.forEach(condition -> Collections.addAll(operands, condition, unified.next()));
+    operands.add(unified.next());
+    return Ops.call("when", operands);
+  }
+}

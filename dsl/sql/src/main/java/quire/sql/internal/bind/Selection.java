@@ -1,0 +1,264 @@
+package quire.sql.internal.bind;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.GroupByElement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.SelectItem;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.internal.plan.Expression;
+import quire.sql.internal.parse.Parsed;
+import quire.sql.internal.parse.SqlError;
+
+/**
+ * Binds one SELECT. All clauses are bound first, with columns standing in for aggregates, windows
+ * and subqueries, and then the plan is built in the order in which SQL applies them.
+ */
+final class Selection {
+  /** An entry of the select list: an expression as written, or a column that a star stands for. */
+  private record Item(String name, Object source) {}
+
+  private final Binding binding;
+  private final Scope outer;
+  private final PlainSelect select;
+  private final Queries queries;
+  private final List<Relation> from;
+  private final Scope scope;
+  private final Map<String, Object> aliases = new HashMap<>();
+
+  Selection(Binding binding, Scope outer, PlainSelect select) {
+    this.binding = binding;
+    this.outer = outer;
+    this.select = select;
+    queries = new Queries(binding);
+    from = new From(binding).items(select.getFromItem(), select.getJoins(), outer);
+    scope = outer.within(from);
+    for (SelectItem<?> item : select.getSelectItems()) {
+      if (item.getAlias() != null) {
+        aliases.put(Binding.key(item.getAlias().getName()), item.getExpression());
+      }
+    }
+  }
+
+  Relation bind(boolean asValue) {
+    Scalars.Clause where = new Scalars.Clause("WHERE", aliases, column -> true, null, null);
+    Rows rows = Conditions.apply(binding, outer, scope, from, where, select.getWhere());
+    List<Item> items = items();
+    Grouping grouping = new Grouping(binding, outer, scope);
+    Scalars keys = new Scalars(binding, scope, where.ofRows("GROUP BY"), grouping.subqueries);
+    Map<Item, Expression> bound = new IdentityHashMap<>();
+    GroupByElement groups = select.getGroupBy();
+    boolean byAll = groups != null && GroupingSets.isAll(groups);
+    if (groups != null && !byAll) {
+      binding.allow(groups);
+      grouping.by(GroupingSets.of(groups, key -> key(key, items, bound, keys)));
+    }
+    Windows windows = new Windows(binding, select.getWindowDefinitions());
+    Scalars list =
+        new Scalars(
+            binding,
+            scope,
+            new Scalars.Clause("SELECT", aliases, column -> true, grouping, windows));
+    List<Slot> result =
+        items.stream()
+            .map(
+                item ->
+                    new Slot(
+                        item.name, bound.containsKey(item) ? bound.get(item) : value(item, list)))
+            .toList();
+    if (byAll) {
+      grouping.byAll(
+          Slot.values(result), column -> windows.gives(column) || list.subqueries.gives(column));
+    }
+    Scalars having =
+        new Scalars(
+            binding, scope, new Scalars.Clause("HAVING", aliases, grouping::isKey, grouping, null));
+    List<Expression> tests = conditions(select.getHaving(), having, true);
+    Predicate<Expression> usable = column -> !grouping.isNeeded() || grouping.isKey(column);
+    Scalars late =
+        new Scalars(
+            binding,
+            scope,
+            new Scalars.Clause("ORDER BY", aliases, usable, grouping, windows),
+            list.subqueries);
+    List<Expression> qualify = conditions(select.getQualify(), late, false);
+    List<Ordering> order = queries.order(select, result, late);
+    List<Expression> distinctOn = distinctOn(result, late);
+
+    boolean grouped = grouping.isNeeded() || select.getHaving() != null;
+    if (grouped) {
+      rows = grouping.apply(rows, asValue && result.size() == 1 ? result.get(0).value() : null);
+      having.subqueries.join(rows);
+      rows.filter(tests);
+    }
+    list.subqueries.join(rows);
+    windows.apply(rows);
+    rows.filter(qualify);
+    List<Slot> slots = finish(rows, result, order, distinctOn);
+    return new Relation(rows.query(), slots, rows.links(), grouped && grouping.isWhole());
+  }
+
+  private List<Slot> finish(
+      Rows rows, List<Slot> result, List<Ordering> written, List<Expression> distinctOn) {
+    List<Expression> all =
+        rows.add(Ops.concat(Slot.values(result), Ops.concat(Ordering.values(written), distinctOn)));
+    Iterator<Expression> columns = all.iterator();
+    List<Slot> slots = result.stream().map(slot -> slot.with(columns.next())).toList();
+    List<Ordering> order = written.stream().map(key -> key.with(columns.next())).toList();
+    if (select.getDistinct() != null && distinctOn.isEmpty()) {
+      rows.distinct(Slot.values(slots), all);
+    }
+    rows.sort(order);
+    if (!distinctOn.isEmpty()) {
+      rows.distinct(all.subList(all.size() - distinctOn.size(), all.size()), all);
+    }
+    queries.slice(select, rows);
+    return slots;
+  }
+
+  private static List<Expression> conditions(
+      @Nullable Object written, Scalars scalars, boolean asJoins) {
+    return written == null
+        ? List.of()
+        : Scalars.chain(written, AndExpression.class).stream()
+            .map(
+                each ->
+                    asJoins ? scalars.subqueries.conjunct(each, scalars) : scalars.condition(each))
+            .toList();
+  }
+
+  private List<Expression> distinctOn(List<Slot> result, Scalars scalars) {
+    if (select.getDistinct() == null) {
+      return List.of();
+    }
+    binding.allow(select.getDistinct());
+    return Objects.requireNonNullElse(
+            select.getDistinct().getOnSelectItems(), List.<SelectItem<?>>of())
+        .stream()
+        .map(item -> queries.term(item.getExpression(), result, scalars))
+        .toList();
+  }
+
+  private static Expression value(Item item, Scalars scalars) {
+    return item.source instanceof Slot slot ? slot.value() : scalars.bind(item.source);
+  }
+
+  /** Binds a term of GROUP BY. An item that it names is bound once, in case it has a subquery. */
+  private Expression key(
+      Object written, List<Item> items, Map<Item, Expression> bound, Scalars keys) {
+    Optional<Item> named = Optional.empty();
+    if (written instanceof LongValue number) {
+      named = Optional.of(items.get(queries.position(number, items.size())));
+    } else if (written instanceof Column column
+        && column.getTable() == null
+        && scope.own("", Binding.key(column.getColumnName())).isEmpty()) {
+      Object source = aliases.get(Binding.key(column.getColumnName()));
+      named = items.stream().filter(item -> item.source == source).findFirst();
+    }
+    return named
+        .map(item -> bound.computeIfAbsent(item, any -> value(item, keys)))
+        .orElseGet(() -> keys.bind(written));
+  }
+
+  private List<Item> items() {
+    List<Item> items = new ArrayList<>();
+    for (SelectItem<?> item : select.getSelectItems()) {
+      if (item.getExpression() instanceof AllColumns star && item.getAlias() == null) {
+        items.addAll(binding.at(star, () -> expand(star)));
+      } else {
+        items.add(new Item(label(item), item.getExpression()));
+      }
+    }
+    return items;
+  }
+
+  private String label(SelectItem<?> item) {
+    if (item.getAlias() != null) {
+      if (item.getAlias().getAliasColumns() != null) {
+        throw binding.refuse("A list of columns after the alias of a value");
+      }
+      return Parsed.unquote(item.getAlias().getName());
+    }
+    if (Scalars.bare(item.getExpression()) instanceof Column column) {
+      Scalars names = new Scalars(binding, scope, Scalars.Clause.plain("SELECT"));
+      return binding.at(
+          column,
+          () -> names.slot(column).map(Slot::name).orElse(Parsed.unquote(column.getColumnName())));
+    }
+    return label(binding.parsed.written(item));
+  }
+
+  /** Returns the name of a column that has no alias. */
+  static String label(String written) {
+    return written.matches("(?i)count ?\\( ?\\*? ?\\)")
+        ? "count_star()"
+        : written.replaceAll("\\s+", " ");
+  }
+
+  private List<Item> expand(AllColumns star) {
+    String table = star instanceof AllTableColumns own ? Binding.key(own.getTable().getName()) : "";
+    List<Slot> slots =
+        scope.slots().stream()
+            .filter(slot -> table.isEmpty() ? !slot.hidden() : slot.table().equals(table))
+            .toList();
+    if (slots.isEmpty()) {
+      throw table.isEmpty()
+          ? new QuireException("There are no columns for * to stand for")
+          : binding.unknown(
+              SqlError.Kind.UNKNOWN_TABLE,
+              "table",
+              table,
+              scope.slots().stream().map(Slot::table).toList());
+    }
+    Set<Slot> excluded = new HashSet<>();
+    if (star.getExceptColumns() != null) {
+      for (Column column : star.getExceptColumns()) {
+        String owner = column.getTable() == null ? "" : Binding.key(column.getTable().getName());
+        excluded.addAll(matching(slots, owner, column.getColumnName()));
+      }
+    }
+    Map<Slot, Object> replaced = new HashMap<>();
+    for (SelectItem<?> item :
+        Objects.requireNonNullElse(star.getReplaceExpressions(), List.<SelectItem<?>>of())) {
+      matching(slots, "", Objects.requireNonNullElse(item.getAliasName(), ""))
+          .forEach(slot -> replaced.put(slot, item.getExpression()));
+    }
+    return slots.stream()
+        .filter(slot -> !excluded.contains(slot))
+        .map(slot -> new Item(slot.name(), replaced.getOrDefault(slot, slot)))
+        .toList();
+  }
+
+  private List<Slot> matching(List<Slot> slots, String table, String name) {
+    List<Slot> found =
+        slots.stream()
+            .filter(
+                slot ->
+                    slot.key().equals(Binding.key(name))
+                        && (table.isEmpty() || slot.table().equals(table)))
+            .toList();
+    if (found.isEmpty()) {
+      throw binding.unknown(
+          SqlError.Kind.UNKNOWN_COLUMN,
+          "column",
+          Parsed.unquote(name),
+          slots.stream().map(Slot::name).toList());
+    }
+    return found;
+  }
+}

@@ -1,0 +1,193 @@
+package quire.sql.internal.bind;
+
+import java.util.List;
+import java.util.Map;
+import net.sf.jsqlparser.expression.WindowElement;
+import net.sf.jsqlparser.expression.WindowOffset;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.operator.window.Moving;
+import quire.core.internal.plan.Expression;
+import quire.sql.internal.parse.SqlError;
+
+/**
+ * What follows OVER, as expressions on rows that are in its order. A place counts the rows before
+ * it in the partition, and a frame reaches from one place up to another.
+ */
+record Window(
+    Scalars scalars, List<Expression> keys, List<Ordering> order, @Nullable WindowElement frame)
+    implements AggregateCalls.Reducer {
+  private static final Map<String, Moving> MOVING =
+      Map.of(
+          "count",
+          Moving.COUNT,
+          "sum",
+          Moving.SUM,
+          "mean",
+          Moving.MEAN,
+          "min",
+          Moving.MIN,
+          "max",
+          Moving.MAX,
+          "all",
+          Moving.MIN,
+          "any",
+          Moving.MAX,
+          "variance",
+          Moving.VARIANCE,
+          "std",
+          Moving.STD);
+
+  Window {
+    if (frame != null) {
+      scalars.binding.allow(frame);
+    }
+  }
+
+  /** Returns the order that the rows must be in. */
+  List<Ordering> sorting() {
+    return order.isEmpty()
+        ? order
+        : Ops.concat(keys.stream().map(key -> new Ordering(key, false, false)).toList(), order);
+  }
+
+  Expression over(String function, List<Expression> operands, Object... options) {
+    return Ops.over(function, keys, operands, options);
+  }
+
+  Expression place() {
+    return over("rowNumber", List.of());
+  }
+
+  Expression size() {
+    return over("count", List.of());
+  }
+
+  /** Numbers the runs of rows that the order does not tell apart, from 1. */
+  Expression run() {
+    return over("runNumber", Ordering.values(order));
+  }
+
+  /** Returns the place of a row's first peer, or that after its last. */
+  Expression peers(boolean end) {
+    return over("placeOf", List.of(run(), run()), end, false, false);
+  }
+
+  Expression start() {
+    if (frame == null) {
+      return Ops.of(0L);
+    }
+    return edge(
+        frame, frame.getRange() == null ? frame.getOffset() : frame.getRange().getStart(), false);
+  }
+
+  Expression end() {
+    return frame == null
+        ? peers(true)
+        : edge(frame, frame.getRange() == null ? null : frame.getRange().getEnd(), true);
+  }
+
+  private Expression edge(WindowElement element, @Nullable WindowOffset offset, boolean end) {
+    boolean rows = element.getType() == WindowElement.Type.ROWS;
+    if (offset == null || offset.getType() == WindowOffset.Type.CURRENT) {
+      return rows ? Ops.call("plus", place(), Ops.of(end ? 1 : 0)) : peers(end);
+    }
+    boolean back = offset.getType() == WindowOffset.Type.PRECEDING;
+    if (offset.getType() == WindowOffset.Type.EXPR
+        || (offset.getExpression() == null && back == end)) {
+      throw new QuireException("A frame reaches from PRECEDING rows to FOLLOWING ones");
+    }
+    if (offset.getExpression() == null) {
+      return Ops.of(back ? 0L : Integer.MAX_VALUE);
+    }
+    if (element.getType() == WindowElement.Type.RANGE) {
+      return range(offset.getExpression(), back, end);
+    }
+    long count = (Long) Ops.constant(distance(offset.getExpression()), DataType.LONG);
+    long step = Math.min(Integer.MAX_VALUE, count) * (back ? -1 : 1);
+    return rows
+        ? Ops.call("plus", place(), Ops.of(step + (end ? 1 : 0)))
+        : over("placeOf", List.of(run(), Ops.call("plus", run(), Ops.of(step))), end, false, false);
+  }
+
+  private Expression distance(Object written) {
+    Expression distance = scalars.bind(written);
+    if ((Double) Ops.constant(distance, DataType.DOUBLE) < 0) {
+      throw new QuireException("The offset of a frame cannot be negative");
+    }
+    return distance;
+  }
+
+  private Expression range(Object distance, boolean back, boolean end) {
+    if (order.size() != 1) {
+      throw new QuireException("RANGE with an offset needs exactly one term in ORDER BY");
+    }
+    Ordering key = order.get(0);
+    boolean less = back != key.descending();
+    Expression target =
+        Interval.of(scalars, distance)
+            .map(interval -> interval.times(Ops.of(less ? -1 : 1)).after(key.value()))
+            .orElseGet(
+                () -> Ops.arithmetic(less ? "minus" : "plus", key.value(), distance(distance)));
+    return over(
+        "placeOf",
+        Ops.unify(List.of(key.value(), target)),
+        end,
+        key.descending(),
+        key.nullsFirst());
+  }
+
+  private boolean isWhole() {
+    return frame == null
+        ? order.isEmpty()
+        : start().equals(Ops.of(0L)) && end().equals(Ops.of((long) Integer.MAX_VALUE));
+  }
+
+  Expression valueAt(Expression value, Expression place) {
+    return over("valueAt", List.of(value, place));
+  }
+
+  /** Returns the first or the last value between two places that is not null. */
+  Expression nearest(Expression value, boolean first, Expression from, Expression to) {
+    Expression places = Ops.when(Ops.call("isNotNull", value), place(), Ops.NULL);
+    return valueAt(
+        value, over("framed", List.of(places, from, to), first ? Moving.MIN : Moving.MAX));
+  }
+
+  @Override
+  public Expression reduce(String function, List<Expression> operands, Object... options) {
+    if (isWhole()) {
+      return over(function, operands, options);
+    }
+    Expression value = operands.isEmpty() ? Ops.TRUE : operands.get(0);
+    if (function.equals("first") || function.equals("last")) {
+      return nearest(value, function.equals("first"), start(), end());
+    }
+    Moving statistic = MOVING.get(function);
+    if (statistic == null) {
+      throw refused();
+    }
+    if (statistic != Moving.COUNT
+        && (value.type().equals(DataType.STRING) || value.type().equals(DataType.BINARY))) {
+      // The rank stands in for the text, and the place beneath it finds the text again.
+      Expression unit = Ops.of(1L << 31);
+      Expression score =
+          Ops.call("plus", Ops.call("times", over("rank", operands, false), unit), place());
+      return valueAt(value, Ops.call("mod", reduce(function, List.of(score)), unit));
+    }
+    return over("framed", List.of(value, start(), end()), statistic);
+  }
+
+  @Override
+  public Expression within(String function, List<Expression> operands, Object... options) {
+    if (!isWhole()) {
+      throw refused();
+    }
+    return over(function, operands, options);
+  }
+
+  private SqlError refused() {
+    return scalars.binding.refuse("This aggregate over less than the whole partition");
+  }
+}
