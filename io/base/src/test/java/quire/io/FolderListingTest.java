@@ -45,6 +45,14 @@ class FolderListingTest {
   }
 
   @Test
+  void logsAreDataOnlyInAGivenFormat() throws IOException {
+    save("a.csv", "v\n1\n");
+    save("b.log", "v\n2\n");
+    assertThat(csv(Formats.read(folder))).isEqualTo("v\n1\n");
+    assertThat(csv(Formats.read(folder, Csv.format()))).isEqualTo("v\n1\n2\n");
+  }
+
+  @Test
   void aLinkToAFolderAboveIsRefused() throws IOException {
     save("a.csv", "v\n1\n");
     Files.createSymbolicLink(folder.resolve("again"), folder);

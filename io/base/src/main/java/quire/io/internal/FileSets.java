@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class FileSets {
           "(?i)(readme|licen[sc]e|copying|notice|notes?|change(s|log)|makefile|dockerfile)(\\.txt)?"
               + "|\\w*sums?(\\.txt)?|thumbs\\.db|.*_\\$folder\\$"
               + "|.*\\.(md|rst|pdf|html?|docx?|pptx?|png|jpe?g|gif|svg|py|ipynb|r|sql|sh|jsh|java"
-              + "|class|jar|ya?ml|toml|ini|properties|schema|log|crc|md5|sha\\d+|sig|lock)");
+              + "|class|jar|ya?ml|toml|ini|properties|schema|crc|md5|sha\\d+|sig|lock)");
 
   private FileSets() {}
 
@@ -80,7 +81,11 @@ public final class FileSets {
     if (all.isEmpty()) {
       throw new QuireException("There are no files in " + folder);
     }
-    List<Path> data = all.stream().filter(file -> !isCompanion(file)).toList();
+    // Logs may be the data, but not where the names must tell the format.
+    List<Path> data =
+        all.stream()
+            .filter(file -> !isCompanion(file) && (any || !file.toString().endsWith(".log")))
+            .toList();
     if (!any && data.stream().anyMatch(file -> Providers.find(file).isPresent())) {
       for (Path file : data) {
         if (Providers.find(file).isEmpty()) {
@@ -94,11 +99,24 @@ public final class FileSets {
     return data.isEmpty() ? all : data;
   }
 
+  /** Returns whether a name is plainly not that of data. */
+  public static boolean isCompanion(String name) {
+    return COMPANION.matcher(name).matches();
+  }
+
   private static boolean isCompanion(Path file) {
-    return COMPANION.matcher(String.valueOf(file.getFileName())).matches()
-        || (file.toFile().length() == 0
-            && Files.isRegularFile(file)
-            && Providers.find(file).isEmpty());
+    return isCompanion(String.valueOf(file.getFileName()))
+        || (size(file) == 0 && Providers.find(file).isEmpty());
+  }
+
+  /** Returns the size of a regular file. Anything else gives -1, and its fault when it is read. */
+  public static long size(Path file) {
+    try {
+      BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+      return found.isRegularFile() ? found.size() : -1;
+    } catch (IOException e) {
+      return -1;
+    }
   }
 
   private static List<Path> glob(Path pattern) throws IOException {
@@ -126,7 +144,7 @@ public final class FileSets {
   private static final class Walk {
     private final Predicate<Path> wanted;
     private final List<Path> found = new ArrayList<>();
-    private final Set<Path> visited = new HashSet<>();
+    private final Set<Object> visited = new HashSet<>();
 
     Walk(Predicate<Path> wanted) {
       this.wanted = wanted;
@@ -141,7 +159,8 @@ public final class FileSets {
     }
 
     private void visit(Path folder, int depth) throws IOException {
-      Path real = folder.toRealPath();
+      Object key = Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
+      Object real = key != null ? key : folder.toRealPath();
       if (!visited.add(real)) {
         throw new IOException("the link " + folder + " leads to a folder above it");
       }

@@ -17,6 +17,8 @@ public final class Lakes {
           "an Iceberg", Pattern.compile("(^|/)metadata/[^/]*\\.metadata\\.json(\\.gz)?$"),
           "a Hudi", Pattern.compile("(^|/)\\.hoodie/"));
 
+  private static final List<String> FOLDERS = List.of("_delta_log", "metadata", ".hoodie");
+
   private Lakes() {}
 
   /** Throws if one of the paths below a folder is in the log of a table. */
@@ -36,7 +38,7 @@ public final class Lakes {
   public static void refuseEntries(Path folder, List<Path> entries) throws IOException {
     for (Path entry : entries) {
       String name = String.valueOf(entry.getFileName());
-      if (name.matches("_delta_log|metadata|\\.hoodie") && Files.isDirectory(entry)) {
+      if (FOLDERS.contains(name) && Files.isDirectory(entry)) {
         refuse(folder, List.of(name + "/"));
         try (Stream<Path> inside = Files.list(entry)) {
           refuse(folder, inside.map(file -> name + "/" + file.getFileName()).toList());
@@ -51,8 +53,7 @@ public final class Lakes {
     for (Path outer = inner.getParent();
         outer != null && String.valueOf(inner.getFileName()).matches("data|.+=.*");
         inner = outer, outer = outer.getParent()) {
-      refuseEntries(
-          outer, Stream.of("_delta_log", "metadata", ".hoodie").map(outer::resolve).toList());
+      refuseEntries(outer, FOLDERS.stream().map(outer::resolve).toList());
     }
   }
 }

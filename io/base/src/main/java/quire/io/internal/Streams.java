@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.ByteOrderMark;
@@ -33,11 +34,13 @@ public final class Streams {
 
   private static final int BUFFER = 1 << 16;
 
+  private static final Pattern PACKED = Pattern.compile("(?i)\\.(gz|zst)$");
+
   private Streams() {}
 
   /** Returns a file's name without a last {@code .gz} or {@code .zst}. */
   public static String plainName(String name) {
-    return name.replaceFirst("(?i)\\.(gz|zst)$", "");
+    return PACKED.matcher(name).replaceFirst("");
   }
 
   public static boolean isCompressed(Path file) {

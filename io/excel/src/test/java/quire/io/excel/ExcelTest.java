@@ -219,6 +219,12 @@ class ExcelTest {
   }
 
   @Test
+  void aSingleColumnMayHaveATitle() throws IOException {
+    assertThat(rows(Formats.read(grid("Counts//n/1/2")))).isEqualTo("{n=1} {n=2}");
+    assertThat(rows(Formats.read(grid("name//ann/bob")))).isEqualTo("{name=ann} {name=bob}");
+  }
+
+  @Test
   void mergedCellsNameGroupsAndFillDown() throws IOException {
     Path file =
         grid(

@@ -90,10 +90,12 @@ class HdfsClusterTest {
     Formats.write(table(3), root + "/days/b.isam");
     Formats.write(table(10), root + "/days/old/c.isam");
     put("/days/_SUCCESS", new byte[0]);
-    assertThat(Formats.read(root + "/days").size()).isEqualTo(5);
+    assertThat(Formats.read(root + "/days").size()).isEqualTo(15);
     assertThat(Formats.read(root + "/days/:.*/[bc]\\.isam").size()).isEqualTo(13);
-    Formats.write(table(1), root + "/deep/er/a.isam");
-    assertThatThrownBy(() -> Formats.read(root + "/deep")).hasMessageContaining("/deep:.* takes");
+    Formats.write(table(1), root + "/deep/k=7/a.isam");
+    assertThat(Formats.read(root + "/deep").get(0).getLong("k")).isEqualTo(7);
+    put("/deep/_delta_log/0.json", new byte[0]);
+    assertThatThrownBy(() -> Formats.read(root + "/deep")).hasMessageContaining("Delta");
   }
 
   @Test

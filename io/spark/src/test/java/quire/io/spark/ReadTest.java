@@ -30,6 +30,7 @@ import quire.core.internal.vector.Table;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
+import quire.io.Csv;
 import quire.io.Shards;
 import quire.io.Volume;
 import quire.io.db.Database;
@@ -176,6 +177,19 @@ class ReadTest {
     assertThatThrownBy(table::count).hasMessageContaining("a.isam has changed since it was loaded");
     ALL.write(days.resolve("d.isam"));
     assertThatThrownBy(() -> load(days)).hasMessageContaining("d.isam has other columns");
+    numbers(5, 6).write(days.resolve("late/e.isam"));
+    assertThatThrownBy(() -> load(days)).hasMessageContaining("also holds [late]");
+  }
+
+  @Test
+  void sparkReadsTheKeysOfAPartitionedFolder() {
+    Path lake = folder.resolve("lake");
+    String[] keys = {"a/b c+%41", null, "NULL", "x=y:z"};
+    Frame.of(Column.ofLongs("v", 1, 2, 3, 4), Column.ofStrings("k", keys))
+        .writePartitioned(lake, Csv.format(), "k");
+    assertThat(spark.read().option("header", true).csv("" + lake).sort("v").collectAsList())
+        .extracting(row -> row.getString(1))
+        .containsExactly(keys);
   }
 
   @Test

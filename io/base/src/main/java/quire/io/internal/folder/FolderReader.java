@@ -48,7 +48,7 @@ public final class FolderReader {
     this.options = options;
     parsed = !Providers.find(found.get(0)).map(FormatProvider::storesTypes).orElse(false);
     // Spark leaves an empty text file for a task without rows.
-    List<Path> filled = found.stream().filter(file -> !parsed || !isEmpty(file)).toList();
+    List<Path> filled = found.stream().filter(file -> !parsed || FileSets.size(file) != 0).toList();
     files = filled.isEmpty() ? found : filled;
     base = common(asked);
     for (Path file : files) {
@@ -61,10 +61,6 @@ public final class FolderReader {
         throw Names.unknown("key", name, keyNames);
       }
     }
-  }
-
-  private static boolean isEmpty(Path file) {
-    return file.toFile().length() == 0 && file.toFile().isFile();
   }
 
   private static Path common(List<Path> asked) {
@@ -155,7 +151,7 @@ public final class FolderReader {
   /** Returns files spread evenly from the first to the last. Text costs by its size. */
   private List<Integer> sample() {
     int all = files.size();
-    long bytes = parsed ? files.stream().mapToLong(file -> file.toFile().length()).sum() : 0;
+    long bytes = parsed ? files.stream().mapToLong(FileSets::size).sum() : 0;
     long affordable =
         parsed ? all * LITTLE_TEXT / Math.max(1, bytes) : all > FEW_FILES ? SAMPLED_FILES : all;
     int count = (int) Math.min(all, Math.max(2, affordable));

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
@@ -132,10 +133,9 @@ public final class FolderWriter {
           });
     }
     try (Stream<Path> written = Files.walk(folder)) {
-      for (Path path : written.toList()) {
-        Parallel.checkInterrupt();
-        AtomicFile.sync(path);
-      }
+      List<Path> paths = written.toList();
+      Parallel.forEach(
+          "syncing", paths.size(), i -> Uncheck.run(() -> AtomicFile.sync(paths.get(i))));
     }
   }
 

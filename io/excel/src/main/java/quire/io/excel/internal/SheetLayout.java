@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.data.Texts;
 import quire.io.excel.internal.SheetRows.Cells;
+import quire.io.internal.outline.DataRows;
 import quire.io.internal.outline.HeaderRows;
 import quire.io.internal.outline.Line;
 import quire.io.internal.outline.Postscript;
@@ -74,7 +75,18 @@ final class SheetLayout {
     if (empty == lines.size()) {
       return 0;
     }
-    return lines.indexOf(filled.get(Math.min(Preamble.of(filled, true), filled.size() - 1)));
+    int top = Preamble.of(filled, true);
+    // Above a single column, only a blank row and the values below tell a title.
+    int names =
+        (int) filled.stream().takeWhile(line -> line.filled == 1 && !line.hasValue()).count() - 1;
+    if (top == 0
+        && names > 0
+        && filled.get(names).afterBlank
+        && filled.stream().allMatch(line -> line.filled == 1)
+        && DataRows.from(filled, names + 1).labels(filled.get(names)).length > 0) {
+      top = names;
+    }
+    return lines.indexOf(filled.get(Math.min(top, filled.size() - 1)));
   }
 
   /** Returns whether a cell of the first row is merged over several names in the next. */

@@ -32,6 +32,7 @@ import quire.io.db.internal.Home;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.TableDef;
 import quire.io.internal.FileErrors;
+import quire.io.internal.FileSets;
 import quire.io.internal.volume.ShardFolder;
 import quire.io.internal.volume.ShardFolder.Shard;
 import quire.io.internal.volume.VolumeReader;
@@ -73,14 +74,22 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
     if (disks.exists(new Path(path, ShardFolder.MANIFEST))) {
       return volumes(shards(disks, path));
     }
-    return volumes(
-        disks,
-        path,
-        Stream.of(disks.of(path).listStatus(path))
-            .filter(
-                file ->
-                    file.isFile()
-                        && file.getPath().getName().toLowerCase(Locale.ROOT).endsWith(".isam")));
+    List<String> others = new ArrayList<>();
+    List<FileStatus> parts = new ArrayList<>();
+    for (FileStatus entry : disks.of(path).listStatus(path)) {
+      String name = entry.getPath().getName();
+      if (entry.isFile() && name.toLowerCase(Locale.ROOT).endsWith(".isam")) {
+        parts.add(entry);
+      } else if (!FileSets.isHidden(name) && !FileSets.isCompanion(name)) {
+        others.add(name);
+      }
+    }
+    if (!parts.isEmpty() && !others.isEmpty()) {
+      throw new QuireException(
+          "%s also holds %s, which would be left out; choose volumes with a glob"
+              .formatted(path, Names.list(others)));
+    }
+    return volumes(disks, path, parts.stream());
   }
 
   /** Returns what the manifest of a folder lists. */
