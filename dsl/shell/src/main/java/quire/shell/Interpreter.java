@@ -14,14 +14,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
+import jdk.jshell.VarSnippet;
 import quire.core.QuireException;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.OptionTable;
 import quire.io.internal.Streams;
+import quire.sql.internal.parse.SqlText;
 
 /** Runs text that holds snippets and /commands: a script, a pipe, or what was typed. */
 final class Interpreter {
@@ -31,6 +36,7 @@ final class Interpreter {
       Type Java: an expression shows its value, and a frame shows as a table.
         /vars /methods /types /imports   what is declared
         /list                            the snippets so far
+        /sql QUERY                       run SQL, with the frames as tables
         /open FILE                       run a script
         /save FILE                       write the snippets so far as a new script
         /exit [STATUS]                   leave, as Ctrl-D does
@@ -165,10 +171,30 @@ final class Interpreter {
       case "/imports" ->
           shell.imports().map(Snippet::source).map(String::strip).forEach(System.out::println);
       case "/list" -> history.forEach(System.out::println);
+      case "/sql" -> execute(sql(argument), true);
       case "/open" -> runScript(file(name, argument));
       case "/save" -> save(Path.of(file(name, argument)));
       default -> throw new QuireException("There is no command " + name + "; /help lists them");
     }
+  }
+
+  /** Returns the Java that runs a query over the variables that it names. */
+  private String sql(String query) {
+    if (query.isEmpty()) {
+      throw new QuireException("/sql needs a query on its line");
+    }
+    Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    SqlText.of(query).words().forEach(word -> words.add(word.value()));
+    String frames =
+        session
+            .shell()
+            .variables()
+            .filter(variable -> variable.typeName().matches("(quire\\.\\w+\\.)?(Frame|Cursor)"))
+            .map(VarSnippet::name)
+            .filter(words::contains)
+            .map(name -> ".with(\"%s\", %1$s)".formatted(name))
+            .collect(Collectors.joining());
+    return "Sql" + frames + ".query(\"" + query.replaceAll("[\\\\\"]", "\\\\$0") + "\")";
   }
 
   private static String file(String command, String argument) {

@@ -17,4 +17,5 @@ import quire.io.excel.*;
 import quire.io.orc.*;
 import quire.io.parquet.*;
 import quire.plot.*;
+import quire.sql.*;
 import static quire.dsl.Quire.*;

@@ -8,14 +8,10 @@ import java.time.ZoneOffset;
 import java.time.chrono.IsoChronology;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAmount;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.function.text.DatePattern;
@@ -24,16 +20,6 @@ import quire.core.internal.plan.Expression;
 /** The SQL functions of dates and times. An INSTANT is seen in UTC. */
 final class Times {
   static final long MICROS_PER_DAY = 86_400_000_000L;
-
-  private static final Map<Character, String> FORMATS = new HashMap<>();
-
-  static {
-    String pairs =
-        "Yyyyy yyy mMM ddd HHH Ihh Mmm Sss fSSSSSS gSSS nSSSSSSSSS jDDD bMMM BMMMM aEEE AEEEE pa zxxx";
-    for (String pair : pairs.split(" ", -1)) {
-      FORMATS.put(pair.charAt(0), pair.substring(1));
-    }
-  }
 
   private Times() {}
 
@@ -232,24 +218,8 @@ final class Times {
     }
   }
 
-  /** Turns a format of C's strftime into Java's. */
   private static String pattern(Expression format) {
-    return Pattern.compile("(?s)%(-?)(.?)|[^%]+")
-        .matcher(TextCalls.text(format))
-        .replaceAll(
-            part -> {
-              if (part.group(2) == null || part.group(2).equals("%")) {
-                String plain = part.group(2) == null ? part.group() : "%";
-                return Matcher.quoteReplacement(
-                    plain.replace("'", "''").replaceAll("[\\p{Alpha}\\[\\]{}#]+", "'$0'"));
-              }
-              String letters =
-                  part.group(2).isEmpty() ? null : FORMATS.get(part.group(2).charAt(0));
-              if (letters == null) {
-                throw new QuireException("The format " + part.group() + " is not supported");
-              }
-              return part.group(1).isEmpty() ? letters : letters.substring(0, 1);
-            });
+    return Strftime.pattern(TextCalls.text(format));
   }
 
   private static Expression parse(String function, List<Expression> operands) {

@@ -1,7 +1,5 @@
 package quire.sql.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -11,8 +9,10 @@ import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.logging.Logger;
@@ -52,17 +52,12 @@ public final class QuireDriver implements Driver {
       return null;
     }
     try {
-      boolean confined = false;
-      for (String key : given == null ? Set.<String>of() : keys(given)) {
-        confined |= key.equalsIgnoreCase(CONFINED) && flag(value(requireNonNull(given), key));
-      }
+      boolean confined = given != null && isConfined(given);
       String folder = url.substring(PREFIX.length()).replaceFirst(";$", "");
       for (Matcher last = PROPERTY.matcher(folder); last.matches(); last.reset(folder)) {
         folder = last.group(1);
-        if (last.group(2).equalsIgnoreCase(CONFINED)) {
-          confined |= flag(last.group(3));
-        } else if (!IGNORED.contains(last.group(2))) {
-          throw Names.unknown("setting", last.group(2), List.of(CONFINED));
+        if (!IGNORED.contains(last.group(2))) {
+          confined |= confines(last.group(2), last.group(3));
         }
       }
       Session session = Session.open(folder.isEmpty() ? null : Path.of(folder), confined);
@@ -72,19 +67,25 @@ public final class QuireDriver implements Driver {
     }
   }
 
-  // A value that is put as a Boolean is not among the string properties.
-  private static Set<String> keys(Properties given) {
-    Set<String> keys = new HashSet<>(given.stringPropertyNames());
-    given.keySet().forEach(key -> keys.add(key.toString()));
-    return keys;
+  /** Tools add properties of their own, so only a near miss of ours is refused. */
+  private static boolean isConfined(Properties given) {
+    Map<Object, Object> all = new HashMap<>(given);
+    given.stringPropertyNames().forEach(key -> all.put(key, given.getProperty(key)));
+    boolean confined = false;
+    for (Map.Entry<Object, Object> property : all.entrySet()) {
+      String key = property.getKey().toString();
+      if (key.toLowerCase(Locale.ROOT).contains("confin")) {
+        confined |= confines(key, property.getValue().toString());
+      }
+    }
+    return confined;
   }
 
-  private static String value(Properties given, String key) {
-    return String.valueOf(given.getOrDefault(key, given.getProperty(key)));
-  }
-
-  private static boolean flag(String text) {
-    return OptionTable.parse(CONFINED, text.strip(), OptionTable.TRUTH, OptionTable::flag);
+  private static boolean confines(String key, String value) {
+    if (!key.equalsIgnoreCase(CONFINED)) {
+      throw Names.unknown("setting", key, List.of(CONFINED));
+    }
+    return OptionTable.parse(CONFINED, value.strip(), OptionTable.TRUTH, OptionTable::flag);
   }
 
   @Override

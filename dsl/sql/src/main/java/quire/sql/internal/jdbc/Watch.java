@@ -53,6 +53,8 @@ final class Watch {
     } catch (RuntimeException e) {
       check();
       throw Errors.of(e);
+    } catch (StackOverflowError e) {
+      throw Errors.of("54001", "The statement is nested too deeply for this thread's stack");
     } finally {
       if (alarm != null) {
         alarm.cancel(false);

@@ -20,7 +20,7 @@ import quire.sql.internal.parse.Word;
 record Copy(Cell path, Map<String, Cell> options) {
   static Command.Action parse(Words words) {
     if (words.take("(")) {
-      Commands.Source query = Commands.source(words.until(Set.of()));
+      Commands.Source query = Commands.source(words.until("a query", Set.of()));
       words.expect(")", "to");
       Copy copy = file(words);
       return (session, values) -> copy.write(query.rows(session, values).frame(), session, values);
@@ -53,10 +53,7 @@ record Copy(Cell path, Map<String, Cell> options) {
   }
 
   private static Copy file(Words words) {
-    if (words.peek(0).kind() != Word.Kind.STRING && words.peek(0).kind() != Word.Kind.PARAMETER) {
-      throw words.expected("a path in single quotes");
-    }
-    Cell path = Cell.of(words.until(Set.of("(", "with", "format", "csv", "header", "delimiter")));
+    Cell path = Cell.of(words.text("a path in single quotes"));
     Map<String, Cell> options = new LinkedHashMap<>();
     if (words.take("with", "(") || words.take("(")) {
       do {
@@ -75,7 +72,11 @@ record Copy(Cell path, Map<String, Cell> options) {
     if (words.sees(",") || words.sees(")")) {
       return (session, values) -> true;
     }
-    SqlText value = words.until(Set.of(","));
+    if (words.sees("(")) {
+      List<String> names = words.names().stream().map(Name::value).toList();
+      return (session, values) -> names;
+    }
+    SqlText value = words.until("a value", Set.of(","));
     Word first = value.words().get(0);
     return value.words().size() == 1 && first.kind() == Word.Kind.PLAIN
         ? (session, values) -> first.text()

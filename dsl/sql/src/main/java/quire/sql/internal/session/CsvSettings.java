@@ -1,6 +1,5 @@
 package quire.sql.internal.session;
 
-import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.Charset;
@@ -9,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -22,6 +19,7 @@ import quire.io.Csv;
 import quire.io.Format;
 import quire.io.internal.OptionTable;
 import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.Strftime;
 
 /** DuckDB's options of CSV. */
 final class CsvSettings {
@@ -62,35 +60,11 @@ final class CsvSettings {
           "auto_detect",
           "sample_size",
           "ignore_errors");
-  private static final Map<String, String> FIELDS =
-      Map.ofEntries(
-          entry("Y", "uuuu"),
-          entry("y", "uu"),
-          entry("m", "MM"),
-          entry("-m", "M"),
-          entry("d", "dd"),
-          entry("-d", "d"),
-          entry("b", "MMM"),
-          entry("B", "MMMM"),
-          entry("a", "EEE"),
-          entry("A", "EEEE"),
-          entry("H", "HH"),
-          entry("-H", "H"),
-          entry("I", "hh"),
-          entry("-I", "h"),
-          entry("p", "a"),
-          entry("M", "mm"),
-          entry("S", "ss"),
-          entry("g", "SSS"),
-          entry("f", "SSSSSS"),
-          entry("z", "X"));
 
   private final Map<String, Object> settings = new HashMap<>();
-  private final boolean reading;
 
   /** Takes the options that it knows out of a map. */
   CsvSettings(Map<String, Object> options, boolean reading) {
-    this.reading = reading;
     for (String given : List.copyOf(options.keySet())) {
       String name = SYNONYMS.getOrDefault(given, given);
       if ((OF_BOTH.contains(name) || (reading && OF_READING.contains(name)))
@@ -148,7 +122,7 @@ final class CsvSettings {
       case "header" -> csv.header(FileOptions.flag(name, value));
       case "skip" -> csv.skipLines(Integer.parseInt(text));
       case "nullstr" -> csv.nullWords(FileOptions.texts(value).toArray(String[]::new));
-      case "dateformat", "timestampformat" -> csv.dateFormat(pattern(text));
+      case "dateformat", "timestampformat" -> csv.dateFormat(Strftime.pattern(text));
       case "decimal_separator" -> csv.decimalMark(OptionTable.character(text));
       case "encoding" -> csv.charset(Charset.forName(text.replaceFirst("(?i)^latin-", "latin")));
       case "all_varchar" -> FileOptions.flag(name, value) ? csv.otherTypes(DataType.STRING) : csv;
@@ -158,7 +132,11 @@ final class CsvSettings {
     };
   }
 
-  Frame read(Csv start, Function<Format, Cursor> reader) {
+  /**
+   * Reads the rows. Where columns are declared by position, the first file tells what it calls
+   * them.
+   */
+  Frame read(Csv start, Function<Format, Cursor> first, Function<Format, Cursor> reader) {
     Csv csv = apply(start);
     Object types = settings.getOrDefault("types", List.of());
     List<String> names = FileOptions.texts(settings.getOrDefault("names", List.of()));
@@ -176,7 +154,7 @@ final class CsvSettings {
     Map<String, DataType> byName = new LinkedHashMap<>();
     boolean byPosition = !names.isEmpty() || (types instanceof List<?> list && !list.isEmpty());
     List<String> own =
-        byPosition ? reader.apply(csv.limit(PROBED_ROWS)).schema().names() : List.of();
+        byPosition ? first.apply(csv.limit(PROBED_ROWS)).schema().names() : List.of();
     int declared =
         types instanceof Map<?, ?>
             ? names.size()
@@ -204,29 +182,5 @@ final class CsvSettings {
 
   private boolean isFalse(String name) {
     return settings.containsKey(name) && !FileOptions.flag(name, settings.get(name));
-  }
-
-  /** Returns a format of strftime as a pattern of {@link java.time.format.DateTimeFormatter}. */
-  private String pattern(String format) {
-    return Pattern.compile("%(-?.)|[^%]+")
-        .matcher(format)
-        .replaceAll(
-            part -> {
-              if (part.group(1) == null) {
-                return Matcher.quoteReplacement(
-                    part.group().matches("[-/.:, ]+")
-                        ? part.group()
-                        : "'" + part.group().replace("'", "''") + "'");
-              }
-              String field = FIELDS.get(part.group(1));
-              if (field == null) {
-                throw new Refusal(
-                    "0A000", "The format of a date in CSV cannot have " + part.group());
-              }
-              // A reader takes 3/7/2024 for %d/%m/%Y as well.
-              return reading && !format.matches(".*%-?\\w%.*") && part.group(1).matches("[mdHI]")
-                  ? field.substring(1)
-                  : field;
-            });
   }
 }

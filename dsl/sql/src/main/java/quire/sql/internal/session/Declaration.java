@@ -51,14 +51,14 @@ final class Declaration {
     if (names.stream().anyMatch(other -> other.value().equalsIgnoreCase(name.value()))) {
       throw name.refusal("42701", "The column '" + name.value() + "' is named twice");
     }
-    Field field = Field.of(name.value(), type(words.until(AFTER_TYPE)));
+    Field field = Field.of(name.value(), type(words.until("a type", AFTER_TYPE)));
     names.add(name);
     fields.add(field);
     while (!words.sees(",") && !words.sees(")")) {
       if (words.take("not", "null")) {
         required.add(name);
       } else if (words.take("default")) {
-        SqlText value = words.until(AFTER_DEFAULT);
+        SqlText value = words.until("a value", AFTER_DEFAULT);
         if (!Cell.isConstant(value)) {
           throw value.error(
               SqlError.Kind.UNSUPPORTED,

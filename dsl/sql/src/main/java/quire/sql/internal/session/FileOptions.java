@@ -1,7 +1,6 @@
 package quire.sql.internal.session;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,11 +14,10 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
-import quire.core.internal.operator.combine.Combine;
-import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 import quire.io.Csv;
+import quire.io.Folder;
 import quire.io.Format;
 import quire.io.Formats;
 import quire.io.internal.FormatProvider;
@@ -27,6 +25,7 @@ import quire.io.internal.OptionTable;
 import quire.io.internal.Providers;
 import quire.io.internal.Streams;
 import quire.io.internal.csv.CsvProvider;
+import quire.sql.internal.bind.SqlTypes;
 
 /**
  * The options of reading or writing files, by DuckDB's names. Each flag of the command line is an
@@ -37,7 +36,8 @@ import quire.io.internal.csv.CsvProvider;
 record FileOptions(@Nullable String format, Map<String, Object> given) {
   static final FileOptions NONE = new FileOptions(null, Map.of());
 
-  private static final List<String> OF_SEVERAL_FILES = List.of("union_by_name", "filename");
+  private static final List<String> OF_SEVERAL_FILES =
+      List.of("union_by_name", "filename", "hive_partitioning", "hive_types");
   private static final List<String> OF_OTHER_FILES = List.of("lenient", "follow_external_links");
 
   static FileOptions of(@Nullable String format, Map<String, @Nullable Object> named) {
@@ -85,50 +85,72 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     }
   }
 
-  /** Reads files that exist, or folders that are one table each. */
-  Frame read(List<Path> files) {
-    FormatProvider provider = format == null ? Providers.forAll(files) : provider(format);
-    if (!flag("union_by_name") && !flag("filename")) {
-      return read(provider, how -> Formats.readAll(files, how));
-    }
-    List<Table> parts = new ArrayList<>();
-    for (Path file : files) {
-      Frame part = read(provider, how -> Formats.read(file, how));
-      if (flag("filename") && part.schema().contains("filename")) {
-        throw new QuireException(file + " has a column 'filename' of its own");
-      }
-      parts.add(
-          Table.of(flag("filename") ? part.with(Quire.lit(file.toString()).as("filename")) : part));
-    }
-    return Frame.of(Combine.of(parts, flag("union_by_name")));
+  /** Reads files, folders and globs, which stand for {@code files}. */
+  Frame read(List<Path> paths, List<Path> files) {
+    return read(
+        format == null ? Providers.forAll(files) : provider(format),
+        how -> Formats.read(files.get(0), how),
+        how -> Formats.readAll(paths, folder(how)));
   }
 
   /** Reads a URL, or standard input. */
   Frame read(String location) {
-    if (OF_SEVERAL_FILES.stream().anyMatch(this::flag)) {
-      throw new Refusal("0A000", "The options " + OF_SEVERAL_FILES + " need local files");
+    if (equals(NONE)) {
+      return Quire.read(location);
     }
-    return format == null && given.isEmpty()
-        ? Quire.read(location)
-        : read(providerOf(location), how -> Formats.read(location, how));
+    if (location.equals("-") && OF_SEVERAL_FILES.stream().noneMatch(given::containsKey)) {
+      return read(
+          providerOf(location),
+          how -> {
+            throw new Refusal(
+                "0A000",
+                "The columns of standard input cannot be declared by position; give types by name");
+          },
+          how -> Formats.read(location, how));
+    }
+    return read(
+        providerOf(location),
+        how -> Formats.read(location, how),
+        how -> Formats.read(location, folder(how)));
   }
 
-  private Frame read(FormatProvider provider, Function<Format, Cursor> reader) {
+  private Folder folder(Format files) {
+    if (given.containsKey("hive_partitioning") && !flag("hive_partitioning")) {
+      throw new Refusal(
+          "0A000", "The keys of folders are always columns; leave them out with EXCLUDE");
+    }
+    Folder folder = flag("union_by_name") ? Folder.of(files).openAll() : Folder.of(files);
+    if (!(given.getOrDefault("hive_types", Map.of()) instanceof Map<?, ?> types)) {
+      throw new QuireException("The option hive_types takes {'key': 'TYPE', ...}");
+    }
+    for (Map.Entry<?, ?> type : types.entrySet()) {
+      folder =
+          folder.keyType(
+              String.valueOf(type.getKey()), SqlTypes.parse(String.valueOf(type.getValue())));
+    }
+    return flag("filename") ? folder.fileColumn("filename") : folder;
+  }
+
+  private Frame read(
+      FormatProvider provider, Function<Format, Cursor> first, Function<Format, Cursor> reader) {
     Map<String, Object> rest = new LinkedHashMap<>(given);
     rest.keySet().removeAll(OF_SEVERAL_FILES);
     if (provider instanceof CsvProvider) {
       CsvSettings csv = new CsvSettings(rest, true);
-      return csv.read((Csv) withFlags(provider, rest, CsvSettings.names(), Map.of()), reader);
+      return csv.read(
+          (Csv) withFlags(provider, rest, CsvSettings.names(), Map.of()), first, reader);
     }
     // JSON's layout is found from its text, so DuckDB's hints have nothing to add.
     rest.remove("auto_detect", true);
-    rest.remove("format", "auto");
+    Stream.of("auto", "array", "newline_delimited")
+        .forEach(layout -> rest.remove("format", layout));
     return Frame.of(reader.apply(withFlags(provider, rest, OF_SEVERAL_FILES, Map.of())));
   }
 
   Format forWriting(String location) {
     FormatProvider provider = providerOf(location);
     Map<String, Object> rest = new LinkedHashMap<>(given);
+    rest.keySet().removeAll(List.of("partition_by", "overwrite"));
     if (rest.containsKey("append")) {
       throw new Refusal("0A000", "COPY replaces its file; the option append is not supported");
     }
@@ -142,7 +164,7 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     return withFlags(
         provider,
         rest,
-        List.of(),
+        List.of("format", "compression", "partition_by", "overwrite"),
         codec == null ? Map.of() : Map.of(ending + ".compression", codec.toString()));
   }
 
@@ -198,7 +220,11 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     return provider.format(flags);
   }
 
-  private boolean flag(String name) {
+  List<String> partitionKeys() {
+    return texts(given.getOrDefault("partition_by", List.of()));
+  }
+
+  boolean flag(String name) {
     return given.containsKey(name) && flag(name, given.get(name));
   }
 

@@ -23,7 +23,7 @@ record FileTables(Places places, OpenFiles open) {
       functions.put("read_" + format, format);
     }
     // Without their modules these are still known, so that the error can name what is missing.
-    Stream.of("parquet", "orc", "arrow", "hdf5", "json", "ndjson")
+    Stream.of("parquet", "orc", "arrow", "hdf5", "json", "ndjson", "xlsx")
         .forEach(format -> functions.put("read_" + format, format));
     Stream.of("csv", "json", "ndjson")
         .forEach(format -> functions.put("read_" + format + "_auto", format));
@@ -63,18 +63,29 @@ record FileTables(Places places, OpenFiles open) {
 
   void write(Frame rows, String location, FileOptions options) {
     Format format = options.forWriting(location);
+    String[] keys = options.partitionKeys().toArray(String[]::new);
     if (places.isElsewhere(location)) {
+      if (keys.length > 0) {
+        throw new Refusal("0A000", "PARTITION_BY needs a local folder");
+      }
       rows.write(location, format);
-      return;
+    } else if (keys.length == 0) {
+      rows.write(target(location), format);
+    } else if (Files.exists(target(location)) && !options.flag("overwrite")) {
+      throw new QuireException("'" + location + "' exists; add the option OVERWRITE to replace it");
+    } else {
+      rows.writePartitioned(target(location), format, keys);
     }
-    Path file = places.resolve(location);
-    Path beside = file.toAbsolutePath();
-    if (Files.exists(beside.resolveSibling(Home.MARKER))
-        || (Files.exists(beside.resolveSibling(Home.CATALOG))
+  }
+
+  private Path target(String location) {
+    Path file = places.resolveForWriting(location).toAbsolutePath();
+    if (Files.exists(file.resolveSibling(Home.MARKER))
+        || (Files.exists(file.resolveSibling(Home.CATALOG))
             && String.valueOf(file.getFileName()).matches("(?is)quire\\..*"))) {
       throw new Refusal(
           "42501", "Cannot write '" + location + "': that place belongs to a database");
     }
-    rows.write(file, format);
+    return file;
   }
 }

@@ -76,7 +76,7 @@ record Insert(Name table, List<Name> columns) {
     List<@Nullable Cell> cells = new ArrayList<>();
     words.expect("(");
     do {
-      cells.add(words.take("default") ? null : Cell.of(words.until(COMMA)));
+      cells.add(words.take("default") ? null : Cell.of(words.until("a value", COMMA)));
     } while (words.take(","));
     words.expect(")");
     return cells;

@@ -20,9 +20,17 @@ import quire.io.internal.FileSets;
 final class OpenFiles {
   private static final int MOST = 64;
 
+  // A file that was written within one tick of its file system's clock may change and keep its
+  // time.
+  private static final long TICK_MILLIS = 2000;
+
   private record Request(List<Path> paths, FileOptions options) {}
 
-  private record Stamp(Path file, long size, FileTime changed, @Nullable Object identity) {}
+  private record Stamp(Path file, long size, FileTime changed, @Nullable Object identity) {
+    boolean isFresh() {
+      return Math.abs(System.currentTimeMillis() - changed.toMillis()) < TICK_MILLIS;
+    }
+  }
 
   private record Opened(List<Stamp> stamps, Frame frame) {}
 
@@ -34,14 +42,15 @@ final class OpenFiles {
         paths.stream()
             .flatMap(path -> FileSets.expand(path, options.format() != null).stream())
             .toList();
-    if (!files.stream().allMatch(Files::isRegularFile)) {
-      return options.read(files);
+    List<Stamp> stamps = files.stream().filter(Files::isRegularFile).map(OpenFiles::stamp).toList();
+    if (stamps.size() < files.size() || stamps.stream().anyMatch(Stamp::isFresh)) {
+      return options.read(paths, files);
     }
     Request request = new Request(paths, options);
-    List<Stamp> stamps = files.stream().map(OpenFiles::stamp).toList();
+
     Opened opened = recent.get(request);
     if (opened == null || !opened.stamps.equals(stamps)) {
-      opened = new Opened(stamps, options.read(files));
+      opened = new Opened(stamps, options.read(paths, files));
       recent.put(request, opened);
       if (recent.size() > MOST) {
         recent.remove(recent.keySet().iterator().next());

@@ -1,5 +1,7 @@
 package quire.sql.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -20,7 +22,7 @@ import quire.io.internal.Location;
 
 /** Turns the paths in statements into files, and keeps a confined session inside its folder. */
 final class Places {
-  private static final Pattern ACROSS_FOLDERS = Pattern.compile("\\*\\*|\\{[^}]*$|\\[[^\\]]*$");
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{\\\\]");
 
   private final @Nullable Path base;
   private final boolean confined;
@@ -61,6 +63,22 @@ final class Places {
     } catch (InvalidPathException e) {
       throw new QuireException("'" + location + "' is not a path: " + e.getReason(), e);
     }
+  }
+
+  /**
+   * As {@link #resolve}. What is replaced is first written beside its place, so that must be inside
+   * too.
+   */
+  Path resolveForWriting(String location) {
+    Path path = resolve(location);
+    try {
+      if (confined && Files.exists(path) && Files.isSameFile(path, requireNonNull(base))) {
+        throw outside(location);
+      }
+    } catch (IOException e) {
+      throw FileErrors.of("write", location, e);
+    }
+    return path;
   }
 
   /** As {@link #resolve}, for a path that a message calls {@code name}. */
@@ -114,11 +132,10 @@ final class Places {
       String step = steps.get(0);
       List<String> rest = steps.subList(1, steps.size());
       follow(place.resolve(step), rest);
-      if (ACROSS_FOLDERS.matcher(step).find()) {
-        everything(place);
-      } else if (step.matches("(?s).*[*?\\[{\\\\].*")) {
-        for (Path entry : entries(place, step)) {
-          follow(entry, rest);
+      if (WILDCARD.matcher(step).find() && !Files.isDirectory(place.resolve(step))) {
+        // A glob of several steps looks into every folder, whatever its first step matches.
+        for (Path entry : entries(place, rest.isEmpty() && !step.contains("**") ? step : "*")) {
+          everything(entry);
         }
       }
     }

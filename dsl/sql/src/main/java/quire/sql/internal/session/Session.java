@@ -25,7 +25,7 @@ public final class Session {
 
   private final Places places;
   private final OpenFiles files = new OpenFiles();
-  private final @Nullable Folder folder;
+  private final @Nullable StoredTables folder;
   private volatile TreeMap<String, Relation> relations =
       TreeMap.empty(String.CASE_INSENSITIVE_ORDER);
   private @Nullable TreeMap<String, Relation> committed;
@@ -34,7 +34,7 @@ public final class Session {
 
   private Session(@Nullable Path folder, Places places) {
     this.places = places;
-    this.folder = folder == null ? null : new Folder(folder, places, files);
+    this.folder = folder == null ? null : new StoredTables(folder, places, files);
   }
 
   /** Returns a session whose paths are relative to its folder, if it has one. */

@@ -33,7 +33,7 @@ public final class SessionTables implements Tables {
 
   SessionTables(
       io.vavr.collection.Map<String, Relation> relations,
-      @Nullable Folder folder,
+      @Nullable StoredTables folder,
       FileTables files) {
     this.relations = relations;
     this.files = files;

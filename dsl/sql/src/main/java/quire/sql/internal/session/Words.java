@@ -28,7 +28,8 @@ final class Words {
         words.set(i, new Word(Word.Kind.PARAMETER, "?" + ++count, words.get(i).start()));
       }
     }
-    return new SqlText(text.script(), words);
+    // A word that has grown must not end after its script.
+    return words.equals(text.words()) ? text : new SqlText(text.script() + " ".repeat(10), words);
   }
 
   static int number(Word parameter) {
@@ -103,8 +104,14 @@ final class Words {
     return names;
   }
 
+  /** Reads a string or a parameter. */
+  SqlText text(String what) {
+    next(what, Word.Kind.STRING, Word.Kind.PARAMETER);
+    return text.slice(at - 1, at);
+  }
+
   /** Reads up to one of some words or a closing bracket, where those are not inside brackets. */
-  SqlText until(Set<String> ends) {
+  SqlText until(String what, Set<String> ends) {
     int from = at;
     for (int depth = 0; !atEnd(); at++) {
       Word word = peek(0);
@@ -115,7 +122,7 @@ final class Words {
       depth += !symbol ? 0 : "([{".contains(word.text()) ? 1 : ")]}".contains(word.text()) ? -1 : 0;
     }
     if (at == from) {
-      throw expected("more");
+      throw expected(what);
     }
     return text.slice(from, at);
   }

@@ -25,7 +25,7 @@ import quire.io.internal.Providers;
 import quire.io.internal.Streams;
 
 /** The stored tables of a session: those of a database, or the files and folders in a folder. */
-final class Folder {
+final class StoredTables {
   private final Path path;
   private final Places places;
   private final OpenFiles files;
@@ -33,7 +33,7 @@ final class Folder {
   private final Map<String, Frame> ofVersion = new HashMap<>();
   private long version = -1;
 
-  Folder(Path path, Places places, OpenFiles files) {
+  StoredTables(Path path, Places places, OpenFiles files) {
     if (!Files.isDirectory(path)) {
       throw new QuireException(
           "There is no folder " + path + (Files.exists(path) ? ": it is a file" : ""));
@@ -86,7 +86,7 @@ final class Folder {
       return entries
           .filter(entry -> !FileSets.isHidden(String.valueOf(entry.getFileName())))
           .filter(entry -> Files.isDirectory(entry) || Providers.find(entry).isPresent())
-          .collect(Collectors.groupingBy(Folder::stem));
+          .collect(Collectors.groupingBy(StoredTables::stem));
     } catch (IOException | UncheckedIOException e) {
       throw FileErrors.of("list", path, e);
     }
