@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
@@ -48,6 +49,7 @@ public final class SqlKernels {
         real("sinh", Math::sinh),
         real("cosh", Math::cosh),
         real("tanh", Math::tanh),
+        strict("random", a -> random(a.first().vector(), a.<Long>option(0))),
         strict("ordinal", a -> ordinal(a.first())),
         strict("ofOrdinal", a -> ofOrdinal(a.first(), a.option(0))),
         strict("shift", SqlKernels::shift),
@@ -69,6 +71,13 @@ public final class SqlKernels {
   private static double log2(double value) {
     double near = Math.log(value) / Math.log(2);
     return Math.pow(2, Math.rint(near)) == value ? Math.rint(near) : near;
+  }
+
+  /** Returns a DOUBLE from 0 to 1 that depends only on a row's number and on a seed. */
+  private static Vector random(Vector rows, long seed) {
+    long start = new SplittableRandom(seed).nextLong();
+    return Kernel.ofLongs(
+        DataType.DOUBLE, rows, row -> Slots.bits(new SplittableRandom(start + row).nextDouble()));
   }
 
   private static long shiftLeft(long value, long bits) {

@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Query;
 import quire.dsl.Frame;
@@ -25,7 +27,7 @@ import quire.sql.internal.parse.SqlError;
 
 /** What the parts of one statement share while it is bound, which happens on one thread. */
 final class Binding {
-  private static final int MOST_DEPTH = 400;
+  static final int MOST_DEPTH = 500;
 
   final Parsed parsed;
   final Tables tables;
@@ -33,6 +35,7 @@ final class Binding {
   private final Map<String, Integer> names = new HashMap<>();
   private final Map<Object, Query> sources = new IdentityHashMap<>();
   private final List<Object> inputs = new ArrayList<>();
+  private final Map<Expression, Object> mentions = new HashMap<>();
   private @Nullable Object place;
   private @Nullable Instant now;
   private int depth;
@@ -54,7 +57,7 @@ final class Binding {
     place = Parsed.isPlaced(node) ? node : place;
     try {
       if (++depth > MOST_DEPTH) {
-        throw error(SqlError.Kind.LIMIT, "SQL may nest at most " + MOST_DEPTH + " deep");
+        throw tooDeep();
       }
       allow(node);
       return bind.get();
@@ -75,6 +78,25 @@ final class Binding {
     if (excess.isPresent()) {
       throw refuse(excess.get());
     }
+  }
+
+  SqlError tooDeep() {
+    return error(
+        SqlError.Kind.LIMIT,
+        "Operators, aliases and tables may build on each other at most " + MOST_DEPTH + " deep");
+  }
+
+  /** Notes where a column is used outside an aggregate. */
+  void mention(Expression column, Object node) {
+    mentions.putIfAbsent(column, node);
+  }
+
+  SqlError ungrouped(Ref column) {
+    return parsed.error(
+        SqlError.Kind.INVALID,
+        mentions.getOrDefault(column, place),
+        "Column '%s' must be in GROUP BY or inside an aggregate, such as any_value"
+            .formatted(Ops.shown(column)));
   }
 
   SqlError refuse(String what) {
@@ -120,6 +142,13 @@ final class Binding {
       inputs.add(now);
     }
     return now;
+  }
+
+  /** Returns a new seed for random numbers, which are then the same whenever they are read. */
+  long seed() {
+    long seed = new SplittableRandom().nextLong();
+    inputs.add(seed);
+    return seed;
   }
 
   /** Returns the text of everything that the result depends on. */

@@ -94,11 +94,15 @@ final class Calls {
     }
     if (operands.size() == 2 && (name.equals("date_add") || name.equals("time_bucket"))) {
       int position = name.equals("date_add") ? 1 : 0;
-      Interval interval =
-          Interval.of(scalars, operands.get(position))
-              .orElseThrow(() -> new QuireException("The function " + name + " needs an interval"));
+      if (!(Operators.bind(scalars, operands.get(position)) instanceof Interval interval)) {
+        throw new QuireException("The function " + name + " needs an interval");
+      }
       Expression time = scalars.bind((Object) operands.get(1 - position));
       return position == 1 ? interval.after(time) : interval.bucket(time);
+    }
+    if (name.equals("random") && operands.isEmpty()) {
+      Expression row = Ops.over("rowNumber", List.of(), List.of());
+      return Ops.call("random", List.of(row), binding.seed());
     }
     if (!ScalarCalls.ALL.has(name)) {
       return Literals.clock(binding, name)

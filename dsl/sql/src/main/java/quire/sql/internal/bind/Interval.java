@@ -12,8 +12,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.CastExpression;
-import net.sf.jsqlparser.expression.SignedExpression;
-import net.sf.jsqlparser.expression.operators.arithmetic.Multiplication;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
@@ -80,23 +78,7 @@ record Interval(Expression months, Expression days, Expression micros) {
   }
 
   /** Binds a node if it is an interval. */
-  static Optional<Interval> of(Scalars scalars, Object written) {
-    Object node = Scalars.bare(written);
-    if (node instanceof SignedExpression signed && signed.getSign() != '~') {
-      return of(scalars, signed.getExpression())
-          .map(each -> each.times(Ops.of(signed.getSign() == '-' ? -1 : 1)));
-    }
-    if (node instanceof Multiplication product) {
-      Object left = product.getLeftExpression();
-      Object right = product.getRightExpression();
-      return of(scalars, right)
-          .map(each -> each.times(scalars.bind(left)))
-          .or(
-              () ->
-                  left instanceof Multiplication
-                      ? Optional.empty()
-                      : of(scalars, left).map(each -> each.times(scalars.bind(right))));
-    }
+  static Optional<Interval> of(Scalars scalars, Object node) {
     if (node instanceof CastExpression cast
         && cast.getColDataType().toString().equalsIgnoreCase("interval")) {
       return Optional.of(parse(TextCalls.text(scalars.bind(cast.getLeftExpression()))));
@@ -153,7 +135,7 @@ record Interval(Expression months, Expression days, Expression micros) {
     return sum;
   }
 
-  private Interval plus(Interval other) {
+  Interval plus(Interval other) {
     return new Interval(
         Ops.call("plus", months, other.months),
         Ops.call("plus", days, other.days),

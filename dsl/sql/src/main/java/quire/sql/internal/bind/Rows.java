@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import quire.core.QuireException;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
@@ -78,9 +77,7 @@ final class Rows {
     for (Expression part : Expressions.parts(expressions)) {
       if (part instanceof Ref column && !query.heading().contains(column.name())) {
         if (!outer.covers(column.name())) {
-          throw new QuireException(
-              "Column '%s' must be in GROUP BY or inside an aggregate, such as any_value"
-                  .formatted(Ops.shown(column)));
+          throw binding.ungrouped(column);
         }
         foreign.add(column);
       }
@@ -255,12 +252,18 @@ final class Rows {
     for (Expression condition : Ops.conjuncts(regrouped(conditions))) {
       if (foreign(List.of(condition)).isEmpty()) {
         own.add(condition);
-      } else {
+      } else if (condition.isScalar()) {
         links = Ops.concat(links, List.of(condition));
+      } else {
+        throw binding.refuse("A correlated condition with random()");
       }
     }
     own.sort(Comparator.comparing(Expression::mayFail));
-    query = own.isEmpty() ? query : Verbs.filter(query, own);
+    // A random number is drawn for the rows that remain, since others may be a cross product.
+    for (boolean scalar : List.of(true, false)) {
+      List<Expression> some = own.stream().filter(each -> each.isScalar() == scalar).toList();
+      query = some.isEmpty() ? query : Verbs.filter(query, some);
+    }
   }
 
   /** Joins with a relation, whose links may read these rows. */

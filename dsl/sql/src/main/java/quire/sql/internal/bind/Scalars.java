@@ -49,11 +49,6 @@ import quire.sql.internal.parse.SqlError;
 final class Scalars {
   private static final Map<String, String> COMPARISONS =
       Map.of("=", "eq", "<>", "ne", "!=", "ne", "<", "lt", "<=", "le", ">", "gt", ">=", "ge");
-  private static final Map<String, String> ARITHMETIC =
-      Map.of(
-          "+", "plus", "-", "minus", "*", "times", "/", "div", "DIV", "quotient", "%", "remainder");
-  private static final Map<String, String> BITWISE =
-      Map.of("&", "bitAnd", "|", "bitOr", "<<", "shiftLeft", ">>", "shiftRight", "^", "pow");
 
   /**
    * What a clause may use besides columns.
@@ -150,26 +145,25 @@ final class Scalars {
 
   private Expression node(Object node) {
     if (node instanceof Column column) {
-      return column(column);
+      Expression value = column(column);
+      if (clause.grouping != null) {
+        binding.mention(value, column);
+      }
+      return value;
     }
     if (node instanceof AndExpression || node instanceof OrExpression) {
       return Ops.join(
           node instanceof AndExpression ? "and" : "or",
           chain(node, ((BinaryExpression) node).getClass()).stream().map(this::condition).toList());
     }
+    if (Operators.isChain(node) || node instanceof SignedExpression) {
+      return Operators.value(this, Operators.bind(this, node));
+    }
     if (node instanceof BinaryExpression binary) {
       return binary(binary);
     }
     if (node instanceof Select query) {
       return subqueries.value(query);
-    }
-    if (node instanceof SignedExpression signed) {
-      Expression value = bind(signed.getExpression());
-      return switch (signed.getSign()) {
-        case '-' -> Ops.negate(value);
-        case '~' -> Ops.call("bitXor", value, Ops.of(-1));
-        default -> Ops.arithmetic("times", value, Ops.of(1));
-      };
     }
     if (node instanceof CaseExpression choice) {
       return choice(choice);
@@ -245,28 +239,7 @@ final class Scalars {
     if (node instanceof IsDistinctExpression test) {
       return negated(!test.isNot(), Ops.compare("notDistinct", bind(left), bind(right)));
     }
-    if (symbol.equals("+") || symbol.equals("-")) {
-      Optional<Interval> after = Interval.of(this, right);
-      Optional<Interval> before = symbol.equals("+") ? Interval.of(this, left) : Optional.empty();
-      if (after.isPresent()) {
-        return after.get().times(Ops.of(symbol.equals("+") ? 1 : -1)).after(bind(left));
-      }
-      if (before.isPresent()) {
-        return before.get().after(bind(right));
-      }
-    }
-    Expression a = bind(left);
-    Expression b = bind(right);
-    if (ARITHMETIC.containsKey(symbol)) {
-      return Ops.arithmetic(ARITHMETIC.get(symbol), a, b);
-    }
-    if (BITWISE.containsKey(symbol)) {
-      return Ops.call(BITWISE.get(symbol), a, b);
-    }
-    if (symbol.equals("||")) {
-      return Ops.call("concat", Ops.cast(a, DataType.STRING), Ops.cast(b, DataType.STRING));
-    }
-    return match(node, Ops.as(a, DataType.STRING), Ops.as(b, DataType.STRING));
+    return match(node, Ops.as(bind(left), DataType.STRING), Ops.as(bind(right), DataType.STRING));
   }
 
   private Expression match(BinaryExpression node, Expression text, Expression pattern) {

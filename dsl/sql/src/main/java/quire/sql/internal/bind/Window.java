@@ -125,11 +125,11 @@ record Window(
     }
     Ordering key = order.get(0);
     boolean less = back != key.descending();
+    Object bound = Operators.bind(scalars, distance);
     Expression target =
-        Interval.of(scalars, distance)
-            .map(interval -> interval.times(Ops.of(less ? -1 : 1)).after(key.value()))
-            .orElseGet(
-                () -> Ops.arithmetic(less ? "minus" : "plus", key.value(), distance(distance)));
+        bound instanceof Interval interval
+            ? interval.times(Ops.of(less ? -1 : 1)).after(key.value())
+            : Ops.arithmetic(less ? "minus" : "plus", key.value(), distance(distance));
     return over(
         "placeOf",
         Ops.unify(List.of(key.value(), target)),

@@ -9,6 +9,7 @@ import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.WindowDefinition;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.sql.internal.parse.SqlError;
@@ -40,21 +41,32 @@ final class Windows {
       boolean ignoreNulls,
       Scalars scalars) {
     WindowDefinition definition =
-        call.getWindowName() == null
-            ? call.getWindowDefinition()
-            : named.get(Binding.key(call.getWindowName()));
-    if (definition == null) {
-      throw binding.unknown(SqlError.Kind.INVALID, "window", call.getWindowName(), named.keySet());
-    }
+        call.getWindowName() == null ? call.getWindowDefinition() : named(call.getWindowName());
     if (call.getFuncOrderBy() != null) {
       throw binding.refuse("ORDER BY inside a window function's arguments");
     }
     List<?> keys = definition.getPartitionExpressionList();
+    WindowDefinition base = definition;
+    if (keys != null
+        && keys.size() == 1
+        && keys.get(0) instanceof net.sf.jsqlparser.expression.Function mark
+        && mark.getName().equals("window_named")) {
+      // The parser has no window that builds on another, and is given this in its place.
+      base = named(String.valueOf(mark.getParameters()));
+      keys = base.getPartitionExpressionList();
+      if (base.getWindowElement() != null
+          || (base.getOrderByElements() != null && definition.getOrderByElements() != null)) {
+        throw new QuireException("A window can add only an order or a frame to one that has none");
+      }
+    }
     Window window =
         new Window(
             scalars,
-            keys == null ? List.of() : scalars.bind(keys),
-            scalars.order(definition.getOrderByElements()),
+            keys == null
+                ? List.of()
+                : keys.stream().flatMap(key -> scalars.row(key).stream()).toList(),
+            scalars.order(
+                (definition.getOrderByElements() == null ? base : definition).getOrderByElements()),
             definition.getWindowElement());
     Expression value;
     if (WindowCalls.ALL.has(name)) {
@@ -82,6 +94,14 @@ final class Windows {
     return byOrder
         .computeIfAbsent(window.sorting(), any -> new LinkedHashMap<>())
         .computeIfAbsent(value, any -> binding.fresh(name, type));
+  }
+
+  private WindowDefinition named(String name) {
+    WindowDefinition definition = named.get(Binding.key(name));
+    if (definition == null) {
+      throw binding.unknown(SqlError.Kind.INVALID, "window", name, named.keySet());
+    }
+    return definition;
   }
 
   /** Windows of no order come first, so that they see the rows as they came. */

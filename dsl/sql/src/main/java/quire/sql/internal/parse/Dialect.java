@@ -25,6 +25,16 @@ final class Dialect {
   private static final Set<String> BEFORE_OPERAND =
       words(
           "select distinct all where on having qualify by and or not between case when then else");
+  // The parser reserves these, and DuckDB takes them as names.
+  private static final Set<String> NAMES =
+      words(
+          "absent approximate connect_by_root csv day distinctrow errors excludes extend fbv file"
+              + " final force hour import includes key minus minute month nextval nocycle output"
+              + " preferring prewhere prior returns sample script second sel settings sql_cache"
+              + " sql_calc_found_rows sql_no_cache statement use verify xmlserialize xor year");
+  // These are names too, except in a type or a frame.
+  private static final Set<String> TYPE_NAMES = words("current double float int number uuid");
+  private static final Set<String> AFTER_WINDOW_NAME = words("order rows range groups )");
   private static final Map<String, String> SYNONYMS =
       Map.of("//", "DIV", "==", "=", "**", "^", "~~", "LIKE", "~~*", "ILIKE");
   private static final Pattern UNIT =
@@ -78,7 +88,7 @@ final class Dialect {
     switch (word.kind()) {
       case QUOTED -> out.add(word.with(word.text().replace('.', Parsed.DOT)));
       case STRING -> out.add(word.with(string(word.text())));
-      case NUMBER -> out.add(word.with(number(word.text())));
+      case NUMBER -> out.add(word.with(word.text().replace("_", "")));
       case PARAMETER ->
           out.add(word.with("?" + (word.is("?") ? ++parameters : word.text().substring(1))));
       case SYMBOL -> symbol(word);
@@ -91,12 +101,6 @@ final class Dialect {
           "Parentheses and CASE may nest at most " + MOST_DEPTH + " deep",
           null);
     }
-  }
-
-  private static String number(String written) {
-    return written.matches("0[xX].{1,15}")
-        ? Long.toString(Long.parseLong(written.substring(2), 16))
-        : written.replace("_", "");
   }
 
   /** Returns any string in plain single quotes. */
@@ -176,9 +180,34 @@ final class Dialect {
       add(word, "EXCLUDE", "(");
       step(in.get(next++));
       add(after, ")");
+    } else if (word.is("filter") && last().is(")") && after.is("(") && !ahead(1).is("where")) {
+      out.add(word);
+      step(in.get(next++));
+      add(after, "WHERE");
+    } else if (word.is("over")
+        && after.is("(")
+        && ahead(1).kind() != Word.Kind.SYMBOL
+        && ahead(2).isIn(AFTER_WINDOW_NAME)) {
+      out.add(word);
+      step(in.get(next++));
+      add(after, "PARTITION", "BY", "window_named", "(");
+      step(in.get(next++));
+      add(after, ")");
+    } else if (isName(word)) {
+      out.add(word.with('"' + word.text() + '"'));
     } else if (!(word.is("all") && last().is("(") && !after.is("("))) {
       out.add(word);
     }
+  }
+
+  private boolean isName(Word word) {
+    if (!word.isIn(TYPE_NAMES)) {
+      return word.isIn(NAMES) && !(ahead(0).is("(") && !word.is("xor"));
+    }
+    return !last().is("as")
+        && !last().is("::")
+        && !ahead(0).is("row")
+        && ahead(0).kind() != Word.Kind.STRING;
   }
 
   /** Returns whether a comma follows the parentheses after the next word. */

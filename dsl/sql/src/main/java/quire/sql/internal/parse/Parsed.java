@@ -5,6 +5,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.Node;
@@ -20,6 +23,13 @@ import quire.core.internal.data.Names;
 public final class Parsed {
   // The parser cuts a quoted name at its dots, so it is given this in their place.
   static final char DOT = '\uFDD0';
+
+  private static final Set<String> KEYWORDS =
+      new TreeSet<>(
+          List.of(
+              ("and between case distinct else end except from group having intersect join left like"
+                      + " limit offset order over partition qualify select then union using values when where with")
+                  .split(" ", -1)));
 
   private final SqlText text;
   private final List<Word> words;
@@ -142,7 +152,35 @@ public final class Parsed {
   }
 
   private SqlError syntax(Token token, Exception cause) {
-    String what = token.kind == 0 ? "the end of the statement" : "'" + token.image + "'";
-    return text.error(SqlError.Kind.SYNTAX, offsetOf(token), "Syntax error at " + what, cause);
+    int offset = offsetOf(token);
+    List<Word> upTo = text.words().stream().filter(word -> word.start() <= offset).toList();
+    String what =
+        token.kind == 0 || upTo.isEmpty()
+            ? "the end of the statement"
+            : "'" + upTo.get(upTo.size() - 1).text() + "'";
+    // A misspelt keyword is often taken for an alias, and then the word after it is the surprise.
+    String hint =
+        upTo.stream()
+            .skip(Math.max(0, upTo.size() - 2))
+            .filter(
+                word ->
+                    word.kind() == Word.Kind.PLAIN
+                        && word.text().length() > 2
+                        && !word.isIn(KEYWORDS))
+            .flatMap(
+                word ->
+                    Names.nearest(word.text(), KEYWORDS)
+                        .filter(
+                            near ->
+                                Names.distance(word.text(), near)
+                                    <= (near.length() > 3 && word.text().length() > 3 ? 2 : 1))
+                        .map(
+                            near ->
+                                ". Did you mean %s for '%s'?"
+                                    .formatted(near.toUpperCase(Locale.ROOT), word.text()))
+                        .stream())
+            .findFirst()
+            .orElse("");
+    return text.error(SqlError.Kind.SYNTAX, offset, "Syntax error at " + what + hint, cause);
   }
 }
