@@ -367,6 +367,81 @@ public final class Expr {
     return binary("atan2", notNull(x));
   }
 
+  /** As {@link #cast}, but rounds digits that the type cannot hold, as CAST does in SQL. */
+  public Expr convert(DataType type) {
+    return unary("convert", type);
+  }
+
+  /** As {@link #convert}, with null for a value that does not convert. */
+  public Expr tryConvert(DataType type) {
+    return unary("tryConvert", type);
+  }
+
+  /** Divides integers, rounding towards zero. */
+  public Expr quotient(Object operand) {
+    return binary("quotient", notNull(operand));
+  }
+
+  /** Returns the remainder of a division, with the sign of this. */
+  public Expr remainder(Object operand) {
+    return binary("remainder", notNull(operand));
+  }
+
+  /** Returns the bits that both integers have. */
+  public Expr bitAnd(Object operand) {
+    return binary("bitAnd", notNull(operand));
+  }
+
+  /** Returns the bits that either integer has. */
+  public Expr bitOr(Object operand) {
+    return binary("bitOr", notNull(operand));
+  }
+
+  /** Returns the bits that just one of two integers has. */
+  public Expr bitXor(Object operand) {
+    return binary("bitXor", notNull(operand));
+  }
+
+  /** Shifts an integer left by some bits. To lose one is an error. */
+  public Expr shiftLeft(Object operand) {
+    return binary("shiftLeft", notNull(operand));
+  }
+
+  /** Shifts an integer right by some bits, keeping its sign. */
+  public Expr shiftRight(Object operand) {
+    return binary("shiftRight", notNull(operand));
+  }
+
+  /** Returns the cube root. */
+  public Expr cbrt() {
+    return unary("cbrt");
+  }
+
+  /** Returns the logarithm to base 2. */
+  public Expr log2() {
+    return unary("log2");
+  }
+
+  /** Returns the arc tangent. */
+  public Expr atan() {
+    return unary("atan");
+  }
+
+  /** Returns the hyperbolic sine. */
+  public Expr sinh() {
+    return unary("sinh");
+  }
+
+  /** Returns the hyperbolic cosine. */
+  public Expr cosh() {
+    return unary("cosh");
+  }
+
+  /** Returns the hyperbolic tangent. */
+  public Expr tanh() {
+    return unary("tanh");
+  }
+
   /** Returns whether this is NaN. */
   public Expr isNaN() {
     return unary("isNaN");
@@ -493,6 +568,13 @@ public final class Expr {
    */
   public Rolling rolling(int rows) {
     return Rolling.byRows(this, rows, false);
+  }
+
+  /**
+   * Prepares a window from one row to another, counted from each row: -2 and 0 cover three rows.
+   */
+  public Rolling rollingBetween(int first, int last) {
+    return Rolling.between(this, first, last);
   }
 
   /**

@@ -361,6 +361,45 @@ public final class Quire {
                 Field.of(name, type), rows.rows(name), group -> function.apply(Frame.of(group))));
   }
 
+  /** Returns the covariance of the sample, of the rows where neither is null. */
+  public static Expr covariance(Expr x, Expr y) {
+    return simple("covariance", x, y);
+  }
+
+  /** Returns the product as a DOUBLE. */
+  public static Expr product(Expr values) {
+    return simple("product", values);
+  }
+
+  /** Returns the texts that are not null, in the order of their rows, with a separator between. */
+  public static Expr joined(Expr texts, String separator) {
+    return Expr.aggregate(
+        "joined",
+        Term.of("joined", texts.term, separator),
+        List.of(texts),
+        rows -> Call.of("joined", List.of(rows.bind(texts)), List.of(separator)));
+  }
+
+  /** Returns a DOUBLE from 0 up to 1 that depends only on the seed and on the number of the row. */
+  public static Expr random(long seed) {
+    return rowNumber().unary("random", seed).as("random");
+  }
+
+  /** Returns the DATE of a year, a month and a day. */
+  public static Expr makeDate(Object year, Object month, Object day) {
+    return several("makeDate", new Object[] {year, month, day});
+  }
+
+  /** Numbers, from 1, the runs of consecutive rows that are equal in some values. */
+  public static Expr runNumber(Expr... values) {
+    List<Expr> keys = List.of(values);
+    return Expr.named(
+        "runNumber",
+        Term.of("runNumber", Expr.terms(keys).toArray()),
+        keys,
+        scope -> scope.window("runNumber", "runNumber", keys));
+  }
+
   private static Expression custom(
       Field field, List<Output> columns, Function<Table, @Nullable Object> function) {
     return Call.of("aggregate", columns, List.of(field, function));

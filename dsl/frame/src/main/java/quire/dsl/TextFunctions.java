@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.function.text.DatePattern;
@@ -145,6 +146,82 @@ public final class TextFunctions {
   /** As {@link #parseNumber}, with null for text that is no number of the type. */
   public Expr tryParseNumber(DataType type, char decimalMark) {
     return parseNumber("tryParseNumber", type, decimalMark, true);
+  }
+
+  /** Tests the whole text against a pattern in which % is any run of characters and _ any one. */
+  public Expr like(Object pattern) {
+    Expr other = Expr.of(pattern);
+    return Expr.call(written("like", other.term), "like", List.of(source, other), "");
+  }
+
+  /** Returns the first characters, or all but the last if the count is negative. */
+  public Expr left(Object count) {
+    return with("left", count);
+  }
+
+  /** Returns the last characters, or all but the first if the count is negative. */
+  public Expr right(Object count) {
+    return with("right", count);
+  }
+
+  /** Returns the code points in the opposite order. */
+  public Expr reverse() {
+    return with("reverse");
+  }
+
+  /** Repeats the text. */
+  public Expr repeat(Object times) {
+    return with("repeat", times);
+  }
+
+  /** Removes any of some characters from the start. */
+  public Expr trimLeft(Object characters) {
+    return with("trimLeft", characters);
+  }
+
+  /** Removes any of some characters from the end. */
+  public Expr trimRight(Object characters) {
+    return with("trimRight", characters);
+  }
+
+  /** Replaces each of some characters by the one at its position in others, or by none. */
+  public Expr translate(Object from, Object to) {
+    return with("translate", from, to);
+  }
+
+  /** Returns where a part first is, from 1, or 0 if it is nowhere. */
+  public Expr position(Object part) {
+    return with("position", part);
+  }
+
+  /** Returns the length in UTF-8. */
+  public Expr byteLength() {
+    return with("byteLength");
+  }
+
+  /** Returns the first code point, or -1 of empty text. */
+  public Expr codePoint() {
+    return with("codePoint");
+  }
+
+  /** Returns a digest of the UTF-8, such as SHA-256, in hexadecimal. */
+  public Expr hash(String algorithm) {
+    return with("hash", algorithm);
+  }
+
+  /** As {@link #replaceRegex}, for the first match alone. */
+  public Expr replaceFirst(String regex, String replacement) {
+    return call(
+        written("replaceFirst", regex, replacement), "replaceFirst", compile(regex), replacement);
+  }
+
+  /** Calls a function whose arguments may be columns. */
+  private Expr with(String function, Object... arguments) {
+    List<Expr> others = Stream.of(arguments).map(Expr::of).toList();
+    return Expr.call(
+        written(function, Expr.terms(others).toArray()),
+        function,
+        Stream.concat(Stream.of(source), others.stream()).toList());
   }
 
   private Expr parseTime(String method, String pattern, boolean lenient) {

@@ -10,6 +10,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
@@ -17,6 +20,12 @@ import quire.core.QuireException;
 
 /** Converts between slots and the Java objects that users see. Nothing is ever rounded or cut. */
 public final class Values {
+  private static final Map<Class<?>, DataType> BY_CLASS =
+      Stream.of(DataType.Kind.values())
+          .filter(kind -> kind != DataType.Kind.DECIMAL)
+          .map(kind -> DataType.parse(kind.name()))
+          .collect(Collectors.toMap(DataType::javaClass, type -> type));
+
   private Values() {}
 
   /** Returns value {@code i} of a batch as an object of the type's Java class. */
@@ -211,13 +220,11 @@ public final class Values {
 
   /** Returns the type whose values have this class or its wrapper. A decimal has no one type. */
   public static DataType typeOfClass(Class<?> javaClass) {
-    for (DataType.Kind kind : DataType.Kind.values()) {
-      if (kind != DataType.Kind.DECIMAL
-          && DataType.parse(kind.name()).javaClass() == wrap(javaClass)) {
-        return DataType.parse(kind.name());
-      }
+    DataType type = BY_CLASS.get(wrap(javaClass));
+    if (type == null) {
+      throw new QuireException("No column type corresponds to " + javaClass.getName());
     }
-    throw new QuireException("No column type corresponds to " + javaClass.getName());
+    return type;
   }
 
   /** Returns the wrapper of a primitive class, and any other class as it is. */

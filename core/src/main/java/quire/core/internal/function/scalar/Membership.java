@@ -32,7 +32,7 @@ public final class Membership extends Vector {
     source = column.vector();
     keys = OrderKeys.of(source);
     for (Named literal : literals) {
-      Vector equality = Comparison.EQ.of(column, literal);
+
       if (Comparison.onlyEqual(literal, column).map(OrderKeys::of).orElse(null)
           instanceof Constant constant) {
         if (Slots.isText(source.type())) {
@@ -41,7 +41,7 @@ public final class Membership extends Vector {
           longs.add(constant.batch().values[0]);
         }
         if (literals.size() <= MOST_ASKED) {
-          equalities.add(equality);
+          equalities.add(Comparison.EQ.of(column, literal));
         }
       }
     }

@@ -147,10 +147,11 @@ public final class SqlKernels {
         });
   }
 
-  /** Returns a LONG in the same order as each value. Of a time it counts the units since 1970. */
+  /** Returns an integer in the same order as each value. Of a time it counts units since 1970. */
   private static Vector ordinal(Named column) {
     column.require(type -> !Slots.isText(type), "a time, or a number of at most 18 digits,");
-    return Kernel.ofLongs(DataType.LONG, OrderKeys.of(column.vector()), slot -> slot);
+    DataType type = column.type().equals(DataType.DATE) ? DataType.INT : DataType.LONG;
+    return Kernel.ofLongs(type, OrderKeys.of(column.vector()), slot -> slot);
   }
 
   private static Vector ofOrdinal(Named column, DataType type) {

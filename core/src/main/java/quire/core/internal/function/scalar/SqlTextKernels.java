@@ -33,7 +33,7 @@ public final class SqlTextKernels {
         text("trimRight", "tt", row -> trim(row.text(0), row.text(1), false)),
         text("splitPart", "ttn", row -> part(row.text(0), row.text(1), row.whole(2))),
         text("translate", "ttt", row -> translate(row.text(0), row.text(1), row.text(2))),
-        text("hash", "tt", row -> hash(row.text(0), row.text(1))),
+        risky("hash", "tt", row -> hash(row.text(0), row.text(1))),
         text(
             "substitute",
             "ttt",

@@ -30,7 +30,12 @@ public final class Framing {
             "framed",
             (groups, a) ->
                 a.<Moving>option(0)
-                    .between(groups, a.first(), a.second().vector(), a.columns().get(2).vector()),
+                    .between(
+                        groups,
+                        a.first(),
+                        a.second().vector(),
+                        a.columns().get(2).vector(),
+                        a.integer(1)),
             a ->
                 a.<Moving>option(0) == Moving.SUM
                     && AggregateFunction.mayOverflow(a.first().type())));

@@ -53,7 +53,7 @@ public enum Moving {
   }
 
   /** Covers the places of the group from each start up to each end. Both should mostly rise. */
-  Vector between(Supplier<Grouping> groups, Named column, Vector starts, Vector ends) {
+  Vector between(Supplier<Grouping> groups, Named column, Vector starts, Vector ends, int least) {
     Plan plan = plan(column);
     return Sweeps.inRowOrder(
         groups,
@@ -72,7 +72,7 @@ public enum Moving {
               if (start < oldStart || end < oldEnd) {
                 slider.restart(start);
               }
-              emit(slider.slide(start, end), 0, out);
+              emit(slider.slide(start, end), least, out);
               oldStart = start;
               oldEnd = end;
             }

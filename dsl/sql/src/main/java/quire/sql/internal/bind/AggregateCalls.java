@@ -1,6 +1,7 @@
 package quire.sql.internal.bind;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.Function;
 import quire.core.DataType;
@@ -81,20 +82,21 @@ final class AggregateCalls {
         "median",
         1,
         1,
-        use -> use.written.get(0).type().isNumeric() ? use.of("median") : discrete(use, 0.5));
+        use ->
+            use.written.get(0).type().equals(DataType.STRING)
+                ? discrete(use, 0.5)
+                : continuous(use.value(0), 0.5, use.reducer::reduce));
     ALL.add(
-        "quantile_cont",
-        2,
-        2,
-        use -> use.reducer.reduce("quantile", List.of(use.value(0)), fraction(use)));
+        "quantile_cont", 2, 2, use -> continuous(use.value(0), fraction(use), use.reducer::reduce));
     ALL.add("quantile_disc quantile", 2, 2, use -> discrete(use, fraction(use)));
     ALL.add(
         "mad",
         1,
         1,
         use -> {
-          Expression middle = use.reducer.within("median", List.of(use.value(0)));
-          return use.of("median", Ops.call("abs", Ops.call("minus", use.value(0), middle)));
+          Expression middle = continuous(use.value(0), 0.5, use.reducer::within);
+          return continuous(
+              Ops.call("abs", Ops.call("minus", use.value(0), middle)), 0.5, use.reducer::reduce);
         });
     ALL.add(
         "string_agg group_concat listagg",
@@ -178,6 +180,30 @@ final class AggregateCalls {
       throw new QuireException("A quantile lies from 0 to 1, not at " + fraction);
     }
     return fraction;
+  }
+
+  /** Interpolates between two values. A decimal keeps its type, and loses the digits beyond it. */
+  private static Expression continuous(Expression value, double fraction, Step step) {
+    DataType type = value.type();
+    if (type.kind() != DataType.Kind.DECIMAL) {
+      return step.apply("quantile", List.of(value), fraction);
+    }
+    Expression unscaled = Ops.call("times", value, Ops.of(BigDecimal.TEN.pow(type.scale())));
+    Expression whole =
+        Ops.call(
+            "round",
+            List.of(step.apply("quantile", List.of(unscaled), fraction)),
+            0,
+            RoundingMode.DOWN);
+    Expression unit = Ops.of(BigDecimal.ONE.movePointLeft(type.scale()));
+    return Ops.cast(
+        Ops.call("times", Ops.cast(whole, DataType.decimal(DataType.MAX_PRECISION, 0)), unit),
+        type);
+  }
+
+  /** Either method of a reducer. */
+  private interface Step {
+    Expression apply(String function, List<Expression> operands, Object... options);
   }
 
   /** Returns the least value that a fraction of all are at most. */

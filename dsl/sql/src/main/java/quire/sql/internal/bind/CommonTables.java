@@ -92,6 +92,7 @@ final class CommonTables {
         && union.getOperations().get(union.getOperations().size() - 1) instanceof UnionOp last)) {
       return Optional.empty();
     }
+    binding.allow(union);
     Scope scope = declare(union.getWithItemsList(), outer);
     int count = union.getOperations().size();
     Relation start =

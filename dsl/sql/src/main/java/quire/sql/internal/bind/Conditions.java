@@ -1,11 +1,19 @@
 package quire.sql.internal.bind;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.Heading;
 import quire.core.internal.plan.JoinNode;
 
@@ -64,7 +72,7 @@ final class Conditions {
       Binding binding, Scope outer, List<Relation> items, List<Expression> conditions) {
     List<Expression> open = new ArrayList<>(conditions);
     Rows rows = null;
-    for (Relation item : items) {
+    for (Relation item : connected(items, conditions)) {
       Heading heading = item.query().heading();
       Rows own = new Rows(binding, outer, item);
       List<Expression> local = open.stream().filter(heading::covers).toList();
@@ -86,5 +94,46 @@ final class Conditions {
     rows = rows == null ? new Rows(binding, outer) : rows;
     rows.filter(open);
     return rows;
+  }
+
+  /**
+   * Returns the items in an order in which each has a key to one before it, where there is such an
+   * order. The optimiser weighs only so many joins at once, and the others must not be products.
+   */
+  private static List<Relation> connected(List<Relation> items, List<Expression> conditions) {
+    if (items.size() < 3 || items.stream().anyMatch(Relation::isCorrelated)) {
+      return items;
+    }
+    Map<String, Integer> owners = new HashMap<>();
+    for (int i = 0; i < items.size(); i++) {
+      for (String name : items.get(i).query().heading().schema().names()) {
+        owners.put(name, i);
+      }
+    }
+    List<List<Integer>> ties =
+        conditions.stream()
+            .filter(each -> Call.as("eq", each) != null || Call.as("notDistinct", each) != null)
+            .map(
+                each ->
+                    Expressions.columns(each).stream()
+                        .filter(owners::containsKey)
+                        .map(owners::get)
+                        .distinct()
+                        .toList())
+            .filter(pair -> pair.size() == 2)
+            .toList();
+    NavigableSet<Integer> left = new TreeSet<>(IntStream.range(0, items.size()).boxed().toList());
+    List<Relation> order = new ArrayList<>();
+    while (!left.isEmpty()) {
+      int next =
+          ties.stream()
+              .filter(pair -> left.contains(pair.get(0)) != left.contains(pair.get(1)))
+              .map(pair -> pair.get(left.contains(pair.get(0)) ? 0 : 1))
+              .min(Comparator.naturalOrder())
+              .orElse(left.first());
+      left.remove(next);
+      order.add(items.get(next));
+    }
+    return order;
   }
 }

@@ -96,7 +96,9 @@ final class From {
       return Conditions.apply(binding, scope, inner, items, Scalars.Clause.plain("FROM"), null)
           .relation(inner.slots());
     }
-    return new Queries(binding).bind((Select) written, scope).as("unnamed_subquery", List.of());
+    return new Queries(binding)
+        .withoutPivot((Select) written, scope, false)
+        .as("unnamed_subquery", List.of());
   }
 
   private static Relation aliased(Relation relation, @Nullable Alias alias) {

@@ -31,7 +31,7 @@ final class Literals {
       return number(node.toString());
     }
     if (node instanceof StringValue text) {
-      return Ops.of(text.getValue().replace("''", "'"));
+      return Ops.of(Parsed.unquote("'" + text.getValue() + "'"));
     }
     if (node instanceof JdbcParameter parameter) {
       Object value = binding.parameter(parameter.getIndex());

@@ -212,10 +212,20 @@ final class Ops {
   static Expression compare(String function, Expression left, Expression right) {
     Expression a = comparable(left, right);
     Expression b = comparable(right, a);
+    if (a.type().equals(DataType.DATE)
+        && b.type().equals(DataType.DATE)
+        && (Call.as("ofOrdinal", a) != null || Call.as("ofOrdinal", b) != null)) {
+      // A sum of days cannot overflow as the date could, which leaves the condition free to move.
+      return call(function, days(a), days(b));
+    }
     // The engine compares exact numbers of any two types, and keeps columns as they are for it.
     return Types.isExact(a.type()) && Types.isExact(b.type())
         ? call(function, a, b)
         : call(function, unify(List.of(a, b)));
+  }
+
+  private static Expression days(Expression date) {
+    return Call.as("ofOrdinal", date) == null ? call("ordinal", date) : date.inputs().get(0);
   }
 
   /** Gives a value the other's type if it is text, or a midnight beside a date. */
@@ -248,10 +258,6 @@ final class Ops {
       return cast(call(own, cast(a, DataType.FLOAT), cast(b, DataType.FLOAT)), DataType.FLOAT);
     }
     return narrow(call(own, a, b), a, b);
-  }
-
-  static Expression negate(Expression value) {
-    return arithmetic("times", value, of(-1));
   }
 
   /**

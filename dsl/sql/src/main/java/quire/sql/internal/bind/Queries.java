@@ -44,6 +44,14 @@ final class Queries {
   }
 
   private Relation bind(Select query, Scope outer, boolean asValue) {
+    if (query.getPivot() != null || query.getUnPivot() != null) {
+      throw binding.refuse("PIVOT after a query that is not in FROM");
+    }
+    return withoutPivot(query, outer, asValue);
+  }
+
+  /** Binds a query in FROM, which applies the PIVOT that may follow it. */
+  Relation withoutPivot(Select query, Scope outer, boolean asValue) {
     return binding.at(
         query,
         () -> {

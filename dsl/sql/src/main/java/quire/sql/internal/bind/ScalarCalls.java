@@ -72,8 +72,17 @@ final class ScalarCalls {
   private ScalarCalls() {}
 
   private static Expression round(List<Expression> operands, RoundingMode mode) {
-    Object digits = operands.size() > 1 ? Ops.constant(operands.get(1), DataType.INT) : 0;
-    return Ops.call("round", operands.subList(0, 1), digits, mode);
+    int digits = operands.size() > 1 ? (Integer) Ops.constant(operands.get(1), DataType.INT) : 0;
+    Expression value = operands.get(0);
+    if (!value.type().isFloating()) {
+      return Ops.call("round", List.of(value), digits, mode);
+    }
+    // SQL scales and rounds, where the engine would round the number as it prints.
+    Expression unit = Ops.of(Math.pow(10, Math.abs(digits)));
+    Expression scaled = Ops.call(digits < 0 ? "div" : "times", value, unit);
+    Expression whole = Ops.call("round", List.of(scaled), 0, mode);
+    Expression result = Ops.call(digits < 0 ? "times" : "div", whole, unit);
+    return Ops.cast(Ops.when(Ops.call("isFinite", result), result, value), value.type());
   }
 
   /** Skips nulls. */

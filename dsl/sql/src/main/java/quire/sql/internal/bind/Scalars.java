@@ -234,12 +234,33 @@ final class Scalars {
       return right instanceof AnyComparisonExpression any
           ? subqueries.quantified(
               row(left), function, any.getAnyType() == AnyType.ALL, any.getSelect())
-          : Subqueries.compare(function, row(left), row(right));
+          : compare(function, row(left), row(right));
     }
     if (node instanceof IsDistinctExpression test) {
       return negated(!test.isNot(), Ops.compare("notDistinct", bind(left), bind(right)));
     }
     return match(node, Ops.as(bind(left), DataType.STRING), Ops.as(bind(right), DataType.STRING));
+  }
+
+  /** Within a row a null is a value like any other, and the greatest. */
+  private static Expression compare(String function, List<Expression> a, List<Expression> b) {
+    if (a.size() == 1 || a.size() != b.size()) {
+      return Subqueries.compare(function, a, b);
+    }
+    Expression result = Ops.call(function, Ops.TRUE, Ops.TRUE);
+    for (int i = a.size() - 1; i >= 0; i--) {
+      Expression same = Ops.compare("notDistinct", a.get(i), b.get(i));
+      Expression ofNulls =
+          Ops.call(function, Ops.call("isNull", a.get(i)), Ops.call("isNull", b.get(i)));
+      result =
+          function.equals("eq")
+              ? Ops.call("and", same, result)
+              : Ops.when(
+                  same,
+                  result,
+                  Ops.call("coalesce", Ops.compare(function, a.get(i), b.get(i)), ofNulls));
+    }
+    return result;
   }
 
   private Expression match(BinaryExpression node, Expression text, Expression pattern) {
@@ -318,7 +339,7 @@ final class Scalars {
           && literal.constant().value() != null) {
         constants.add(literal.constant().value());
       } else {
-        tests.add(Subqueries.compare("eq", row, other));
+        tests.add(compare("eq", row, other));
       }
     }
     if (!constants.isEmpty()) {

@@ -152,7 +152,7 @@ record Window(
   Expression nearest(Expression value, boolean first, Expression from, Expression to) {
     Expression places = Ops.when(Ops.call("isNotNull", value), place(), Ops.NULL);
     return valueAt(
-        value, over("framed", List.of(places, from, to), first ? Moving.MIN : Moving.MAX));
+        value, over("framed", List.of(places, from, to), first ? Moving.MIN : Moving.MAX, 0));
   }
 
   @Override
@@ -176,7 +176,7 @@ record Window(
           Ops.call("plus", Ops.call("times", over("rank", operands, false), unit), place());
       return valueAt(value, Ops.call("mod", reduce(function, List.of(score)), unit));
     }
-    return over("framed", List.of(value, start(), end()), statistic);
+    return over("framed", List.of(value, start(), end()), statistic, 0);
   }
 
   @Override

@@ -3,7 +3,7 @@ package quire.sql.internal.parse;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,11 +46,13 @@ final class Dialect {
   private final SqlText text;
   private final List<Word> in;
   private final List<Word> out = new ArrayList<>();
-  // For each open parenthesis, and for the statement, where the current query starts in out.
+  // Where the statement and each open parenthesis start in out, and those that follow INTERVAL.
   private final Deque<Integer> starts = new ArrayDeque<>(List.of(0));
-  private final Map<Integer, Word> unitsAt = new HashMap<>();
+  private final Set<Integer> intervals = new HashSet<>();
+  // For each open CASE, whether its subject has been given an opening parenthesis.
+  private final Deque<Boolean> cases = new ArrayDeque<>();
   private int next;
-  private int cases;
+
   private int parameters;
 
   private Dialect(SqlText text) {
@@ -85,16 +87,23 @@ final class Dialect {
   }
 
   private void step(Word word) {
+    if (word.text().indexOf(Parsed.DOT) >= 0 || word.text().indexOf(Parsed.BACKSLASH) >= 0) {
+      throw text.error(
+          SqlError.Kind.UNSUPPORTED,
+          word.start(),
+          "U+FDD0 and U+FDD1 can be given only in parameters",
+          null);
+    }
     switch (word.kind()) {
       case QUOTED -> out.add(word.with(word.text().replace('.', Parsed.DOT)));
-      case STRING -> out.add(word.with(string(word.text())));
+      case STRING -> out.add(word.with(string(word.text()).replace('\\', Parsed.BACKSLASH)));
       case NUMBER -> out.add(word.with(word.text().replace("_", "")));
       case PARAMETER ->
           out.add(word.with("?" + (word.is("?") ? ++parameters : word.text().substring(1))));
       case SYMBOL -> symbol(word);
       case PLAIN -> keyword(word);
     }
-    if (starts.size() + cases > MOST_DEPTH) {
+    if (starts.size() + cases.size() > MOST_DEPTH) {
       throw text.error(
           SqlError.Kind.LIMIT,
           word.start(),
@@ -131,6 +140,10 @@ final class Dialect {
   }
 
   private void symbol(Word word) {
+    if (word.is("`")) {
+      throw text.error(
+          SqlError.Kind.SYNTAX, word.start(), "Names go in double quotes, not backticks", null);
+    }
     if (word.isIn(SIGNS) && !endsOperand(last())) {
       boolean negative = word.is("-");
       for (; ahead(0).isIn(SIGNS); next++) {
@@ -143,7 +156,7 @@ final class Dialect {
       starts.push(out.size());
       out.add(word);
     } else if ((word.is(")") || word.is("]") || word.is("}")) && starts.size() > 1) {
-      if (unitsAt.remove(starts.pop()) != null && UNIT.matcher(ahead(0).text()).matches()) {
+      if (intervals.remove(starts.pop()) && UNIT.matcher(ahead(0).text()).matches()) {
         add(ahead(0), ",", quoted(ahead(0).text()));
         next++;
       }
@@ -162,7 +175,20 @@ final class Dialect {
 
   private void keyword(Word word) {
     Word after = ahead(0);
-    cases += word.is("case") ? 1 : word.is("end") && cases > 0 ? -1 : 0;
+    if (word.is("case")) {
+      // Before a sign the parser takes CASE for a column.
+      cases.push(after.isIn(SIGNS));
+      out.add(word);
+      add(after, after.isIn(SIGNS) ? new String[] {"("} : new String[0]);
+      return;
+    }
+    if (word.is("end")) {
+      cases.poll();
+    } else if (word.is("when") && Boolean.TRUE.equals(cases.peek())) {
+      add(last(), ")");
+      cases.pop();
+      cases.push(false);
+    }
     if (word.is("interval") && !last().is("as") && !last().is("::") && interval(word)) {
       return;
     }
@@ -220,7 +246,7 @@ final class Dialect {
   private boolean interval(Word word) {
     if (ahead(0).is("(")) {
       add(word, "to_interval");
-      unitsAt.put(out.size(), word);
+      intervals.add(out.size());
       return true;
     }
     int length = ahead(0).isIn(SIGNS) ? 2 : 1;

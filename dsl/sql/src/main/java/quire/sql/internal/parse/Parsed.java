@@ -23,6 +23,8 @@ import quire.core.internal.data.Names;
 public final class Parsed {
   // The parser cuts a quoted name at its dots, so it is given this in their place.
   static final char DOT = '\uFDD0';
+  // It also ends a string at the quote after a backslash. Unicode keeps both for such uses.
+  static final char BACKSLASH = '\uFDD1';
 
   private static final Set<String> KEYWORDS =
       new TreeSet<>(
@@ -78,7 +80,7 @@ public final class Parsed {
     }
     String quote = written.substring(0, 1);
     String inner = written.substring(1, written.length() - 1).replace(quote + quote, quote);
-    return quote.equals("'") ? inner : inner.replace(DOT, '.');
+    return inner.replace(DOT, '.').replace(BACKSLASH, '\\');
   }
 
   /** Returns whether the place of a node of the tree is known. */
