@@ -22,7 +22,7 @@ import quire.sql.internal.parse.SqlText;
 import quire.sql.internal.session.Commands;
 import quire.sql.internal.session.Outcome;
 import quire.sql.internal.session.Reports;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
 @Command(
     name = "sql",
@@ -66,7 +66,7 @@ final class SqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Session session = Session.local(folder);
+    SqlSession session = SqlSession.local(folder);
     String location = output == null && to != null ? CommandInput.STANDARD : output;
     if (location == null && query == null && Boolean.getBoolean("quire.terminal")) {
       prompt(session);
@@ -91,7 +91,7 @@ final class SqlCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static void run(Session session, List<SqlText> script) {
+  private static void run(SqlSession session, List<SqlText> script) {
     for (SqlText statement : script) {
       if (Commands.parse(statement).run(session, List.of()) instanceof Outcome.Rows rows) {
         print(rows.frame());
@@ -111,7 +111,7 @@ final class SqlCommand implements Callable<Integer> {
     }
   }
 
-  private static void prompt(Session session) throws IOException {
+  private static void prompt(SqlSession session) throws IOException {
     System.err.println("Type SQL, and end each statement with a semicolon. Ctrl-D leaves.");
     BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     StringBuilder typed = new StringBuilder();

@@ -13,7 +13,7 @@ import quire.sql.internal.bind.Binder;
 import quire.sql.internal.parse.Parsed;
 import quire.sql.internal.parse.SqlError;
 import quire.sql.internal.parse.SqlText;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
 /**
  * Queries frames and files in SQL, in the dialect of DuckDB.
@@ -76,7 +76,7 @@ public final class Sql {
             "The query has %s parameters, but %s values are given"
                 .formatted(parsed.parameters(), values.size()));
       }
-      Session session = Session.local(null);
+      SqlSession session = SqlSession.local(null);
       frames.forEach(frame -> session.name(frame.getKey(), frame.getValue()));
       return new Binder(parsed, session.tables(), values).query(select).frame();
     }

@@ -19,9 +19,9 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.vector.Columns;
 import quire.dsl.Frame;
-import quire.sql.internal.session.Definition;
 import quire.sql.internal.session.Outcome;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
+import quire.sql.internal.session.TableRules;
 
 /**
  * The metadata that comes as rows. There are no catalogs and no schemas. A list of columns is
@@ -58,7 +58,7 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
         session ->
             tables(session, catalog, schema, pattern).stream()
                 .filter(table -> types == null || Arrays.asList(types).contains(table.kind()))
-                .sorted(Comparator.comparing(Session.Entry::kind))
+                .sorted(Comparator.comparing(SqlSession.Entry::kind))
                 .map(table -> row(null, null, table.name(), table.kind())));
   }
 
@@ -73,15 +73,15 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
         TABLE
             + "COLUMN_NAME DATA_TYPE:INT TYPE_NAME COLUMN_SIZE:INT BUFFER_LENGTH:INT DECIMAL_DIGITS:INT NUM_PREC_RADIX:INT NULLABLE:INT REMARKS COLUMN_DEF SQL_DATA_TYPE:INT SQL_DATETIME_SUB:INT CHAR_OCTET_LENGTH:INT ORDINAL_POSITION:INT IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:SHORT IS_AUTOINCREMENT IS_GENERATEDCOLUMN",
         session -> {
-          List<Session.Entry> tables = tables(session, catalog, schema, table);
+          List<SqlSession.Entry> tables = tables(session, catalog, schema, table);
           return tables.stream()
               .flatMap(one -> columns(session, one.name(), like(column), tables.size() == 1));
         });
   }
 
   private static Stream<List<?>> columns(
-      Session session, String table, Predicate<String> wanted, boolean alone) {
-    Definition definition;
+      SqlSession session, String table, Predicate<String> wanted, boolean alone) {
+    TableRules definition;
     try {
       definition = session.definition(table);
     } catch (QuireException e) {
@@ -96,7 +96,7 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
         .map(field -> column(table, definition, field));
   }
 
-  private static List<?> column(String table, Definition definition, Field field) {
+  private static List<?> column(String table, TableRules definition, Field field) {
     DataType type = field.type();
     boolean required = definition.required().contains(field.name());
     return row(
@@ -287,8 +287,8 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
     return none("NAME MAX_LEN:INT DEFAULT_VALUE DESCRIPTION");
   }
 
-  private static List<Session.Entry> tables(
-      Session session,
+  private static List<SqlSession.Entry> tables(
+      SqlSession session,
       @Nullable String catalog,
       @Nullable String schema,
       @Nullable String pattern) {
@@ -326,23 +326,23 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
   }
 
   /** Returns rows as a result. A short row ends in nulls. */
-  private ResultSet rows(String columns, Function<Session, Stream<List<?>>> rows)
+  private ResultSet rows(String columns, Function<SqlSession, Stream<List<?>>> rows)
       throws SQLException {
-    Session session = connection.session();
+    SqlSession session = connection.session();
     List<Field> fields =
         Stream.of(columns.split(" ", -1))
             .map(column -> (column + ":STRING").split(":", -1))
             .map(parts -> Field.of(parts[0], DataType.parse(parts[1])))
             .toList();
     Watch watch = new Watch(0);
-    Pages pages =
+    ResultPages pages =
         watch.run(
             () -> {
               List<List<Object>> whole =
                   rows.apply(session)
                       .map(row -> Arrays.asList(Arrays.copyOf(row.toArray(), fields.size())))
                       .toList();
-              return new Pages(
+              return new ResultPages(
                   Outcome.Rows.of(Frame.of(Columns.copyOfRows(Schema.of(fields), whole))),
                   Integer.MAX_VALUE);
             });

@@ -15,21 +15,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import quire.sql.internal.session.Commands;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
-/** A {@link Session} as a connection. */
+/** A {@link SqlSession} as a connection. */
 public abstract class QuireConnection extends Partial implements Connection {
   private final String url;
-  private final Session session;
+  private final SqlSession session;
   private final Set<QuireStatement> statements = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  QuireConnection(String url, Session session) {
+  QuireConnection(String url, SqlSession session) {
     this.url = url;
     this.session = session;
   }
 
-  Session session() throws SQLException {
+  SqlSession session() throws SQLException {
     if (closed) {
       throw Errors.of(Errors.NO_CONNECTION, "The connection is closed");
     }
@@ -125,7 +125,7 @@ public abstract class QuireConnection extends Partial implements Connection {
     transaction().rollback();
   }
 
-  private Session transaction() throws SQLException {
+  private SqlSession transaction() throws SQLException {
     if (!session().inTransaction()) {
       throw Errors.of("25000", "There is no transaction: auto-commit is on");
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.io.internal.OptionTable;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
 /** The driver of {@code jdbc:quire:} and {@code jdbc:quire:FOLDER;confined=true}. */
 public final class QuireDriver implements Driver {
@@ -60,7 +60,7 @@ public final class QuireDriver implements Driver {
           confined |= confines(last.group(2), last.group(3));
         }
       }
-      Session session = Session.open(folder.isEmpty() ? null : Path.of(folder), confined);
+      SqlSession session = SqlSession.open(folder.isEmpty() ? null : Path.of(folder), confined);
       return Partial.create(QuireConnection.class, url, session);
     } catch (QuireException | InvalidPathException e) {
       throw new SQLNonTransientConnectionException(e.getMessage(), "08001", e);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.sql.internal.session.Command;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
 /** A command that is parsed once. Its parameters reach the plan as values, never as text. */
 public abstract class QuirePreparedStatement extends QuireStatement implements PreparedStatement {
@@ -84,7 +84,7 @@ public abstract class QuirePreparedStatement extends QuireStatement implements P
   /** Describes the result, taking each parameter that has no value yet for null. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
-    Session session = session();
+    SqlSession session = session();
     List<@Nullable Object> known = new ArrayList<>(values);
     known.replaceAll(value -> UNSET.equals(value) ? null : value);
     return new Watch(getQueryTimeout())

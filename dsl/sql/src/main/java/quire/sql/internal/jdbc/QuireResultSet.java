@@ -31,12 +31,12 @@ public abstract class QuireResultSet extends ByLabel {
   private final DataType[] types;
   private final Watch watch;
   private final Map<String, Integer> labels = new HashMap<>();
-  private @Nullable Pages pages;
+  private @Nullable ResultPages pages;
   private int slot = -1;
   private int fetchSize;
   private boolean wasNull;
 
-  QuireResultSet(@Nullable QuireStatement statement, Pages pages, Watch watch) {
+  QuireResultSet(@Nullable QuireStatement statement, ResultPages pages, Watch watch) {
     this.statement = statement;
     this.pages = pages;
     this.watch = watch;
@@ -44,12 +44,12 @@ public abstract class QuireResultSet extends ByLabel {
     types = fields.stream().map(Field::type).toArray(DataType[]::new);
   }
 
-  static QuireResultSet of(@Nullable QuireStatement statement, Pages pages, Watch watch) {
+  static QuireResultSet of(@Nullable QuireStatement statement, ResultPages pages, Watch watch) {
     return create(QuireResultSet.class, statement, pages, watch);
   }
 
-  private Pages pages() throws SQLException {
-    Pages open = pages;
+  private ResultPages pages() throws SQLException {
+    ResultPages open = pages;
     if (open == null) {
       throw Errors.of(Errors.NO_ROW, "The result is closed");
     }
@@ -58,7 +58,7 @@ public abstract class QuireResultSet extends ByLabel {
 
   @Override
   public boolean next() throws SQLException {
-    Pages open = pages();
+    ResultPages open = pages();
     if (open.count() > 0 && ++slot >= open.count()) {
       try {
         watch.run(open::advance);
@@ -74,7 +74,7 @@ public abstract class QuireResultSet extends ByLabel {
 
   /** Returns the batch that has a cell of the current row, and notes whether that is null. */
   private Batch cell(int column) throws SQLException {
-    Pages open = pages();
+    ResultPages open = pages();
     if (slot < 0 || slot >= open.count()) {
       throw Errors.of(Errors.NO_ROW, "There is no current row; read while next() gives true");
     }
@@ -265,7 +265,7 @@ public abstract class QuireResultSet extends ByLabel {
 
   @Override
   public boolean isLast() throws SQLException {
-    Pages open = pages();
+    ResultPages open = pages();
     int row = getRow();
     return row > 0 && !watch.run(() -> open.has(row));
   }

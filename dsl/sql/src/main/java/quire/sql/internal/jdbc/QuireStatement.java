@@ -19,7 +19,7 @@ import quire.sql.internal.session.Command;
 import quire.sql.internal.session.Commands;
 import quire.sql.internal.session.Outcome;
 import quire.sql.internal.session.Refusal;
-import quire.sql.internal.session.Session;
+import quire.sql.internal.session.SqlSession;
 
 /**
  * Runs commands, one at a time. Only {@link #cancel} and {@link #close} may come from another
@@ -28,7 +28,7 @@ import quire.sql.internal.session.Session;
 public abstract class QuireStatement extends Partial implements Statement {
   /** One entry of a batch. */
   interface Step {
-    long run(Session session);
+    long run(SqlSession session);
   }
 
   private final QuireConnection connection;
@@ -48,16 +48,16 @@ public abstract class QuireStatement extends Partial implements Statement {
   }
 
   /** Returns the session, if this statement is open. */
-  Session session() throws SQLException {
-    Session session = connection.session();
+  SqlSession session() throws SQLException {
+    SqlSession session = connection.session();
     if (closed) {
       throw Errors.of(Errors.OUT_OF_TURN, "The statement is closed");
     }
     return session;
   }
 
-  private Session start() throws SQLException {
-    Session session = session();
+  private SqlSession start() throws SQLException {
+    SqlSession session = session();
     discard();
     watch = new Watch(timeout);
     return session;
@@ -74,11 +74,11 @@ public abstract class QuireStatement extends Partial implements Statement {
 
   /** Runs a command, and returns whether it gave rows. */
   boolean run(Supplier<Command> command, List<@Nullable Object> values) throws SQLException {
-    Session session = start();
+    SqlSession session = start();
     Outcome outcome = watch.run(() -> command.get().run(session, values));
     if (outcome instanceof Outcome.Rows rows) {
       int most = maxRows == 0 ? Integer.MAX_VALUE : (int) Math.min(maxRows, Integer.MAX_VALUE);
-      result = QuireResultSet.of(this, watch.run(() -> new Pages(rows, most)), watch);
+      result = QuireResultSet.of(this, watch.run(() -> new ResultPages(rows, most)), watch);
       return true;
     }
     count = ((Outcome.Count) outcome).rows();
@@ -178,7 +178,7 @@ public abstract class QuireStatement extends Partial implements Statement {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    Session session = start();
+    SqlSession session = start();
     LongStream.Builder counts = LongStream.builder();
     try {
       return watch.run(

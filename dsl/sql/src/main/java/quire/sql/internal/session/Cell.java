@@ -19,7 +19,7 @@ import quire.sql.internal.parse.Word;
 
 /** One value in a statement. A literal or a parameter needs neither the parser nor a plan. */
 interface Cell {
-  @Nullable Object value(Session session, List<@Nullable Object> parameters);
+  @Nullable Object value(SqlSession session, List<@Nullable Object> parameters);
 
   static Cell of(SqlText text) {
     Word word = text.words().get(text.words().size() - 1);

@@ -24,7 +24,7 @@ public record Command(Kind kind, int parameters, Action action) {
 
   /** The work of a command. */
   public interface Action {
-    Outcome run(Session session, List<@Nullable Object> values);
+    Outcome run(SqlSession session, List<@Nullable Object> values);
   }
 
   public boolean givesRows() {
@@ -32,7 +32,7 @@ public record Command(Kind kind, int parameters, Action action) {
   }
 
   /** Runs this with a boxed value, or null, for each parameter. */
-  public Outcome run(Session session, List<@Nullable Object> values) {
+  public Outcome run(SqlSession session, List<@Nullable Object> values) {
     if (values.size() != parameters) {
       throw new Refusal(
           "07001",
@@ -46,7 +46,7 @@ public record Command(Kind kind, int parameters, Action action) {
   }
 
   /** Returns the lazy result, if it can be had without changing anything. */
-  public Optional<Outcome.Rows> describe(Session session, List<@Nullable Object> values) {
+  public Optional<Outcome.Rows> describe(SqlSession session, List<@Nullable Object> values) {
     return kind == Kind.QUERY ? Optional.of((Outcome.Rows) run(session, values)) : Optional.empty();
   }
 }

@@ -32,7 +32,7 @@ public final class Commands {
 
   /** The lazy rows of a query. */
   interface Source {
-    Outcome.Rows rows(Session session, List<@Nullable Object> values);
+    Outcome.Rows rows(SqlSession session, List<@Nullable Object> values);
   }
 
   private Commands() {}
@@ -89,7 +89,7 @@ public final class Commands {
               new Command(Command.Kind.QUERY, parameters, Reports.describe(words));
           case "show" -> new Command(Command.Kind.QUERY, parameters, Reports.show(words));
           case "explain" -> new Command(Command.Kind.QUERY, parameters, Reports.explain(words));
-          case "begin", "start" -> transaction(words, Session::begin);
+          case "begin", "start" -> transaction(words, SqlSession::begin);
           case "commit", "end" -> transaction(words, session -> inTransaction(session).commit());
           case "rollback", "abort" ->
               transaction(words, session -> inTransaction(session).rollback());
@@ -121,7 +121,7 @@ public final class Commands {
     return Names.nearest(verb, verbs).map(near -> " Did you mean " + near + "?").orElse("");
   }
 
-  private static Command transaction(Words words, Consumer<Session> step) {
+  private static Command transaction(Words words, Consumer<SqlSession> step) {
     words.take("transaction");
     return new Command(
         Command.Kind.CONTROL,
@@ -132,7 +132,7 @@ public final class Commands {
         });
   }
 
-  private static Session inTransaction(Session session) {
+  private static SqlSession inTransaction(SqlSession session) {
     if (!session.inTransaction()) {
       throw new Refusal("25000", "No transaction has begun");
     }

@@ -84,7 +84,7 @@ record Copy(Cell path, Map<String, Cell> options) {
   }
 
   private FileOptions options(
-      Session session, List<@Nullable Object> values, Map<String, Object> others) {
+      SqlSession session, List<@Nullable Object> values, Map<String, Object> others) {
     Map<String, @Nullable Object> named = new LinkedHashMap<>(others);
     options.forEach((name, cell) -> named.put(name, cell.value(session, values)));
     Object format = named.remove("format");
@@ -92,14 +92,14 @@ record Copy(Cell path, Map<String, Cell> options) {
         format == null ? null : format.toString().toLowerCase(Locale.ROOT), named);
   }
 
-  private String location(Session session, List<@Nullable Object> values) {
+  private String location(SqlSession session, List<@Nullable Object> values) {
     if (path.value(session, values) instanceof String location) {
       return location;
     }
     throw new QuireException("The path of COPY must be text");
   }
 
-  private Outcome write(Frame rows, Session session, List<@Nullable Object> values) {
+  private Outcome write(Frame rows, SqlSession session, List<@Nullable Object> values) {
     session
         .tables()
         .files()
@@ -108,7 +108,7 @@ record Copy(Cell path, Map<String, Cell> options) {
   }
 
   /** Text is read as the table's types, so that 1.50 stays as it is in a column of text. */
-  private Frame read(List<Field> fields, Session session, List<@Nullable Object> values) {
+  private Frame read(List<Field> fields, SqlSession session, List<@Nullable Object> values) {
     String location = location(session, values);
     FileOptions given = options(session, values, Map.of());
     if (given.isCsv(location)) {

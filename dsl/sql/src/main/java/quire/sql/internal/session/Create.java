@@ -38,16 +38,16 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
         false,
         (session, values) -> {
           Table rows = Table.of(Renaming.first(source.rows(session, values).frame(), columns));
-          return new MemoryTable(name, Definition.of(rows.schema())).plus(Materializer.table(rows));
+          return new MemoryTable(name, TableRules.of(rows.schema())).plus(Materializer.table(rows));
         });
   }
 
-  private static BiFunction<Session, List<@Nullable Object>, Relation> view(
+  private static BiFunction<SqlSession, List<@Nullable Object>, OwnRelation> view(
       Name name, Parsed query, List<String> columns) {
     if (query.parameters() > 0) {
       throw name.error(SqlError.Kind.UNSUPPORTED, "Parameters are not supported in a view");
     }
-    Relation view = new Relation.View(name.value(), query, columns);
+    OwnRelation view = new OwnRelation.View(name.value(), query, columns);
     return (session, values) -> {
       session.tables().frame(view);
       return view;
@@ -55,10 +55,10 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
   }
 
   private Command.Action action(
-      boolean view, BiFunction<Session, List<@Nullable Object>, Relation> make) {
+      boolean view, BiFunction<SqlSession, List<@Nullable Object>, OwnRelation> make) {
     return (session, values) -> {
       SessionTables tables = session.tables();
-      Relation before = tables.own(name.value()).orElse(null);
+      OwnRelation before = tables.own(name.value()).orElse(null);
       if (before == null && !temporary && tables.storedName(name.value()).isPresent()) {
         if (ifMissing) {
           return Outcome.NOTHING;
@@ -67,15 +67,15 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
             "42P07", "'" + name.value() + "' is a stored table; CREATE TEMP would hide it");
       }
       if (isWanted(before, view)) {
-        Relation made = make.apply(session, values);
+        OwnRelation made = make.apply(session, values);
         session.change(name.value(), old -> isWanted(old, view) ? made : old);
       }
       return Outcome.NOTHING;
     };
   }
 
-  private boolean isWanted(@Nullable Relation old, boolean view) {
-    if (old == null || (replace && view == (old instanceof Relation.View))) {
+  private boolean isWanted(@Nullable OwnRelation old, boolean view) {
+    if (old == null || (replace && view == (old instanceof OwnRelation.View))) {
       return true;
     }
     if (ifMissing) {
@@ -84,6 +84,6 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
     throw name.refusal(
         "42P07",
         "The %s '%s' exists already"
-            .formatted(old instanceof Relation.View ? "view" : "table", old.name()));
+            .formatted(old instanceof OwnRelation.View ? "view" : "table", old.name()));
   }
 }

@@ -98,7 +98,7 @@ final class Declaration {
     }
   }
 
-  Definition definition(Session session, List<@Nullable Object> values) {
+  TableRules definition(SqlSession session, List<@Nullable Object> values) {
     Schema schema = Schema.of(fields);
     List<String> columns = schema.names();
     Map<String, Object> fills = new HashMap<>();
@@ -106,7 +106,7 @@ final class Declaration {
         (field, cell) ->
             fills.compute(
                 field.name(), (any, none) -> Cell.as(field, cell.value(session, values))));
-    return new Definition(
+    return new TableRules(
         schema,
         required.stream()
             .map(name -> Name.among(List.of(name), columns).get(0))

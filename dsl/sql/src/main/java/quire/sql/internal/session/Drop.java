@@ -23,7 +23,7 @@ final class Drop {
                 && (!ifExists || session.tables().storedName(name.value()).isPresent())) {
               throw name.notOwn(session.tables(), "DROP");
             }
-            if (old != null && view != (old instanceof Relation.View)) {
+            if (old != null && view != (old instanceof OwnRelation.View)) {
               throw name.refusal(
                   "42809", "'%s' is a %s".formatted(old.name(), view ? "table" : "view"));
             }

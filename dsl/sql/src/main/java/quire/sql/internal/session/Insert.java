@@ -28,7 +28,7 @@ record Insert(Name table, List<Name> columns) {
 
   /** Makes the new rows, with the types and in the order of some of a table's columns. */
   interface Rows {
-    Table of(List<Field> fields, Definition definition);
+    Table of(List<Field> fields, TableRules definition);
   }
 
   static Command.Action parse(Words words) {
@@ -85,7 +85,7 @@ record Insert(Name table, List<Name> columns) {
   private Table values(
       List<List<@Nullable Cell>> rows,
       List<Field> fields,
-      Definition definition,
+      TableRules definition,
       Function<Cell, @Nullable Object> evaluate) {
     List<List<@Nullable Object>> values = new ArrayList<>();
     for (List<@Nullable Cell> row : rows) {
@@ -120,8 +120,8 @@ record Insert(Name table, List<Name> columns) {
     }
   }
 
-  Outcome run(Session session, Rows source) {
-    Definition definition =
+  Outcome run(SqlSession session, Rows source) {
+    TableRules definition =
         target(session, session.tables().own(table.value()).orElse(null)).definition();
     Schema schema = definition.schema();
     Table given =
@@ -152,7 +152,7 @@ record Insert(Name table, List<Name> columns) {
     return new Outcome.Count(rows.size());
   }
 
-  private MemoryTable target(Session session, @Nullable Relation relation) {
+  private MemoryTable target(SqlSession session, @Nullable OwnRelation relation) {
     if (relation instanceof MemoryTable found) {
       return found;
     }

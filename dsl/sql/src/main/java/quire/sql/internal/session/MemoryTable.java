@@ -17,20 +17,20 @@ import quire.dsl.Quire;
  * The rows of a table that a session made, in the heap or in scratch. It is immutable. Each part is
  * more than twice as long as the next, so there are few, and a row is copied few times.
  */
-final class MemoryTable implements Relation {
+final class MemoryTable implements OwnRelation {
   /** Some rows, with an index for each key, which is built by its first look-up. */
   private record Part(Table rows, List<SortedKeys> indexes) {}
 
   private final String name;
-  private final Definition definition;
+  private final TableRules definition;
   private final List<Part> parts;
   private final Once<Frame> frame = new Once<>(this::combined);
 
-  MemoryTable(String name, Definition definition) {
+  MemoryTable(String name, TableRules definition) {
     this(name, definition, List.of());
   }
 
-  private MemoryTable(String name, Definition definition, List<Part> parts) {
+  private MemoryTable(String name, TableRules definition, List<Part> parts) {
     this.name = name;
     this.definition = definition;
     this.parts = parts;
@@ -41,7 +41,7 @@ final class MemoryTable implements Relation {
     return name;
   }
 
-  Definition definition() {
+  TableRules definition() {
     return definition;
   }
 

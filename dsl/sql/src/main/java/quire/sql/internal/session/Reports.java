@@ -48,18 +48,18 @@ public final class Reports {
     Commands.Source source = query ? Commands.source(text) : Commands.source("select * from", text);
     return (session, values) -> {
       Outcome.Rows result = source.rows(session, values);
-      Definition definition =
+      TableRules definition =
           text.words().size() == 1
                   && session.tables().own(text.words().get(0).value()).orElse(null)
                       instanceof MemoryTable table
               ? table.definition()
-              : Definition.of(result.frame().schema());
+              : TableRules.of(result.frame().schema());
       return rows(
           COLUMNS, result.fields().stream().map(field -> column(field, definition)).toList());
     };
   }
 
-  private static List<?> column(Field field, Definition definition) {
+  private static List<?> column(Field field, TableRules definition) {
     String name = field.name();
     boolean unique = definition.keys().stream().anyMatch(key -> key.contains(name));
     String key = definition.primaryKey().contains(name) ? "PRI" : unique ? "UNI" : null;

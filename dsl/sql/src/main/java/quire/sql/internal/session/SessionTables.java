@@ -25,14 +25,14 @@ public final class SessionTables implements Tables {
   private static final int MOST_VIEWS = 64;
   private static final Set<String> SCHEMAS = Set.of("main", "memory", "temp");
 
-  private final io.vavr.collection.Map<String, Relation> relations;
+  private final io.vavr.collection.Map<String, OwnRelation> relations;
   private final Once<Map<String, Supplier<Frame>>> stored;
   private final FileTables files;
   private final Map<String, Frame> opened = new HashMap<>();
   private final Set<String> opening = new LinkedHashSet<>();
 
   SessionTables(
-      io.vavr.collection.Map<String, Relation> relations,
+      io.vavr.collection.Map<String, OwnRelation> relations,
       @Nullable StoredTables folder,
       FileTables files) {
     this.relations = relations;
@@ -48,7 +48,7 @@ public final class SessionTables implements Tables {
         : String.join(".", parts);
   }
 
-  Optional<Relation> own(String name) {
+  Optional<OwnRelation> own(String name) {
     return relations.get(name).toJavaOptional();
   }
 
@@ -71,7 +71,7 @@ public final class SessionTables implements Tables {
   @Override
   public Optional<Cursor> table(List<String> parts) {
     String name = simpleName(parts);
-    Relation own = own(name).orElse(null);
+    OwnRelation own = own(name).orElse(null);
     if (own != null) {
       return Optional.of(once(own.name(), () -> frame(own)));
     }
@@ -99,15 +99,15 @@ public final class SessionTables implements Tables {
     return frame;
   }
 
-  Frame frame(Relation relation) {
-    if (relation instanceof Relation.View view) {
+  Frame frame(OwnRelation relation) {
+    if (relation instanceof OwnRelation.View view) {
       Frame rows =
           new Binder(view.query(), this, List.of()).query(Commands.select(view.query())).frame();
       return Renaming.first(rows, view.columns());
     }
     return relation instanceof MemoryTable table
         ? table.frame()
-        : ((Relation.Given) relation).frame();
+        : ((OwnRelation.Given) relation).frame();
   }
 
   @Override

@@ -15,14 +15,14 @@ import quire.core.internal.data.Texts;
  * @param keys each set of columns in which no two rows may be equal, the primary key among them
  * @param defaults the value of a column that an INSERT leaves out, if that is not null
  */
-public record Definition(
+public record TableRules(
     Schema schema,
     Set<String> required,
     List<String> primaryKey,
     List<List<String>> keys,
     Map<String, Object> defaults) {
-  static Definition of(Schema schema) {
-    return new Definition(schema, Set.of(), List.of(), List.of(), Map.of());
+  static TableRules of(Schema schema) {
+    return new TableRules(schema, Set.of(), List.of(), List.of(), Map.of());
   }
 
   /** Returns a column's default as SQL. */

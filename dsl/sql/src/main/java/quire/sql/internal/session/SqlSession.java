@@ -15,7 +15,7 @@ import quire.dsl.Frame;
  * The tables and views that last as long as a connection, in front of those of its folder. They are
  * one immutable value, so a statement changes all or nothing, and a rollback takes the old value.
  */
-public final class Session {
+public final class SqlSession {
   /**
    * A name that FROM can use.
    *
@@ -26,30 +26,30 @@ public final class Session {
   private final Places places;
   private final OpenFiles files = new OpenFiles();
   private final @Nullable StoredTables folder;
-  private volatile TreeMap<String, Relation> relations =
+  private volatile TreeMap<String, OwnRelation> relations =
       TreeMap.empty(String.CASE_INSENSITIVE_ORDER);
-  private @Nullable TreeMap<String, Relation> committed;
+  private @Nullable TreeMap<String, OwnRelation> committed;
   private boolean autoCommit = true;
   private volatile boolean readOnly;
 
-  private Session(@Nullable Path folder, Places places) {
+  private SqlSession(@Nullable Path folder, Places places) {
     this.places = places;
     this.folder = folder == null ? null : new StoredTables(folder, places, files);
   }
 
   /** Returns a session whose paths are relative to its folder, if it has one. */
-  public static Session open(@Nullable Path folder, boolean confined) {
-    return new Session(folder, new Places(folder, confined));
+  public static SqlSession open(@Nullable Path folder, boolean confined) {
+    return new SqlSession(folder, new Places(folder, confined));
   }
 
   /** Returns a session whose paths are relative to the working directory. */
-  public static Session local(@Nullable Path folder) {
-    return new Session(folder, new Places(null, false));
+  public static SqlSession local(@Nullable Path folder) {
+    return new SqlSession(folder, new Places(null, false));
   }
 
   /** Gives a frame a name, which hides any other table of that name. */
   public synchronized void name(String name, Cursor frame) {
-    relations = relations.put(name, new Relation.Given(name, Frame.of(frame)));
+    relations = relations.put(name, new OwnRelation.Given(name, Frame.of(frame)));
   }
 
   /** Returns the tables as one statement sees them. */
@@ -64,16 +64,16 @@ public final class Session {
             name ->
                 new Entry(
                     name,
-                    tables.own(name).orElse(null) instanceof Relation.View ? "VIEW" : "TABLE"))
+                    tables.own(name).orElse(null) instanceof OwnRelation.View ? "VIEW" : "TABLE"))
         .toList();
   }
 
   /** Returns the columns of one of the {@link #entries}. */
-  public Definition definition(String name) {
+  public TableRules definition(String name) {
     SessionTables tables = tables();
     return tables.own(name).orElse(null) instanceof MemoryTable table
         ? table.definition()
-        : Definition.of(
+        : TableRules.of(
             tables
                 .table(List.of(name))
                 .orElseThrow(() -> Names.unknown("table", name, tables.names()))
@@ -91,8 +91,8 @@ public final class Session {
   }
 
   /** Replaces what has a name, or removes it if the change gives null. */
-  synchronized void change(String name, UnaryOperator<@Nullable Relation> change) {
-    Relation next = change.apply(relations.get(name).getOrNull());
+  synchronized void change(String name, UnaryOperator<@Nullable OwnRelation> change) {
+    OwnRelation next = change.apply(relations.get(name).getOrNull());
     relations = next == null ? relations.remove(name) : relations.put(next.name(), next);
   }
 

@@ -10,7 +10,7 @@ import quire.core.internal.vector.Table;
 import quire.sql.internal.session.Outcome;
 
 /** Walks the rows of a result. It holds one batch of each column, and computes no row far ahead. */
-final class Pages {
+final class ResultPages {
   private final List<Field> fields;
   private final Table table;
   private final Scan scan = new Scan();
@@ -19,7 +19,7 @@ final class Pages {
   private int count;
 
   /** Computes the first page, so that a query fails where it is run. */
-  Pages(Outcome.Rows rows, int most) {
+  ResultPages(Outcome.Rows rows, int most) {
     fields = rows.fields();
     table = Table.of(most == Integer.MAX_VALUE ? rows.frame() : rows.frame().head(most));
     batches = new Batch[fields.size()];

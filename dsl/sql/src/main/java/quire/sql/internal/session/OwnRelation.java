@@ -5,7 +5,7 @@ import quire.dsl.Frame;
 import quire.sql.internal.parse.Parsed;
 
 /** What a session has given a name to. */
-sealed interface Relation permits MemoryTable, Relation.View, Relation.Given {
+sealed interface OwnRelation permits MemoryTable, OwnRelation.View, OwnRelation.Given {
   String name();
 
   /**
@@ -13,8 +13,8 @@ sealed interface Relation permits MemoryTable, Relation.View, Relation.Given {
    *
    * @param columns the names of its first columns
    */
-  record View(String name, Parsed query, List<String> columns) implements Relation {}
+  record View(String name, Parsed query, List<String> columns) implements OwnRelation {}
 
   /** A frame that a program has handed over. */
-  record Given(String name, Frame frame) implements Relation {}
+  record Given(String name, Frame frame) implements OwnRelation {}
 }
