@@ -1,7 +1,5 @@
 package quire.core.internal.vector;
 
-import java.lang.ref.Reference;
-import java.lang.ref.SoftReference;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import quire.core.DataType;
@@ -12,18 +10,19 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Reopened;
 import quire.core.internal.store.Run;
 
 /** A column that is stored as one {@link Run} per block, in a volume or in scratch. */
 public abstract class Blocks extends Vector {
-  private static final Reference<Batch> NOT_DECODED = new SoftReference<>(null);
+
   // Where one row in this many is wanted, reading all and picking is quicker than reading each.
   private static final long DENSE = 3;
   private final Layout layout;
   private final Once<Zone> summary;
   // A run has only final fields, so threads may race to fill this.
   private volatile Run[] opened = new Run[0];
-  private volatile Reference<Batch> decoded = NOT_DECODED;
+  private final Reopened<Batch> decoded = new Reopened<>(1, only -> decode());
 
   protected Blocks(DataType type, Layout layout) {
     super(type);
@@ -63,7 +62,7 @@ public abstract class Blocks extends Vector {
     int[] rows = scan.rows();
     if (isScattered(rows, count)) {
       return isSmall() && count >= Tuning.batch() / 2
-          ? out.pick(decoded(), rows, count)
+          ? out.pick(decoded.apply(0), rows, count)
           : scatter(scan, out);
     }
     int least = scan.least();
@@ -107,13 +106,8 @@ public abstract class Blocks extends Vector {
   }
 
   /** Returns all values of a small column, such as the right side of a join, as one batch. */
-  private Batch decoded() {
-    Batch all = decoded.get();
-    if (all == null) {
-      all = fill(new Scan().seek(0, layout.rows()), new Batch().reset(layout.rows()));
-      decoded = new SoftReference<>(all);
-    }
-    return all;
+  private Batch decode() {
+    return fill(new Scan().seek(0, layout.rows()), new Batch().reset(layout.rows()));
   }
 
   /**

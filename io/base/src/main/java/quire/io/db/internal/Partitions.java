@@ -1,10 +1,7 @@
 package quire.io.db.internal;
 
-import java.lang.ref.Reference;
-import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -14,6 +11,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -25,14 +23,12 @@ import quire.core.internal.vector.Vector;
 public final class Partitions {
   private final TableDef definition;
   private final List<Part> parts;
-  private final Function<Part, Table> opener;
-  private final AtomicReferenceArray<Reference<Table>> opened;
+  private final Reopened<Table> opened;
 
   Partitions(TableDef definition, List<Part> parts, Function<Part, Table> opener) {
     this.definition = definition;
     this.parts = parts;
-    this.opener = opener;
-    opened = new AtomicReferenceArray<>(parts.size());
+    opened = new Reopened<>(parts.size(), part -> opener.apply(parts.get(part)));
   }
 
   /** Returns the content of a volume, if it is what the catalog says. */
@@ -57,7 +53,7 @@ public final class Partitions {
   private Vector vector(Layout layout, int column) {
     Field field = definition.schema().get(column);
     Scheme scheme = definition.scheme();
-    IntFunction<Vector> vectors = part -> open(part).vector(column);
+    IntFunction<Vector> vectors = part -> opened.apply(part).vector(column);
     if (!field.name().equals(scheme.column())) {
       return new Concat(field.type(), () -> layout, vectors);
     }
@@ -76,15 +72,5 @@ public final class Partitions {
         return summary.get();
       }
     };
-  }
-
-  private Table open(int part) {
-    Reference<Table> known = opened.get(part);
-    Table table = known == null ? null : known.get();
-    if (table != null) {
-      return table;
-    }
-    table = opener.apply(parts.get(part));
-    return opened.compareAndSet(part, known, new SoftReference<>(table)) ? table : open(part);
   }
 }

@@ -1,7 +1,6 @@
 package quire.io.internal.folder;
 
 import java.io.IOException;
-import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -12,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
@@ -21,6 +19,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.operator.combine.Widening;
+import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
@@ -40,7 +39,7 @@ final class Parts {
   private final Map<String, Path> origins = new HashMap<>();
   private final Map<Integer, Table> kept = new HashMap<>();
   private final List<List<Object>> versions = new ArrayList<>();
-  private final AtomicReferenceArray<SoftReference<Table>> opened;
+  private final Reopened<Table> opened;
 
   private record Column(Path file, Field field, Vector values, Extent rows) {}
 
@@ -66,7 +65,7 @@ final class Parts {
     if (kept.size() < files.size()) {
       files.forEach(file -> versions.add(version(file)));
     }
-    opened = new AtomicReferenceArray<>(files.size());
+    opened = new Reopened<>(files.size(), this::read);
   }
 
   private Field common(List<Column> columns) {
@@ -102,23 +101,21 @@ final class Parts {
    * Returns the table of a file, whose columns are among those of the schema and of their types.
    */
   Table open(int part) {
-    SoftReference<Table> known = opened.get(part);
-    Table table = known == null ? kept.get(part) : known.get();
-    if (table != null) {
-      return table;
-    }
+    Table known = kept.get(part);
+    return known != null ? known : opened.apply(part);
+  }
+
+  private Table read(int part) {
     Path file = files.get(part);
-    table = reader.readLike(schema, file);
+    Table table = reader.readLike(schema, file);
     if (!version(file).equals(versions.get(part))) {
       throw new QuireException(file + " has changed since its folder was read; read that again");
     }
-    table =
-        conform(
-            file,
-            table,
-            ". The columns were taken from %s of the %s files; Folder.format().openAll() takes them from all"
-                .formatted(kept.size(), files.size()));
-    return opened.compareAndSet(part, known, new SoftReference<>(table)) ? table : open(part);
+    return conform(
+        file,
+        table,
+        ". The columns were taken from %s of the %s files; Folder.format().openAll() takes them from all"
+            .formatted(kept.size(), files.size()));
   }
 
   private Table conform(Path file, Table table, String advice) {

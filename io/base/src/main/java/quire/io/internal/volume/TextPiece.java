@@ -8,6 +8,7 @@ import quire.core.DataType;
 import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Zone;
 import quire.core.internal.store.RunEncoder;
@@ -27,9 +28,7 @@ final class TextPiece extends Piece {
   private Dictionary entries;
   private @Nullable PlainText plain;
   private boolean encoded;
-  // The local code, plus one, of each entry of the last shared dictionary that has been met.
-  private Dictionary remembered = Dictionary.NONE;
-  private int[] memo = new int[0];
+  private EntryCache localCodes = new EntryCache();
   private byte @Nullable [] lower;
   private byte @Nullable [] upper;
 
@@ -52,14 +51,17 @@ final class TextPiece extends Piece {
       System.arraycopy(batch.nulls, 0, slots.mask(), at, batch.size);
     }
     Dictionary source = batch.dictionary;
-    if (plain == null && source != entries && source != remembered) {
-      // A memo pays only if it is not much larger than what it is made for.
-      remembered = source.isShared() && source.size() <= 64 * batch.size ? source : Dictionary.NONE;
-      memo = new int[remembered.size()];
+    long[] codes = batch.values;
+    if (plain == null && source != entries && batch.size > 0 && source != Dictionary.NONE) {
+      if (entries != local.entries()) {
+        throw new IllegalStateException("A vector has text outside the dictionary that it names");
+      }
+      codes = new long[batch.size];
+      localCodes.map(batch, codes, i -> batch.isNull(i) ? 0 : local.intern(source, batch.code(i)));
     }
     for (int i = 0; i < batch.size; i++) {
       if (!batch.isNull(i)) {
-        slots.values[at + i] = slot(source, batch.code(i));
+        slots.values[at + i] = slot(source, batch.code(i), (int) codes[i]);
       }
     }
   }
@@ -69,7 +71,7 @@ final class TextPiece extends Piece {
     super.seal(encoder);
     zone = lower == null ? Zone.EMPTY : Zone.ofText(false, lower, upper);
     local = new Interner();
-    memo = new int[0];
+    localCodes = new EntryCache();
     if (plain != null) {
       encode(encoder, slots);
       encoded = true;
@@ -90,24 +92,12 @@ final class TextPiece extends Piece {
     return writeEncoded(sink, plain);
   }
 
-  private long slot(Dictionary source, int code) {
+  private long slot(Dictionary source, int code, int own) {
     if (plain != null) {
       observe(source, code);
       return plain.add(source, code);
     }
-    int own;
-    if (source == entries) {
-      own = code;
-    } else if (entries != local.entries()) {
-      throw new IllegalStateException("A vector has text outside the dictionary that it names");
-    } else if (source != remembered) {
-      own = local.intern(source, code);
-    } else {
-      if (memo[code] == 0) {
-        memo[code] = 1 + local.intern(source, code);
-      }
-      own = memo[code] - 1;
-    }
+
     if (!seen.get(own)) {
       seen.set(own);
       observe(source, code);

@@ -1,7 +1,6 @@
 package quire.io.internal.volume;
 
 import java.lang.ref.Reference;
-import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +9,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
@@ -21,7 +21,7 @@ import quire.core.internal.vector.Vector;
 final class VolumeColumn extends Vector implements Digests.Known {
   private final VolumeReader volume;
   private final int position;
-  private volatile @Nullable Reference<ColumnBlocks> blocks;
+  private final Reopened<ColumnBlocks> blocks;
   // Dictionaries compare by identity, so one that is still in use must not be loaded again.
   private @Nullable Reference<Dictionary> dictionary;
 
@@ -29,12 +29,11 @@ final class VolumeColumn extends Vector implements Digests.Known {
     super(volume.root.schema().get(position).type());
     this.volume = volume;
     this.position = position;
+    blocks = new Reopened<>(1, only -> new ColumnBlocks(volume, position, this::loadDictionary));
   }
 
   ColumnBlocks blocks() {
-    Reference<ColumnBlocks> reference = blocks;
-    ColumnBlocks loaded = reference == null ? null : reference.get();
-    return loaded != null ? loaded : loadBlocks();
+    return blocks.apply(0);
   }
 
   @Override
@@ -68,15 +67,6 @@ final class VolumeColumn extends Vector implements Digests.Known {
     return rows == root.rows() && !root.digests().isEmpty()
         ? Optional.of(root.digests().get(1 + position))
         : Optional.empty();
-  }
-
-  private synchronized ColumnBlocks loadBlocks() {
-    ColumnBlocks loaded = blocks == null ? null : blocks.get();
-    if (loaded == null) {
-      loaded = new ColumnBlocks(volume, position, this::loadDictionary);
-      blocks = new SoftReference<>(loaded);
-    }
-    return loaded;
   }
 
   private synchronized Dictionary loadDictionary() {

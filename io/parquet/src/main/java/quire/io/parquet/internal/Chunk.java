@@ -6,6 +6,7 @@ import java.util.BitSet;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
 
 /**
@@ -35,8 +36,7 @@ final class Chunk {
 
   private final Interner interner = new Interner();
   final Dictionary text = interner.entries();
-  private Dictionary remapped = Dictionary.NONE;
-  private int[] remap = new int[0];
+  private final EntryCache codes = new EntryCache();
 
   Chunk(PrimitiveTypeName physical, int capacity, boolean dictionary) {
     this.physical = physical;
@@ -112,27 +112,19 @@ final class Chunk {
   /** Each entry of a shared dictionary is looked up once. */
   private void addText(Batch batch) {
     Dictionary source = batch.dictionary;
-    boolean cached =
-        coded
-            && source.isShared()
-            && source.size() <= 4L * values.length
-            && (source == remapped || source.size() <= 64L * batch.size);
-    if (cached && source != remapped) {
-      remapped = source;
-      remap = new int[source.size()];
-    }
+    long[] own = new long[batch.size];
+    codes.map(
+        batch,
+        own,
+        i ->
+            batch.isNull(i)
+                ? 0
+                : textCode(source.bytes(), source.start(batch.code(i)), source.end(batch.code(i))));
     for (int i = 0; i < batch.size; i++) {
-      int code = batch.code(i);
       if (batch.isNull(i)) {
         addNull();
-      } else if (cached && remap[code] > 0) {
-        append(remap[code] - 1);
       } else {
-        int own = textCode(source.bytes(), source.start(code), source.end(code));
-        if (cached) {
-          remap[code] = own + 1;
-        }
-        append(own);
+        append(own[i]);
       }
     }
   }

@@ -5,14 +5,11 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -22,6 +19,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.util.SerializableConfiguration;
+import quire.core.internal.runtime.Cache;
 import quire.core.internal.store.Region;
 import quire.core.internal.vector.Table;
 import quire.io.internal.AtomicFile;
@@ -73,24 +71,20 @@ final class Disks implements Serializable {
     }
     long size = of(file).getFileStatus(file).getLen();
     FSDataInputStream in = of(file).open(file);
-    Map<Integer, SoftReference<ByteBuffer>> pages = new ConcurrentHashMap<>();
-    IntFunction<ByteBuffer> fetcher =
+    IntFunction<ByteBuffer> fetch =
         number -> {
-          SoftReference<ByteBuffer> known = pages.get(number);
-          ByteBuffer page = known == null ? null : known.get();
-          if (page == null) {
-            long start = (long) number << PAGE_BITS;
-            byte[] bytes = new byte[(int) Math.min(1 << PAGE_BITS, size - start)];
-            try {
-              in.readFully(start, bytes);
-            } catch (IOException e) {
-              throw FileErrors.of("read", file, e);
-            }
-            page = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-            pages.put(number, new SoftReference<>(page));
+          long start = (long) number << PAGE_BITS;
+          byte[] bytes = new byte[(int) Math.min(1 << PAGE_BITS, size - start)];
+          try {
+            in.readFully(start, bytes);
+          } catch (IOException e) {
+            throw FileErrors.of("read", file, e);
           }
-          return page;
+          return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         };
+    Cache<ByteBuffer> pages = new Cache<>();
+    IntFunction<ByteBuffer> fetcher =
+        number -> pages.get(number, () -> fetch.apply(number), ByteBuffer::capacity);
     return new Opened(Region.fetched(file.toString(), size, PAGE_BITS, fetcher), in);
   }
 
