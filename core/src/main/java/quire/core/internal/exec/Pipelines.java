@@ -17,6 +17,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
@@ -100,7 +101,8 @@ final class Pipelines {
   Flow flow(Plan plan, Set<String> needed) {
     Optional<Flow> known = shared.get(plan);
     if (known == null) {
-      return measured(plan, needed);
+      Flow open = measured(plan, needed);
+      return Optimizer.isEnabled() ? open : open.close(needed);
     }
     Flow flow = known.orElseGet(() -> measured(plan, names(plan)).close(names(plan)));
     shared.put(plan, Optional.of(flow));

@@ -10,6 +10,7 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.join.AsOf;
 import quire.core.internal.operator.join.JoinTable;
 import quire.core.internal.operator.join.Matches;
+import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.vector.Named;
@@ -38,6 +39,10 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     Flow right = pipelines.flow(join.right(), ofRight).close(ofRight);
     JoinTable table = build(right.evaluator().vectors(join.rightKeys()), right);
     Flow open = first != null ? first : pipelines.flow(join.left(), ofLeft);
+    if (!Optimizer.isEnabled()) {
+      // As written, a join finds all its left rows, even those that no key could match.
+      open.rows().size();
+    }
     Flow left = table.streams() && join.conditions().isEmpty() ? open : open.close(ofLeft);
     Matches matches = table.probe(left.evaluator().vectors(join.leftKeys()), left.rows());
     if (join.conditions().isEmpty()) {

@@ -18,6 +18,11 @@ public final class Optimizer {
     enabled = on;
   }
 
+  /** Returns false if each step is to run as written, with no pipeline across several. */
+  public static boolean isEnabled() {
+    return enabled;
+  }
+
   /** Returns a plan with the same result. Only a plan with joins has its sources sampled. */
   public static Plan optimize(Plan plan, Estimates estimates) {
     List<UnaryOperator<Plan>> rules =

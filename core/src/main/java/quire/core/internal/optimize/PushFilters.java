@@ -4,15 +4,19 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.plan.AggregateNode;
+import quire.core.internal.plan.Call;
 import quire.core.internal.plan.CombineNode;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.FilterNode;
 import quire.core.internal.plan.Heading;
 import quire.core.internal.plan.JoinNode;
+import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Over;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.ProjectNode;
@@ -23,9 +27,13 @@ import quire.core.internal.runtime.Parallel;
 
 /**
  * Moves each condition as near to the sources as it can go: through projections, sorts, stacks,
- * joins, and the keys of groups and windows. A condition that may fail stays where it was written.
+ * joins, and the keys of groups and windows. A condition that may fail stays where it was written;
+ * if only by overflow, a copy with no checks goes ahead of it.
  */
 final class PushFilters {
+  private static final Map<String, Arithmetic> WRAPPING =
+      Map.of("plus", Arithmetic.PLUS, "minus", Arithmetic.MINUS, "times", Arithmetic.TIMES);
+
   private PushFilters() {}
 
   static Plan apply(Plan plan) {
@@ -52,6 +60,10 @@ final class PushFilters {
         Expressions.split("and", condition)
             .forEach(part -> (part.mayFail() ? staying : moving).add(part));
       }
+      staying.stream()
+          .map(PushFilters::unchecked)
+          .filter(twin -> !twin.mayFail())
+          .forEach(moving::add);
       moving.addAll(conditions);
       return FilterNode.of(Parallel.nested(() -> push(filter.input(), moving)), staying);
     }
@@ -73,6 +85,22 @@ final class PushFilters {
     return passes
         ? plan.mapInputs(input -> push(input, conditions))
         : through(plan, conditions, null);
+  }
+
+  /** Returns a condition that is true wherever another is, and in which no integer overflows. */
+  private static Expression unchecked(Expression condition) {
+    return new Rewriter(
+            part -> null,
+            part ->
+                part instanceof Call call
+                        && call.type().isInteger()
+                        && WRAPPING.containsKey(call.name())
+                    ? Call.of(
+                        "wrapping",
+                        call.inputs().stream().map(input -> Output.of("", input)).toList(),
+                        List.of(WRAPPING.get(call.name())))
+                    : part)
+        .apply(condition);
   }
 
   private static boolean isCostly(Plan node) {

@@ -24,6 +24,15 @@ public final class Deferred extends Vector {
     return new Deferred(DataType.STRING, () -> built.get().written());
   }
 
+  /** Returns the vector behind any views, and behind those that have been built. */
+  static Vector behind(Vector vector) {
+    Vector next = View.behind(vector);
+    while (next instanceof Deferred deferred && deferred.built.isDone()) {
+      next = View.behind(deferred.built.get());
+    }
+    return next;
+  }
+
   @Override
   protected Batch fill(Scan scan, Batch out) {
     return scan.read(built.get());

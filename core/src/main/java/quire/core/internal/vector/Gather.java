@@ -1,5 +1,7 @@
 package quire.core.internal.vector;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
@@ -12,6 +14,8 @@ import quire.core.internal.data.Zone;
  * source.
  */
 public final class Gather extends Vector {
+  private static final int MOST_INDEXES = 8;
+
   private final Vector source;
   private final Vector index;
 
@@ -25,15 +29,21 @@ public final class Gather extends Vector {
     return index == Sequence.ROWS ? source : new Gather(source, index);
   }
 
-  /** Returns the index that a vector is read through, if it is such a view. */
-  public static @Nullable Vector indexOf(Vector vector) {
-    return View.behind(vector) instanceof Gather gather ? gather.index : null;
+  /** Returns the indexes that a vector is read through, the outermost first, or the first few. */
+  public static List<Vector> indexesOf(Vector vector) {
+    List<Vector> indexes = new ArrayList<>();
+    for (Vector next = vector;
+        indexes.size() < MOST_INDEXES && Deferred.behind(next) instanceof Gather gather;
+        next = gather.source) {
+      indexes.add(gather.index);
+    }
+    return indexes;
   }
 
   /** Returns a vector with the same nulls, which may be far cheaper to read. */
   public static Vector nullsOf(Vector vector) {
     Vector nulls = vector;
-    while (View.behind(nulls) instanceof Gather gather && !gather.source.summary().nulls()) {
+    while (Deferred.behind(nulls) instanceof Gather gather && !gather.source.summary().nulls()) {
       nulls = gather.index;
     }
     return nulls;

@@ -13,7 +13,9 @@ import static quire.core.internal.plan.JoinNode.Kind.INNER;
 import static quire.core.internal.plan.JoinNode.Kind.LEFT;
 
 import org.junit.jupiter.api.Test;
+import quire.core.DataType;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Query;
 
 /** Plans before and after {@link PushFilters}. */
@@ -138,6 +140,27 @@ class PushFiltersTest {
         """;
     assertRewrites(
         PushFilters::apply, filter(joined, "gt", call(joined, "mod", 12, "qty"), 0), plan, plan);
+  }
+
+  @Test
+  void aCopyThatCannotOverflowGoesAhead() {
+    Query joined = join(INNER, sales(), "store", stores(), "id");
+    Expression next = call(joined, "plus", "region", Literal.of(DataType.LONG, 1L));
+    assertRewrites(
+        PushFilters::apply,
+        filter(joined, "eq", "qty", next),
+        """
+        Filter qty = (region + 1)
+          Join inner on store = id
+            Scan [store, item, qty]
+            Scan [region, id]
+        """,
+        """
+        Filter qty = (region + 1)
+          Join inner on store = id and qty = wrapping(region, 1, PLUS)
+            Scan [store, item, qty]
+            Scan [region, id]
+        """);
   }
 
   @Test

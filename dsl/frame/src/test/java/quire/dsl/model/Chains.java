@@ -203,7 +203,10 @@ final class Chains {
       case 0 -> lit(12).floorDiv(number.minus(3));
       case 1 -> when(number.ne(3)).then(lit(12).floorDiv(number.minus(3))).otherwise(0);
       case 2 -> number.mod(4);
-      case 3 -> lit(2).plus(1);
+      case 3 ->
+          random.nextBoolean()
+              ? lit(2).plus(1)
+              : number.times(pick(List.of(2L, 1L << 61))).minus(1);
       // It tells the two zeros apart, and its sums are exact.
       case 4 -> lit(1).div(number).sign();
       default -> number;

@@ -44,6 +44,18 @@ public enum Arithmetic {
         : decimals(digitsOnly(a), digitsOnly(b));
   }
 
+  /**
+   * Adds, subtracts or multiplies integers with no check. Where {@link #of} gives a value, this
+   * does too.
+   */
+  Vector wrapping(Vector a, Vector b) {
+    return new Kernel(
+        DataType.LONG,
+        (in, out) -> tryLongs(in[0].values, in[1].values, out.values, out.size),
+        a,
+        b);
+  }
+
   /** Applies this operator to slots that count rows or groups. */
   public Vector of(Vector a, Vector b) {
     return of(Named.of("left", a), Named.of("right", b));

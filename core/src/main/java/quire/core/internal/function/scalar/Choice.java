@@ -71,12 +71,19 @@ public final class Choice extends Vector {
       }
       return;
     }
-    if (all.dictionary == out.dictionary && !all.hasNulls) {
+    if (all.dictionary == out.dictionary) {
       long[] from = all.values;
       long[] to = out.values;
       // Masks, since a branch on the condition is often mispredicted.
       for (int i = 0, count = out.size; i < count; i++) {
         to[i] ^= (to[i] ^ from[i]) & ((truth[i] ^ wanted) - 1);
+      }
+      if (all.hasNulls) {
+        boolean[] theirs = all.nulls;
+        boolean[] mine = out.mask();
+        for (int i = 0, count = out.size; i < count; i++) {
+          mine[i] |= theirs[i] & (truth[i] == wanted);
+        }
       }
       return;
     }

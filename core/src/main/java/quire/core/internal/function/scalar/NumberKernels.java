@@ -19,6 +19,9 @@ public final class NumberKernels {
         operator("div", Arithmetic.DIV),
         operator("floorDiv", Arithmetic.FLOOR_DIV),
         operator("mod", Arithmetic.MOD),
+        strict(
+            "wrapping",
+            a -> a.<Arithmetic>option(0).wrapping(a.first().vector(), a.second().vector())),
         strict("abs", a -> Maths.abs(a.first())),
         strict("sign", a -> Maths.sign(a.first())),
         strict("round", a -> Maths.round(a.first(), a.integer(0), a.option(1))),

@@ -1,23 +1,16 @@
 package quire.core.internal.operator.group;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.Settings;
 import quire.core.internal.data.Tuning;
-import quire.core.internal.function.scalar.Choice;
-import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Extent;
-import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Packed;
 import quire.core.internal.vector.Vector;
-import quire.core.internal.vector.Where;
 
 /**
  * The distinct keys of some rows, numbered in order of first appearance. Null is a key, the zeros
@@ -31,6 +24,10 @@ import quire.core.internal.vector.Where;
 public record Groups(Grouping grouping, Vector firstRows) {
   /** Groups rows by some keys. With no keys there is one group, even if there are no rows. */
   public static Groups of(List<Vector> keys, int rows) {
+    return ofValues(JoinedKeys.reduce(keys, rows), rows);
+  }
+
+  static Groups ofValues(List<Vector> keys, int rows) {
     if (keys.isEmpty()) {
       return new Groups(Grouping.whole(rows), Constant.of(0));
     }
@@ -49,8 +46,7 @@ public record Groups(Grouping grouping, Vector firstRows) {
   private static final class Folding {
     private final int rows;
     private final List<Packed.Digit> digits = new ArrayList<>();
-    // Whether all rows of a group of the keys so far have one value of an index.
-    private final Map<Vector, Boolean> fixed = new IdentityHashMap<>();
+
     // The groups of the digits, if they have been found.
     private @Nullable Groups found;
     private int folds;
@@ -70,9 +66,7 @@ public record Groups(Grouping grouping, Vector firstRows) {
     }
 
     void add(Vector key) {
-      // The columns of a joined table are often all keys, and one of them settles its row.
-      Vector index = digits.isEmpty() ? null : Gather.indexOf(key);
-      if (isFinal() || (index != null && fixed.computeIfAbsent(index, this::isFixed))) {
+      if (isFinal()) {
         return;
       }
       Groups own = byValue(OrderKeys.of(key), rows);
@@ -99,16 +93,6 @@ public record Groups(Grouping grouping, Vector firstRows) {
       Groups soFar = ++folds % 4 == 0 ? groups().stored() : groups();
       digits.clear();
       digits.add(soFar.digit());
-    }
-
-    private boolean isFixed(Vector index) {
-      fold();
-      Groups soFar = groups();
-      Vector own = Choice.coalesce(index, Constant.of(-1));
-      Vector first =
-          Gather.of(
-              Materializer.vector(Gather.of(own, soFar.firstRows()), soFar.count()), soFar.ids());
-      return new Where(Comparison.NE.of(own, first), Extent.of(rows)).atMost(1) == 0;
     }
   }
 

@@ -1,6 +1,7 @@
 package quire.core.internal.operator.join;
 
 import java.util.List;
+import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.function.scalar.Choice;
@@ -8,6 +9,7 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
@@ -29,12 +31,15 @@ import quire.core.internal.vector.Where;
  */
 public record Matches(
     Vector found, Vector numbers, Grouping built, boolean unique, List<Vector> carried) {
+  // A stored pair is several times quicker to look up. This many for each row are worth storing.
+  private static final int MOST_STORED = 4;
+
   /** The rows of a join's result, as an index into each side. */
   public record Pairs(Vector probing, Vector built, Extent size) {}
 
   /**
-   * Pairs each probing row with each of its matches, in their order. The pairs are not stored, so
-   * they cost no more than the two sides, however many they are.
+   * Pairs each probing row with each of its matches, in their order. Pairs that are far more than
+   * the rows are not stored, so they cost no more than the two sides, however many they are.
    *
    * @param matched {@link #numbers}, perhaps of fewer rows
    * @param keepLonely whether a row with no match is paired with null
@@ -53,10 +58,16 @@ public record Matches(
     Stretches stretches = Stretches.of(counts, rows, Matches::checkRows);
     Vector owners = stretches.owners();
     Vector shift = Gather.of(Arithmetic.MINUS.of(from, stretches.starts()), owners);
-    return new Pairs(
-        owners,
-        Gather.of(clusters.column(0), Arithmetic.PLUS.of(Sequence.ROWS, shift)),
-        Extent.of(stretches.total()));
+    Vector matches = Gather.of(clusters.column(0), Arithmetic.PLUS.of(Sequence.ROWS, shift));
+    int total = stretches.total();
+    if (total > MOST_STORED * ((long) rows + built.rows())) {
+      return new Pairs(owners, matches, Extent.of(total));
+    }
+    return new Pairs(stored(owners, total), stored(matches, total), Extent.of(total));
+  }
+
+  private static Vector stored(Vector index, int size) {
+    return new Deferred(DataType.LONG, () -> Materializer.vector(index, size));
   }
 
   private static int checkRows(long rows) {

@@ -29,14 +29,14 @@ final class Bits {
   }
 
   /** Reads plain booleans. */
-  static Bits ofFlags(Input in, int count) {
+  static Bits ofFlags(PageBytes in, int count) {
     int bytes = (int) ((count + 7L) / 8);
     int from = in.take(bytes);
-    return new Bits(Arrays.copyOfRange(in.data, from, from + bytes + Input.SLACK), 1, 0);
+    return new Bits(Arrays.copyOfRange(in.data, from, from + bytes + PageBytes.SLACK), 1, 0);
   }
 
   /** Reads the encoding that the format calls RLE. */
-  static Bits ofRuns(Input in, int width, int count) {
+  static Bits ofRuns(PageBytes in, int width, int count) {
     Damage.check(width >= 0 && width <= Integer.SIZE, "its codes are too wide");
     if (width == 0 || count == 0) {
       return constant(0);
@@ -66,18 +66,18 @@ final class Bits {
   }
 
   /** Reads the levels of old files, whose bits run from the highest of each byte. */
-  static Bits ofOldLevels(Input in, int width, int count) {
+  static Bits ofOldLevels(PageBytes in, int width, int count) {
     long from = 8L * in.take(((long) count * width + 7) / 8);
     Packer out = new Packer(count, width);
     for (long i = 0, at = from; i < count; i++, at += width) {
-      long word = Long.reverseBytes(Input.word(in.data, (int) (at >>> 3)));
+      long word = Long.reverseBytes(PageBytes.word(in.data, (int) (at >>> 3)));
       out.append(word << (at & 7) >>> (Long.SIZE - width), width);
     }
     return new Bits(out.data, width, 0);
   }
 
   private static Bits constant(int value) {
-    return new Bits(new byte[Input.SLACK], 0, value);
+    return new Bits(new byte[PageBytes.SLACK], 0, value);
   }
 
   long footprint() {
@@ -98,7 +98,7 @@ final class Bits {
    */
   long matches(int from, int count, int value) {
     if (width == 1 && value == 1) {
-      return Input.word(data, from >>> 3) & (-1L >>> (Long.SIZE - count));
+      return PageBytes.word(data, from >>> 3) & (-1L >>> (Long.SIZE - count));
     }
     long found = 0;
     for (int i = 0; i < count; i++) {
@@ -160,7 +160,7 @@ final class Bits {
   }
 
   private long word(long bit) {
-    return Input.word(data, (int) (bit >>> 3)) >>> (bit & 7);
+    return PageBytes.word(data, (int) (bit >>> 3)) >>> (bit & 7);
   }
 
   /** Appends bits to an array. */
@@ -171,14 +171,14 @@ final class Bits {
     private int pendingBits;
 
     Packer(int count, int width) {
-      data = new byte[Math.toIntExact((long) count * width / 8 + 1 + Input.SLACK)];
+      data = new byte[Math.toIntExact((long) count * width / 8 + 1 + PageBytes.SLACK)];
     }
 
     /** Appends up to {@link #WORD} bits, above which the value has none. */
     void append(long value, int bits) {
       long word = pending | (value << pendingBits);
       int total = pendingBits + bits;
-      Input.putWord(data, at, word);
+      PageBytes.putWord(data, at, word);
       at += total >>> 3;
       pending = word >>> (total & -8);
       pendingBits = total & 7;
@@ -196,7 +196,7 @@ final class Bits {
       }
       for (; left > 0; left -= WORD, next += WORD / 8) {
         int step = (int) Math.min(WORD, left);
-        append(Input.word(source, next) & ((1L << step) - 1), step);
+        append(PageBytes.word(source, next) & ((1L << step) - 1), step);
       }
     }
 

@@ -35,9 +35,9 @@ final class ChunkReader {
   private final List<RawPage> pages;
   private final Layout layout;
   private final Cache<Batch> entries = new Cache<>();
-  private final Cache<Page.Unpacked> cache = new Cache<>();
+  private final Cache<FlatPage.Unpacked> cache = new Cache<>();
   private final AtomicIntegerArray loads;
-  private final AtomicReferenceArray<Page> kept;
+  private final AtomicReferenceArray<FlatPage> kept;
 
   /** Creates the reader of some pages, of which the first may be a dictionary. */
   ChunkReader(
@@ -102,29 +102,29 @@ final class ChunkReader {
    * @param meanings gives what its codes stand for
    * @param common the dictionary that those point into, if the whole column has one
    */
-  Page page(int page, Supplier<Batch> meanings, @Nullable Dictionary common) {
-    Page found = kept.get(page);
+  FlatPage page(int page, Supplier<Batch> meanings, @Nullable Dictionary common) {
+    FlatPage found = kept.get(page);
     if (found != null) {
       return found;
     }
-    Page.Unpacked unpacked = unpacked(page);
+    FlatPage.Unpacked unpacked = unpacked(page);
     if (loads.get(page) < MOST_LOADS) {
       return unpacked;
     }
-    Page stored = keep(unpacked, layout.size(page), new Once<>(meanings), common);
+    FlatPage stored = keep(unpacked, layout.size(page), new Once<>(meanings), common);
     kept.set(page, stored);
     return stored;
   }
 
-  private Page.Unpacked unpacked(int page) {
-    Page.Unpacked found = cache.find(page);
-    return found != null ? found : cache.get(page, () -> load(page), Page.Unpacked::footprint);
+  private FlatPage.Unpacked unpacked(int page) {
+    FlatPage.Unpacked found = cache.find(page);
+    return found != null ? found : cache.get(page, () -> load(page), FlatPage.Unpacked::footprint);
   }
 
-  private Page.Unpacked load(int page) {
+  private FlatPage.Unpacked load(int page) {
     Parallel.checkInterrupt();
     loads.incrementAndGet(page);
-    Supplier<Page.Unpacked> earlier =
+    Supplier<FlatPage.Unpacked> earlier =
         () -> {
           Damage.check(page > 0, "a prefix is too long");
           return unpacked(page - 1);
@@ -132,14 +132,14 @@ final class ChunkReader {
     return Damage.guard(file, what, () -> decoder.open(pages.get(page), earlier));
   }
 
-  private Page keep(
-      Page.Unpacked page, int rows, Supplier<Batch> meanings, @Nullable Dictionary common) {
+  private FlatPage keep(
+      FlatPage.Unpacked page, int rows, Supplier<Batch> meanings, @Nullable Dictionary common) {
     ColumnBuilder builder = new ColumnBuilder(type, store, common, Tuning.block());
     Batch batch = new Batch();
     for (int row = 0; row < rows; row += batch.size) {
       page.read(row, Math.min(Tuning.batch(), rows - row), meanings, batch);
       builder.add(batch);
     }
-    return new Page.Kept(builder.build());
+    return new FlatPage.Kept(builder.build());
   }
 }

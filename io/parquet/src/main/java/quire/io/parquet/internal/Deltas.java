@@ -10,7 +10,7 @@ final class Deltas {
   private Deltas() {}
 
   /** Reads DELTA_BINARY_PACKED, and returns the numbers as plain ones of four or eight bytes. */
-  static byte[] numbers(Input in, int count, int width) {
+  static byte[] numbers(PageBytes in, int count, int width) {
     long block = in.varint();
     long parts = in.varint();
     long total = in.varint();
@@ -24,8 +24,8 @@ final class Deltas {
         "the header of its deltas is wrong");
     Damage.check(total >= count, "a page has too few values");
     int size = (int) (block / parts);
-    byte[] out = Input.allocate((long) count * width);
-    Input.putWord(out, 0, value);
+    byte[] out = PageBytes.allocate((long) count * width);
+    PageBytes.putWord(out, 0, value);
     for (int done = 1; done < count; ) {
       long least = in.zigzag();
       int widths = in.take(parts);
@@ -38,7 +38,7 @@ final class Deltas {
         long bit = 8L * in.take(Math.max(needed, Math.min(in.remaining(), size / 8L * bits)));
         for (int end = done + step; done < end; done++, bit += bits) {
           value += least + unpack(in.data, bit, bits);
-          Input.putWord(out, done * width, value);
+          PageBytes.putWord(out, done * width, value);
         }
       }
     }
@@ -48,7 +48,7 @@ final class Deltas {
   private static long unpack(byte[] data, long bit, int bits) {
     int at = (int) (bit >>> 3);
     int skipped = (int) bit & 7;
-    long word = Input.word(data, at) >>> skipped;
+    long word = PageBytes.word(data, at) >>> skipped;
     if (bits + skipped > Long.SIZE) {
       word |= (long) data[at + Long.BYTES] << (Long.SIZE - skipped);
     }
@@ -56,14 +56,14 @@ final class Deltas {
   }
 
   /** Reads DELTA_LENGTH_BYTE_ARRAY. */
-  static Cells.Strings strings(Input in, int count, Leaf.Bytes setter) {
+  static PageValues.Strings strings(PageBytes in, int count, Leaf.Bytes setter) {
     byte[] lengths = numbers(in, count, Integer.BYTES);
     int[] starts = new int[count + 1];
     for (int i = 0; i < count; i++) {
-      starts[i] = in.take(Input.half(lengths, i * Integer.BYTES));
+      starts[i] = in.take(PageBytes.half(lengths, i * Integer.BYTES));
     }
     starts[count] = in.take(0);
-    return new Cells.Strings(in.data, starts, 0, setter);
+    return new PageValues.Strings(in.data, starts, 0, setter);
   }
 
   /**
@@ -71,31 +71,32 @@ final class Deltas {
    *
    * @param earlier gives the last value of the page before, which old writers take a prefix from
    */
-  static Cells.Strings prefixed(Input in, int count, Leaf.Bytes setter, Supplier<byte[]> earlier) {
+  static PageValues.Strings prefixed(
+      PageBytes in, int count, Leaf.Bytes setter, Supplier<byte[]> earlier) {
     byte[] prefixes = numbers(in, count, Integer.BYTES);
     int[] suffixes = strings(in, count, setter).starts();
-    byte[] previous = Input.half(prefixes, 0) == 0 ? new byte[0] : earlier.get();
+    byte[] previous = PageBytes.half(prefixes, 0) == 0 ? new byte[0] : earlier.get();
     int[] starts = new int[count + 1];
     for (int i = 0, length = previous.length; i < count; i++) {
-      int prefix = Input.half(prefixes, i * Integer.BYTES);
+      int prefix = PageBytes.half(prefixes, i * Integer.BYTES);
       Damage.check(prefix >= 0 && prefix <= length, "a prefix is too long");
       length = Math.addExact(prefix, suffixes[i + 1] - suffixes[i]);
       starts[i + 1] = Math.addExact(starts[i], length);
     }
-    byte[] out = Input.allocate(starts[count]);
+    byte[] out = PageBytes.allocate(starts[count]);
     for (int i = 0; i < count; i++) {
-      int prefix = Input.half(prefixes, i * Integer.BYTES);
+      int prefix = PageBytes.half(prefixes, i * Integer.BYTES);
       System.arraycopy(i == 0 ? previous : out, i == 0 ? 0 : starts[i - 1], out, starts[i], prefix);
       System.arraycopy(
           in.data, suffixes[i], out, starts[i] + prefix, suffixes[i + 1] - suffixes[i]);
     }
-    return new Cells.Strings(out, starts, 0, setter);
+    return new PageValues.Strings(out, starts, 0, setter);
   }
 
   /** Reads BYTE_STREAM_SPLIT, and returns the plain values. */
-  static byte[] joined(Input in, int count, int width) {
+  static byte[] joined(PageBytes in, int count, int width) {
     Damage.check(in.remaining() == (long) count * width, "a page has the wrong length");
-    byte[] out = Input.allocate(in.remaining());
+    byte[] out = PageBytes.allocate(in.remaining());
     for (int stream = 0; stream < width; stream++) {
       int from = in.take(count);
       for (int i = 0; i < count; i++) {

@@ -118,7 +118,7 @@ final class FlatColumn extends Vector {
               : within(scan, rows, at, start, size);
       prepareAhead(group, number);
       Supplier<Batch> entries = () -> entries(group);
-      Page page = chunk.page(number, entries, dictionary());
+      FlatPage page = chunk.page(number, entries, dictionary());
       Batch part = step == count ? out : part(scan);
       if (rows == null) {
         page.read(row - start, step, entries, part);

@@ -40,7 +40,7 @@ final class PageDecoder {
 
   /** Returns the entries of a dictionary page, in an array of just their number. */
   Batch entries(RawPage page) throws IOException {
-    Cells cells = plain(page.plain(true), page.values());
+    PageValues cells = plain(page.plain(true), page.values());
     Batch entries = new Batch().reset(page.values());
     cells.read(0, entries, entries);
     entries.dictionary.share();
@@ -52,18 +52,18 @@ final class PageDecoder {
    *
    * @param earlier gives the page before it
    */
-  Page.Unpacked open(RawPage page, Supplier<Page.Unpacked> earlier) throws IOException {
-    Input in = page.plain(page.isCoded());
+  FlatPage.Unpacked open(RawPage page, Supplier<FlatPage.Unpacked> earlier) throws IOException {
+    PageBytes in = page.plain(page.isCoded());
     int rows = page.values();
     Bits levels = levels(page, in);
     Presence present = levels.isAll(highest) ? null : new Presence(levels, highest, rows);
     int count = present == null ? rows : present.rank(rows);
     // A page of nulls alone may have no bytes at all for its values.
-    Cells cells = count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, earlier);
-    return new Page.Unpacked(cells, count == rows ? null : present);
+    PageValues cells = count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, earlier);
+    return new FlatPage.Unpacked(cells, count == rows ? null : present);
   }
 
-  private Bits levels(RawPage page, Input in) {
+  private Bits levels(RawPage page, PageBytes in) {
     int bits = BytesUtils.getWidthFromMaxInt(highest);
     DataPageHeader first = page.header().getData_page_header();
     if (first == null) {
@@ -76,11 +76,12 @@ final class PageDecoder {
         : Bits.ofRuns(bits == 0 ? in : counted(in), bits, page.values());
   }
 
-  private static Input counted(Input in) {
+  private static PageBytes counted(PageBytes in) {
     return in.part(in.number(Integer.BYTES));
   }
 
-  private Cells cells(Encoding encoding, Input in, int count, Supplier<Page.Unpacked> earlier) {
+  private PageValues cells(
+      Encoding encoding, PageBytes in, int count, Supplier<FlatPage.Unpacked> earlier) {
     boolean suits =
         switch (encoding) {
           case PLAIN, PLAIN_DICTIONARY, RLE_DICTIONARY -> true;
@@ -98,22 +99,22 @@ final class PageDecoder {
     }
     return switch (encoding) {
       case PLAIN -> plain(in, count);
-      case RLE -> new Cells.Flags(Bits.ofRuns(counted(in), 1, count));
+      case RLE -> new PageValues.Flags(Bits.ofRuns(counted(in), 1, count));
       case DELTA_BINARY_PACKED -> fixed(Deltas.numbers(in, count, width), 0, count);
       case BYTE_STREAM_SPLIT -> fixed(Deltas.joined(in, count, width), 0, count);
       case DELTA_LENGTH_BYTE_ARRAY -> Deltas.strings(in, count, leaf.bytes());
       case DELTA_BYTE_ARRAY -> Deltas.prefixed(in, count, leaf.bytes(), () -> last(earlier.get()));
-      default -> new Cells.Codes(Bits.ofRuns(in, (int) in.number(1), count));
+      default -> new PageValues.Codes(Bits.ofRuns(in, (int) in.number(1), count));
     };
   }
 
-  private static byte[] last(Page.Unpacked page) {
-    return page.cells() instanceof Cells.Strings strings ? strings.last() : new byte[0];
+  private static byte[] last(FlatPage.Unpacked page) {
+    return page.cells() instanceof PageValues.Strings strings ? strings.last() : new byte[0];
   }
 
-  private Cells plain(Input in, int count) {
+  private PageValues plain(PageBytes in, int count) {
     if (physical == PrimitiveTypeName.BOOLEAN) {
-      return new Cells.Flags(Bits.ofFlags(in, count));
+      return new PageValues.Flags(Bits.ofFlags(in, count));
     }
     if (physical != PrimitiveTypeName.BINARY) {
       return fixed(in.data, in.take((long) count * width), count);
@@ -124,17 +125,17 @@ final class PageDecoder {
       starts[i] = in.take(in.number(Integer.BYTES));
     }
     starts[count] = in.take(0) + Integer.BYTES;
-    return new Cells.Strings(in.data, starts, Integer.BYTES, leaf.bytes());
+    return new PageValues.Strings(in.data, starts, Integer.BYTES, leaf.bytes());
   }
 
-  private Cells fixed(byte[] data, int start, int count) {
+  private PageValues fixed(byte[] data, int start, int count) {
     boolean bytes = physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
     boolean smallDecimal = leaf.type().kind() == DataType.Kind.DECIMAL && width <= Long.BYTES;
     if (bytes ? smallDecimal : physical != PrimitiveTypeName.INT96) {
-      return new Cells.Numbers(data, start, width, bytes, leaf.numbers());
+      return new PageValues.Numbers(data, start, width, bytes, leaf.numbers());
     }
     int[] starts = new int[count + 1];
     Arrays.setAll(starts, i -> start + i * width);
-    return new Cells.Strings(data, starts, 0, leaf.bytes());
+    return new PageValues.Strings(data, starts, 0, leaf.bytes());
   }
 }

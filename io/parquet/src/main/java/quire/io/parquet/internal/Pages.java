@@ -39,7 +39,7 @@ final class Pages implements PageReader {
       return null;
     }
     RawPage page = pages.remove();
-    Input in = unchecked(() -> page.plain(false));
+    PageBytes in = unchecked(() -> page.plain(false));
     Damage.check(page.values() <= 8L * in.remaining(), "a dictionary is too short");
     return new DictionaryPage(
         bytes(in, in.remaining()),
@@ -51,7 +51,7 @@ final class Pages implements PageReader {
   public DataPage readPage() {
     Damage.check(!pages.isEmpty(), "it has too few values");
     RawPage page = pages.remove();
-    Input in = unchecked(() -> page.plain(false));
+    PageBytes in = unchecked(() -> page.plain(false));
     DataPageHeader first = page.header().getData_page_header();
     if (first != null) {
       return new DataPageV1(
@@ -75,7 +75,7 @@ final class Pages implements PageReader {
         null);
   }
 
-  private static BytesInput bytes(Input in, int length) {
+  private static BytesInput bytes(PageBytes in, int length) {
     return BytesInput.from(in.data, in.take(length), length);
   }
 

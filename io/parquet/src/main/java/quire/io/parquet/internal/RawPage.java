@@ -82,7 +82,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
    *
    * @param borrowed whether they are needed only until this thread asks for another page
    */
-  Input plain(boolean borrowed) throws IOException {
+  PageBytes plain(boolean borrowed) throws IOException {
     int length = header.getCompressed_page_size();
     DataPageHeaderV2 second = header.getData_page_header_v2();
     boolean bare =
@@ -91,7 +91,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
     Damage.check(size >= 0, "a page has the wrong length");
     // The stored bytes go after the room for the plain ones.
     long needed = (long) size + length + 2 * Snappy.GAP;
-    byte[] work = borrowed || !bare ? buffer(needed) : Input.allocate(needed);
+    byte[] work = borrowed || !bare ? buffer(needed) : PageBytes.allocate(needed);
     int stored = size + Snappy.GAP;
     file.get(offset, work, stored, length);
     if (header.isSetCrc()) {
@@ -100,7 +100,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
       Damage.check((int) crc.getValue() == header.getCrc(), "the checksum of a page is wrong");
     }
     if (bare) {
-      return new Input(work, stored, stored + length);
+      return new PageBytes(work, stored, stored + length);
     }
     // The levels of a page of the second version are never compressed.
     int levels =
@@ -113,8 +113,10 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
       System.arraycopy(work, 0, work, levels, size - levels);
       System.arraycopy(work, stored, work, 0, levels);
     }
-    return new Input(
-        borrowed || work != BUFFER.get() ? work : Arrays.copyOf(work, size + Input.SLACK), 0, size);
+    return new PageBytes(
+        borrowed || work != BUFFER.get() ? work : Arrays.copyOf(work, size + PageBytes.SLACK),
+        0,
+        size);
   }
 
   private static byte[] buffer(long bytes) {
@@ -122,9 +124,9 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
       return BUFFER.get();
     }
     if (bytes > Math.min(MOST_REUSED, Settings.memoryBudget() / 8 / Settings.threads())) {
-      return Input.allocate(bytes);
+      return PageBytes.allocate(bytes);
     }
-    BUFFER.set(Input.allocate(bytes + bytes / 4));
+    BUFFER.set(PageBytes.allocate(bytes + bytes / 4));
     return BUFFER.get();
   }
 }

@@ -47,7 +47,7 @@ final class Snappy {
    * Expands the bytes from {@code from} to {@code to} into the first {@code size} of their array.
    */
   static void decompress(byte[] data, int size, int from, int to) {
-    Input header = new Input(data, from, to);
+    PageBytes header = new PageBytes(data, from, to);
     Damage.check(header.varint() == size, "a page has the wrong length");
     Snappy state = new Snappy(data, size, header.take(0), to);
     while (state.in < to) {
@@ -69,7 +69,7 @@ final class Snappy {
     int from = in;
     int to = out;
     for (int last = end, most = size; from < last && to < most; ) {
-      int word = Input.half(bytes, from);
+      int word = PageBytes.half(bytes, from);
       int tag = word & 0xFF;
       int offset = ((word >>> 8) & OFFSET_MASK[tag]) | OFFSET_TOP[tag];
       if (offset < LEAST_OFFSET[tag]) {
@@ -77,8 +77,8 @@ final class Snappy {
       }
       int literal = ((tag & 3) - 1) >> 31;
       int source = to - offset + ((from + 1 - to) & literal);
-      Input.putWord(bytes, to, Input.word(bytes, source));
-      Input.putWord(bytes, to + Long.BYTES, Input.word(bytes, source + Long.BYTES));
+      PageBytes.putWord(bytes, to, PageBytes.word(bytes, source));
+      PageBytes.putWord(bytes, to + Long.BYTES, PageBytes.word(bytes, source + Long.BYTES));
       to += LENGTH[tag];
       // The next element waits for this, so it is computed and not looked up.
       from += 1 + (tag & 3) + (((tag >>> 2) + 1) & literal);
@@ -89,7 +89,7 @@ final class Snappy {
 
   /** Takes any one element. */
   private void element() {
-    long word = Input.word(data, in);
+    long word = PageBytes.word(data, in);
     int kind = (int) word & 3;
     int high = ((int) word & 0xFF) >> 2;
     if (kind == 0) {
@@ -115,11 +115,11 @@ final class Snappy {
     int from = source;
     int to = out;
     while (to - from < Long.BYTES && to < stop) {
-      Input.putWord(data, to, Input.word(data, from));
+      PageBytes.putWord(data, to, PageBytes.word(data, from));
       to += to - from;
     }
     for (; to < stop; from += Long.BYTES, to += Long.BYTES) {
-      Input.putWord(data, to, Input.word(data, from));
+      PageBytes.putWord(data, to, PageBytes.word(data, from));
     }
     out = stop;
   }

@@ -24,10 +24,11 @@ import quire.io.internal.columnar.Damage;
 class DecodingTest {
   private static final HeapByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
 
-  private static Input input(BytesInput encoded) throws IOException {
+  private static PageBytes input(BytesInput encoded) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     encoded.writeAllTo(out);
-    return new Input(Arrays.copyOf(out.toByteArray(), out.size() + Input.SLACK), 0, out.size());
+    return new PageBytes(
+        Arrays.copyOf(out.toByteArray(), out.size() + PageBytes.SLACK), 0, out.size());
   }
 
   /** Returns numbers of a width, in runs of any length. */
@@ -86,10 +87,12 @@ class DecodingTest {
       long[] numbers = random.longs(1 + random.nextInt(400)).map(n -> n >> spare).toArray();
       var encoder = new DeltaBinaryPackingValuesWriterForLong(64, 1 << 16, HEAP);
       LongStream.of(numbers).forEach(encoder::writeLong);
-      Input in = input(encoder.getBytes());
+      PageBytes in = input(encoder.getBytes());
       byte[] plain = Deltas.numbers(in, numbers.length, Long.BYTES);
       assertThat(
-              IntStream.range(0, numbers.length).mapToLong(i -> Input.word(plain, 8 * i)).toArray())
+              IntStream.range(0, numbers.length)
+                  .mapToLong(i -> PageBytes.word(plain, 8 * i))
+                  .toArray())
           .isEqualTo(numbers);
       assertThat(in.remaining()).isZero();
     }
@@ -99,7 +102,8 @@ class DecodingTest {
   void aPrefixMayComeFromThePageBefore() {
     // The prefix length 2 and the suffix length 1, each after the header of its deltas.
     byte[] page = {-128, 1, 4, 1, 4, -128, 1, 4, 1, 2, 'c'};
-    Input in = new Input(Arrays.copyOf(page, page.length + Input.SLACK), 0, page.length);
+    PageBytes in =
+        new PageBytes(Arrays.copyOf(page, page.length + PageBytes.SLACK), 0, page.length);
     assertThat(Deltas.prefixed(in, 1, Batch::setText, () -> new byte[] {'a', 'b', 'x'}).last())
         .asString(StandardCharsets.UTF_8)
         .isEqualTo("abc");

@@ -8,7 +8,7 @@ import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
 /** The rows of one page of a flat column. Any number of threads may read any of them. */
-sealed interface Page {
+sealed interface FlatPage {
   /**
    * Makes a batch the values of consecutive rows.
    *
@@ -24,7 +24,7 @@ sealed interface Page {
    *
    * @param present null if every row has a value
    */
-  record Unpacked(Cells cells, @Nullable Presence present) implements Page {
+  record Unpacked(PageValues cells, @Nullable Presence present) implements FlatPage {
     private static final Batch NO_ENTRIES = new Batch();
 
     long footprint() {
@@ -87,12 +87,12 @@ sealed interface Page {
     }
 
     private Batch needed(Supplier<Batch> entries) {
-      return cells instanceof Cells.Codes ? entries.get() : NO_ENTRIES;
+      return cells instanceof PageValues.Codes ? entries.get() : NO_ENTRIES;
     }
   }
 
   /** A page whose values have moved to a store, since the cache could not hold on to it. */
-  record Kept(Vector stored) implements Page {
+  record Kept(Vector stored) implements FlatPage {
     @Override
     public void read(int from, int count, Supplier<Batch> entries, Batch out) {
       copy(new Scan().seek(from, count), out);

@@ -10,7 +10,7 @@ import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Meaning;
 
 /** The values of a page that are not null, in a form from which any of them can be read. */
-sealed interface Cells {
+sealed interface PageValues {
   /**
    * Fills a batch with consecutive values.
    *
@@ -24,7 +24,7 @@ sealed interface Cells {
   long footprint();
 
   /** Codes into a dictionary. Text keeps them. */
-  record Codes(Bits codes) implements Cells {
+  record Codes(Bits codes) implements PageValues {
     @Override
     public void read(int from, Batch entries, Batch out) {
       out.dictionary = entries.dictionary;
@@ -56,7 +56,7 @@ sealed interface Cells {
   }
 
   /** Booleans. */
-  record Flags(Bits flags) implements Cells {
+  record Flags(Bits flags) implements PageValues {
     private static final long[] TRUTHS = {0, 1};
 
     @Override
@@ -82,7 +82,7 @@ sealed interface Cells {
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Numbers(byte[] data, int start, int width, boolean bigEndian, Meaning meaning)
-      implements Cells {
+      implements PageValues {
     @Override
     public void read(int from, Batch entries, Batch out) {
       long[] values = out.values;
@@ -99,7 +99,7 @@ sealed interface Cells {
             .get(values, 0, count);
       } else {
         for (int i = 0; i < count; i++) {
-          values[i] = Input.half(data, first + i * Integer.BYTES);
+          values[i] = PageBytes.half(data, first + i * Integer.BYTES);
         }
       }
       finish(out);
@@ -116,14 +116,15 @@ sealed interface Cells {
       } else {
         int spare = Long.SIZE - 8 * width;
         for (int i = 0; i < count; i++) {
-          values[i] = Input.word(data, start + (listed[at + i] - base) * width) << spare >> spare;
+          values[i] =
+              PageBytes.word(data, start + (listed[at + i] - base) * width) << spare >> spare;
         }
       }
       finish(out);
     }
 
     private long big(int offset) {
-      return Long.reverseBytes(Input.word(data, offset)) >> (Long.SIZE - 8 * width);
+      return Long.reverseBytes(PageBytes.word(data, offset)) >> (Long.SIZE - 8 * width);
     }
 
     private void finish(Batch out) {
@@ -144,7 +145,7 @@ sealed interface Cells {
 
   /** Byte strings, each of which ends {@code gap} bytes before the start of the next. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Strings(byte[] data, int[] starts, int gap, Leaf.Bytes setter) implements Cells {
+  record Strings(byte[] data, int[] starts, int gap, Leaf.Bytes setter) implements PageValues {
     @Override
     public void read(int from, Batch entries, Batch out) {
       for (int i = 0; i < out.size; i++) {

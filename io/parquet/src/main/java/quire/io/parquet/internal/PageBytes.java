@@ -8,7 +8,7 @@ import quire.io.internal.columnar.Damage;
 /**
  * Some bytes of a page, read in order. A word may be loaded from any of them, or from their end.
  */
-final class Input {
+final class PageBytes {
   /** The bytes that an array must have after the last that is used. */
   static final int SLACK = Long.BYTES;
 
@@ -21,7 +21,7 @@ final class Input {
   private final int end;
   private int at;
 
-  Input(byte[] data, int from, int to) {
+  PageBytes(byte[] data, int from, int to) {
     this.data = data;
     at = from;
     end = to;
@@ -58,9 +58,9 @@ final class Input {
   }
 
   /** Passes over some bytes, and returns them. */
-  Input part(long bytes) {
+  PageBytes part(long bytes) {
     int from = take(bytes);
-    return new Input(data, from, at);
+    return new PageBytes(data, from, at);
   }
 
   /** Reads a number of up to four bytes, without a sign. */
