@@ -156,6 +156,11 @@ record Interval(Expression months, Expression days, Expression micros) {
   }
 
   Expression after(Expression time) {
+    if (time.type().equals(DataType.DATE)
+        && months.equals(Ops.of(0L))
+        && micros.equals(Ops.of(0L))) {
+      return Times.moment(Times.arithmetic("plus", time, Ops.cast(days, DataType.INT)));
+    }
     return Ops.call("shift", Times.moment(time), months, days, micros);
   }
 

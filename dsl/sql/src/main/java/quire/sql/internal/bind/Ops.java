@@ -239,6 +239,12 @@ final class Ops {
         && time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       return of(time.toLocalDate());
     }
+    if (other.type().equals(DataType.DATE)
+        && value.type().equals(DataType.DATETIME)
+        && Call.as("convert", value) != null
+        && value.inputs().get(0).type().equals(DataType.DATE)) {
+      return value.inputs().get(0);
+    }
     Expression typed = as(value, other.type());
     return typed.type().equals(DataType.STRING) ? cast(typed, other.type()) : typed;
   }
