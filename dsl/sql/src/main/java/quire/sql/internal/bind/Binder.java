@@ -15,11 +15,11 @@ import quire.sql.internal.parse.Parsed;
 /** Gives the queries and constants of one statement their meaning. */
 public final class Binder {
   private final Parsed parsed;
-  private final Tables tables;
+  private final TableLookup tables;
   private final List<? extends @Nullable Object> parameters;
 
   /** Takes a boxed value, or null, for each parameter. */
-  public Binder(Parsed parsed, Tables tables, List<? extends @Nullable Object> parameters) {
+  public Binder(Parsed parsed, TableLookup tables, List<? extends @Nullable Object> parameters) {
     this.parsed = parsed;
     this.tables = tables;
     this.parameters = parameters;
@@ -31,14 +31,16 @@ public final class Binder {
     return binding.at(
         select,
         () -> {
-          Relation result = new Queries(binding).bind(select, Scope.empty());
+          Relation result = new Queries(binding).bind(select, Namespace.empty());
           return new Bound(
               Frames.of(result.result(), binding.term()),
               result.slots().stream().map(Slot::name).toList());
         });
   }
 
-  /** Returns the value of an expression that reads no column, as {@link Tables#function} has. */
+  /**
+   * Returns the value of an expression that reads no column, as {@link TableLookup#function} has.
+   */
   public @Nullable Object constant(net.sf.jsqlparser.expression.Expression expression) {
     return new From(new Binding(parsed, tables, parameters)).constant(expression);
   }

@@ -30,7 +30,7 @@ final class Binding {
   static final int MOST_DEPTH = 500;
 
   final Parsed parsed;
-  final Tables tables;
+  final TableLookup tables;
   private final List<? extends @Nullable Object> parameters;
   private final Map<String, Integer> names = new HashMap<>();
   private final Map<Object, Query> sources = new IdentityHashMap<>();
@@ -40,7 +40,7 @@ final class Binding {
   private @Nullable Instant now;
   private int depth;
 
-  Binding(Parsed parsed, Tables tables, List<? extends @Nullable Object> parameters) {
+  Binding(Parsed parsed, TableLookup tables, List<? extends @Nullable Object> parameters) {
     this.parsed = parsed;
     this.tables = tables;
     this.parameters = new ArrayList<>(parameters);

@@ -36,7 +36,8 @@ final class Calls {
     } else if (node instanceof AnalyticExpression call) {
       result = analytic(call);
     } else if (node instanceof ExtractExpression extract) {
-      result = Times.part(Binding.key(extract.getName()), scalars.bind(extract.getExpression()));
+      result =
+          TimeCalls.part(Binding.key(extract.getName()), scalars.bind(extract.getExpression()));
     } else if (node instanceof TrimFunction trim) {
       List<?> operands =
           (trim.isUsingFromKeyword()
@@ -52,7 +53,7 @@ final class Calls {
     } else if (node instanceof TimezoneExpression zoned) {
       result = scalars.bind(zoned.getLeftExpression());
       for (Object zone : zoned.getTimezoneExpressions()) {
-        result = Times.inZone(result, scalars.bind(zone));
+        result = TimeCalls.inZone(result, scalars.bind(zone));
       }
     }
     return Optional.ofNullable(result);
@@ -122,8 +123,8 @@ final class Calls {
             .toList());
   }
 
-  private Grouping grouping(String function) {
-    Grouping grouping = scalars.clause.grouping();
+  private GroupClause grouping(String function) {
+    GroupClause grouping = scalars.clause.grouping();
     if (grouping == null) {
       throw new QuireException(
           "The aggregate " + function + " cannot stand in " + scalars.clause.name());
@@ -137,7 +138,7 @@ final class Calls {
       boolean distinct,
       @Nullable Object filter,
       @Nullable List<OrderByElement> order) {
-    Grouping grouping = grouping(name);
+    GroupClause grouping = grouping(name);
     Scalars inner =
         new Scalars(
             binding,

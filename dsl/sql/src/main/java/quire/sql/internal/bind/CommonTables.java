@@ -44,11 +44,11 @@ final class CommonTables {
     this.binding = binding;
   }
 
-  Scope declare(@Nullable List<WithItem<?>> written, Scope outer) {
+  Namespace declare(@Nullable List<WithItem<?>> written, Namespace outer) {
     List<WithItem<?>> items = Objects.requireNonNullElse(written, List.of());
     boolean recursive = items.stream().anyMatch(WithItem::isRecursive);
     Set<String> names = new HashSet<>();
-    Scope scope = outer;
+    Namespace scope = outer;
     for (WithItem<?> item : items) {
       binding.allow(item);
       if (!(item.getParenthesedStatement() instanceof ParenthesedSelect query)) {
@@ -62,7 +62,7 @@ final class CommonTables {
           Objects.requireNonNullElse(item.getWithItemList(), List.<SelectItem<?>>of()).stream()
               .map(column -> Parsed.unquote(column.toString()))
               .toList();
-      Scope own = scope;
+      Namespace own = scope;
       List<Relation> bound = new ArrayList<>();
       scope =
           scope.with(
@@ -87,13 +87,13 @@ final class CommonTables {
 
   /** Returns the lazy result of a union whose last part reads the table itself, if it does. */
   private Optional<Relation> recursive(
-      ParenthesedSelect query, String name, List<String> columns, Scope outer) {
+      ParenthesedSelect query, String name, List<String> columns, Namespace outer) {
     if (!(query.getSelect() instanceof SetOperationList union
         && union.getOperations().get(union.getOperations().size() - 1) instanceof UnionOp last)) {
       return Optional.empty();
     }
     binding.allow(union);
-    Scope scope = declare(union.getWithItemsList(), outer);
+    Namespace scope = declare(union.getWithItemsList(), outer);
     int count = union.getOperations().size();
     Relation start =
         new SetOperations(binding, scope)

@@ -37,13 +37,13 @@ final class From {
   }
 
   /** Returns a relation for each part between commas. */
-  List<Relation> items(@Nullable FromItem first, @Nullable List<Join> joins, Scope outer) {
+  List<Relation> items(@Nullable FromItem first, @Nullable List<Join> joins, Namespace outer) {
     List<Relation> items = new ArrayList<>();
     if (first == null) {
       return items;
     }
     Relation current = item(first, outer);
-    Scope before = outer;
+    Namespace before = outer;
     for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
       if (join.isSimple()) {
         binding.allow(join);
@@ -55,7 +55,7 @@ final class From {
         current = item(join.getFromItem(), before);
       } else {
         Relation left = current;
-        Scope scope = before;
+        Namespace scope = before;
         Relation right = item(join.getFromItem(), before.within(List.of(left)));
         current = binding.at(join, () -> new Joins(binding, scope, join).of(left, right));
       }
@@ -64,7 +64,7 @@ final class From {
     return items;
   }
 
-  Relation item(FromItem written, Scope scope) {
+  Relation item(FromItem written, Namespace scope) {
     return binding.at(
         written,
         () -> {
@@ -81,7 +81,7 @@ final class From {
         });
   }
 
-  private Relation source(FromItem written, Scope scope) {
+  private Relation source(FromItem written, Namespace scope) {
     if (written instanceof Table table) {
       return table(table, scope);
     }
@@ -92,8 +92,8 @@ final class From {
     }
     if (written instanceof ParenthesedFromItem nested) {
       List<Relation> items = items(nested.getFromItem(), nested.getJoins(), scope);
-      Scope inner = scope.within(items);
-      return Conditions.apply(binding, scope, inner, items, Scalars.Clause.plain("FROM"), null)
+      Namespace inner = scope.within(items);
+      return Combinations.apply(binding, scope, inner, items, Scalars.Clause.plain("FROM"), null)
           .relation(inner.slots());
     }
     return new Queries(binding)
@@ -117,7 +117,7 @@ final class From {
             columns.stream().map(column -> Parsed.unquote(column.name)).toList());
   }
 
-  private Relation table(Table table, Scope scope) {
+  private Relation table(Table table, Namespace scope) {
     List<String> parts = new ArrayList<>();
     table.getNameParts().forEach(part -> parts.add(0, part == null ? "" : Parsed.unquote(part)));
     String name = parts.get(parts.size() - 1);
@@ -198,6 +198,6 @@ final class From {
       return fields;
     }
     return Ops.constant(
-        new Scalars(binding, Scope.empty(), Scalars.Clause.plain("a constant")).bind(written));
+        new Scalars(binding, Namespace.empty(), Scalars.Clause.plain("a constant")).bind(written));
   }
 }

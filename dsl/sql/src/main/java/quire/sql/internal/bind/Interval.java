@@ -27,7 +27,7 @@ record Interval(Expression months, Expression days, Expression micros) {
   /** A unit, which has one of the three parts. */
   record Unit(int months, int days, long micros) {
     long length() {
-      return days * Times.MICROS_PER_DAY + micros;
+      return days * TimeCalls.MICROS_PER_DAY + micros;
     }
 
     Interval times(Expression count) {
@@ -159,9 +159,9 @@ record Interval(Expression months, Expression days, Expression micros) {
     if (time.type().equals(DataType.DATE)
         && months.equals(Ops.of(0L))
         && micros.equals(Ops.of(0L))) {
-      return Times.moment(Times.arithmetic("plus", time, Ops.cast(days, DataType.INT)));
+      return TimeCalls.moment(TimeCalls.arithmetic("plus", time, Ops.cast(days, DataType.INT)));
     }
-    return Ops.call("shift", Times.moment(time), months, days, micros);
+    return Ops.call("shift", TimeCalls.moment(time), months, days, micros);
   }
 
   /**
@@ -170,13 +170,13 @@ record Interval(Expression months, Expression days, Expression micros) {
   Expression bucket(Expression time) {
     long inMonths = (Long) Ops.constant(months, DataType.LONG);
     long length =
-        (Long) Ops.constant(days, DataType.LONG) * Times.MICROS_PER_DAY
+        (Long) Ops.constant(days, DataType.LONG) * TimeCalls.MICROS_PER_DAY
             + (Long) Ops.constant(micros, DataType.LONG);
     if (inMonths < 0 || length < 0 || (inMonths > 0) == (length > 0)) {
       throw new QuireException("A bucket is some months, or else some days and less, above zero");
     }
     Expression origin = Ops.of(LocalDateTime.of(2000, 1, inMonths > 0 ? 1 : 3, 0, 0));
-    UnaryOperator<Expression> number = inMonths > 0 ? Times::months : Times::micros;
+    UnaryOperator<Expression> number = inMonths > 0 ? TimeCalls::months : TimeCalls::micros;
     Expression size = Ops.of(inMonths + length);
     Expression passed = Ops.call("minus", number.apply(time), number.apply(origin));
     Expression whole = Ops.call("times", Ops.call("floorDiv", passed, size), size);

@@ -38,7 +38,8 @@ final class Literals {
       return Ops.of(value instanceof BigInteger whole ? new BigDecimal(whole) : value);
     }
     if (node instanceof DateTimeLiteralExpression time) {
-      return Ops.as(Ops.of(Parsed.unquote(time.getValue())), SqlTypes.parse(time.getType().name()));
+      return Ops.as(
+          Ops.of(Parsed.unquote(time.getValue())), TypeNames.parse(time.getType().name()));
     }
     if (node instanceof TimeKeyExpression key) {
       return clock(binding, key.getStringValue().replace("()", ""))

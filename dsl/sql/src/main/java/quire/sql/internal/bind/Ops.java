@@ -205,7 +205,7 @@ final class Ops {
       return nanos ? DataType.DATETIME_NS : DataType.DATETIME;
     }
     throw new QuireException(
-        "Cannot mix %s with %s; cast one of them".formatted(SqlTypes.name(a), SqlTypes.name(b)));
+        "Cannot mix %s with %s; cast one of them".formatted(TypeNames.name(a), TypeNames.name(b)));
   }
 
   /** Returns a comparison, such as {@code lt} or {@code notDistinct}. */
@@ -254,7 +254,7 @@ final class Ops {
     Expression a = as(left, isLoose(right) ? DataType.INT : right.type());
     Expression b = isUntyped(right) && a.type().isTemporal() ? of(null) : as(right, a.type());
     if (a.type().isTemporal() || b.type().isTemporal()) {
-      return Times.arithmetic(function, a, b);
+      return TimeCalls.arithmetic(function, a, b);
     }
     boolean integers = a.type().isInteger() && b.type().isInteger();
     String own = function.equals("quotient") && !integers ? "div" : function;

@@ -27,9 +27,9 @@ final class Pivots {
   private record Cell(String name, Expression condition) {}
 
   private final Binding binding;
-  private final Scope outer;
+  private final Namespace outer;
 
-  Pivots(Binding binding, Scope outer) {
+  Pivots(Binding binding, Namespace outer) {
     this.binding = binding;
     this.outer = outer;
   }
@@ -106,7 +106,7 @@ final class Pivots {
 
   /** Reads the values that a key has, at once, since they name the columns. */
   private List<Cell> found(Relation source, Expression key) {
-    Rows rows = new Rows(binding, outer, source);
+    Draft rows = new Draft(binding, outer, source);
     List<Expression> column = rows.add(List.of(key));
     if (!rows.links().isEmpty()) {
       throw binding.refuse("A correlated PIVOT without IN");
@@ -126,8 +126,8 @@ final class Pivots {
       List<Cell> cells,
       List<SelectItem<net.sf.jsqlparser.expression.Function>> using,
       @Nullable List<?> groups) {
-    Scope scope = outer.within(List.of(source));
-    Grouping grouping = new Grouping(binding, outer, scope);
+    Namespace scope = outer.within(List.of(source));
+    GroupClause grouping = new GroupClause(binding, outer, scope);
     Scalars scalars =
         new Scalars(binding, scope, Scalars.Clause.plain("PIVOT"), grouping.subqueries);
     List<Slot> made = new ArrayList<>();
@@ -152,7 +152,7 @@ final class Pivots {
         String label =
             item.getAlias() != null
                 ? Parsed.unquote(item.getAliasName())
-                : using.size() > 1 || cell.name.isEmpty() ? Selection.label(call.toString()) : "";
+                : using.size() > 1 || cell.name.isEmpty() ? SelectBlock.label(call.toString()) : "";
         AggregateCalls.Reducer reducer = grouping.reducer(scalars.order(call.getOrderByElements()));
         made.add(
             new Slot(
@@ -172,7 +172,7 @@ final class Pivots {
                 .map(key -> new Slot(Parsed.unquote(key.toString()), scalars.bind((Object) key)))
                 .toList();
     grouping.by(List.of(Slot.values(keys)));
-    Rows rows = grouping.apply(new Rows(binding, outer, source), null);
+    Draft rows = grouping.apply(new Draft(binding, outer, source), null);
     List<Slot> all = Ops.concat(keys, made);
     Iterator<Expression> columns = rows.add(Slot.values(all)).iterator();
     return rows.relation(all.stream().map(slot -> new Slot(slot.name(), columns.next())).toList());
@@ -194,7 +194,7 @@ final class Pivots {
       SelectItem<?> item = unpivot.getUnPivotInClause().get(i);
       String label =
           Parsed.unquote(item.getAlias() == null ? item.toString() : item.getAliasName());
-      Rows rows = new Rows(binding, outer, source);
+      Draft rows = new Draft(binding, outer, source);
       rows.filter(
           unpivot.getIncludeNulls() ? List.of() : List.of(Ops.call("isNotNull", stacked.get(i))));
       Slot name =

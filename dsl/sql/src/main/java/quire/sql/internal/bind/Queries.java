@@ -34,16 +34,16 @@ final class Queries {
     this.binding = binding;
   }
 
-  Relation bind(Select query, Scope outer) {
+  Relation bind(Select query, Namespace outer) {
     return bind(query, outer, false);
   }
 
   /** Binds a query for which no row and a row of null mean the same. */
-  Relation value(Select query, Scope outer) {
+  Relation value(Select query, Namespace outer) {
     return bind(query, outer, true);
   }
 
-  private Relation bind(Select query, Scope outer, boolean asValue) {
+  private Relation bind(Select query, Namespace outer, boolean asValue) {
     if (query.getPivot() != null || query.getUnPivot() != null) {
       throw binding.refuse("PIVOT after a query that is not in FROM");
     }
@@ -51,18 +51,18 @@ final class Queries {
   }
 
   /** Binds a query in FROM, which applies the PIVOT that may follow it. */
-  Relation withoutPivot(Select query, Scope outer, boolean asValue) {
+  Relation withoutPivot(Select query, Namespace outer, boolean asValue) {
     return binding.at(
         query,
         () -> {
-          Scope scope = new CommonTables(binding).declare(query.getWithItemsList(), outer);
+          Namespace scope = new CommonTables(binding).declare(query.getWithItemsList(), outer);
           if (query instanceof PlainSelect select) {
-            return new Selection(binding, scope, select).bind(asValue);
+            return new SelectBlock(binding, scope, select).bind(asValue);
           }
           Relation body = body(query, scope, asValue);
           Scalars scalars =
               new Scalars(binding, scope.within(List.of(body)), Scalars.Clause.plain("ORDER BY"));
-          Rows rows = new Rows(binding, scope, body);
+          Draft rows = new Draft(binding, scope, body);
           List<Ordering> order = order(query, body.slots(), scalars);
           scalars.subqueries.join(rows);
           rows.sort(order);
@@ -71,7 +71,7 @@ final class Queries {
         });
   }
 
-  private Relation body(Select query, Scope scope, boolean asValue) {
+  private Relation body(Select query, Namespace scope, boolean asValue) {
     if (query instanceof ParenthesedSelect nested) {
       return bind(nested.getSelect(), scope, asValue);
     }
@@ -86,12 +86,12 @@ final class Queries {
         : values((net.sf.jsqlparser.statement.select.Values) query, scope);
   }
 
-  private Relation values(net.sf.jsqlparser.statement.select.Values values, Scope scope) {
+  private Relation values(net.sf.jsqlparser.statement.select.Values values, Namespace scope) {
     List<?> written =
         values.getExpressions() instanceof ParenthesedExpressionList
             ? List.of(values.getExpressions())
             : values.getExpressions();
-    Scope inner = scope.within(List.of());
+    Namespace inner = scope.within(List.of());
     List<List<Expression>> rows = new ArrayList<>();
     List<Subqueries> nested = new ArrayList<>();
     for (Object row : written) {
@@ -127,7 +127,7 @@ final class Queries {
   }
 
   private Relation table(
-      List<Field> fields, List<List<Expression>> rows, List<Subqueries> nested, Scope scope) {
+      List<Field> fields, List<List<Expression>> rows, List<Subqueries> nested, Namespace scope) {
     if (rows.stream().flatMap(List::stream).allMatch(Literal.class::isInstance)) {
       List<List<?>> cells =
           rows.stream().<List<?>>map(row -> row.stream().map(Ops::constant).toList()).toList();
@@ -136,7 +136,7 @@ final class Queries {
     }
     List<Relation> parts = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
-      Rows one = new Rows(binding, scope);
+      Draft one = new Draft(binding, scope);
       nested.get(i).join(one);
       Iterator<Expression> cells = one.add(rows.get(i)).iterator();
       parts.add(
@@ -193,7 +193,7 @@ final class Queries {
   }
 
   /** Applies LIMIT, FETCH and OFFSET. */
-  void slice(Select query, Rows rows) {
+  void slice(Select query, Draft rows) {
     long count = Integer.MAX_VALUE;
     if (query.getLimit() != null) {
       binding.allow(query.getLimit());
@@ -219,7 +219,7 @@ final class Queries {
             ? null
             : Ops.constant(
                 Ops.cast(
-                    new Scalars(binding, Scope.empty(), Scalars.Clause.plain("LIMIT"))
+                    new Scalars(binding, Namespace.empty(), Scalars.Clause.plain("LIMIT"))
                         .bind(written),
                     DataType.LONG));
     if (value != null && (Long) value < 0) {

@@ -18,7 +18,7 @@ final class ScalarCalls {
     ALL.add("if", 3, 3, a -> Ops.when(Ops.truth(a.get(0)), a.get(1), a.get(2)));
     ALL.add("greatest", 1, Family.ANY, a -> extreme("gt", Ops.unify(a)));
     ALL.add("least", 1, Family.ANY, a -> extreme("lt", Ops.unify(a)));
-    ALL.add("typeof", 1, 1, a -> Ops.of(SqlTypes.name(a.get(0).type())));
+    ALL.add("typeof", 1, 1, a -> Ops.of(TypeNames.name(a.get(0).type())));
     ALL.add("clip", 3, 3, a -> Ops.call("clip", Ops.unify(a)));
     ALL.add("fill_nan", 2, 2, a -> Ops.call("fillNaN", Ops.unify(a)));
     for (String name :
@@ -66,7 +66,7 @@ final class ScalarCalls {
           return Ops.call("bin", a.subList(0, 1), (Object) edges);
         });
     TextCalls.addTo(ALL);
-    Times.addTo(ALL);
+    TimeCalls.addTo(ALL);
   }
 
   private ScalarCalls() {}

@@ -61,7 +61,7 @@ final class Scalars {
       String name,
       Map<String, Object> aliases,
       Predicate<Expression> usable,
-      @Nullable Grouping grouping,
+      @Nullable GroupClause grouping,
       @Nullable Windows windows) {
     /** A clause of single rows. */
     static Clause plain(String name) {
@@ -74,19 +74,19 @@ final class Scalars {
   }
 
   final Binding binding;
-  final Scope scope;
+  final Namespace scope;
   final Clause clause;
   final Subqueries subqueries;
   private final Map<String, Optional<Expression>> aliased = new HashMap<>();
 
-  Scalars(Binding binding, Scope scope, Clause clause, Subqueries subqueries) {
+  Scalars(Binding binding, Namespace scope, Clause clause, Subqueries subqueries) {
     this.binding = binding;
     this.scope = scope;
     this.clause = clause;
     this.subqueries = subqueries;
   }
 
-  Scalars(Binding binding, Scope scope, Clause clause) {
+  Scalars(Binding binding, Namespace scope, Clause clause) {
     this(binding, scope, clause, new Subqueries(binding, scope));
   }
 
@@ -170,7 +170,7 @@ final class Scalars {
     }
     if (node instanceof CastExpression cast) {
       Expression value = bind(cast.getLeftExpression());
-      DataType type = SqlTypes.parse(cast.getColDataType().toString());
+      DataType type = TypeNames.parse(cast.getColDataType().toString());
       return "try_cast".equalsIgnoreCase(cast.keyword) && !Ops.isUntyped(value)
           ? Ops.call("tryConvert", List.of(value), type)
           : Ops.cast(value, type);

@@ -39,14 +39,14 @@ final class Subqueries {
       Map.of("eq", "ne", "ne", "eq", "lt", "ge", "ge", "lt", "gt", "le", "le", "gt");
 
   private final Binding binding;
-  private final Scope scope;
-  private final List<Consumer<Rows>> joins = new ArrayList<>();
+  private final Namespace scope;
+  private final List<Consumer<Draft>> joins = new ArrayList<>();
   private final List<Expression> read = new ArrayList<>();
   private final Set<String> given = new HashSet<>();
   private boolean skipping;
   private boolean met;
 
-  Subqueries(Binding binding, Scope scope) {
+  Subqueries(Binding binding, Namespace scope) {
     this.binding = binding;
     this.scope = scope;
   }
@@ -77,7 +77,7 @@ final class Subqueries {
   }
 
   /** Gives rows the columns that the subqueries so far stand for. */
-  void join(Rows rows) {
+  void join(Draft rows) {
     joins.forEach(join -> join.accept(rows));
     joins.clear();
   }
@@ -120,7 +120,7 @@ final class Subqueries {
       joins.add(rows -> rows.join(JoinNode.Kind.LEFT, relation, List.of()));
       return value;
     }
-    Rows each = new Rows(binding, scope, relation);
+    Draft each = new Draft(binding, scope, relation);
     Ref first = column(value.type());
     Ref count = column(DataType.LONG);
     each.aggregate(
@@ -238,7 +238,7 @@ final class Subqueries {
 
   private Expression exists(Relation relation, List<Expression> conditions) {
     if (!relation.isCorrelated() && conditions.isEmpty()) {
-      Rows first = new Rows(binding, scope, relation);
+      Draft first = new Draft(binding, scope, relation);
       first.slice(0, 1);
       return Ops.call("gt", summary(first.relation(List.of()), "count", List.of()), Ops.of(0));
     }

@@ -3,7 +3,7 @@ package quire.sql.internal.jdbc;
 import java.sql.Types;
 import java.time.OffsetDateTime;
 import quire.core.DataType;
-import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.TypeNames;
 
 /** What JDBC says of each type. */
 final class JdbcTypes {
@@ -30,7 +30,7 @@ final class JdbcTypes {
 
   /** Returns the name in SQL, without precision and scale. */
   static String name(DataType type) {
-    return SqlTypes.name(type).replaceFirst("\\(.*\\)", "");
+    return TypeNames.name(type).replaceFirst("\\(.*\\)", "");
   }
 
   static Class<?> javaClass(DataType type) {

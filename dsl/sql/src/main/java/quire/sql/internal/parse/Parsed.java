@@ -46,7 +46,7 @@ public final class Parsed {
    */
   public Parsed(SqlText text) {
     this.text = text;
-    words = Dialect.rewrite(text);
+    words = Respelling.rewrite(text);
     starts = new int[words.size()];
     StringBuilder given = new StringBuilder();
     for (int i = 0; i < starts.length; i++) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.dsl.Frame;
-import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.TypeNames;
 import quire.sql.internal.parse.SqlError;
 import quire.sql.internal.parse.SqlText;
 import quire.sql.internal.parse.Word;
@@ -112,7 +112,7 @@ record Copy(Cell path, Map<String, Cell> options) {
     String location = location(session, values);
     FileOptions given = options(session, values, Map.of());
     if (given.isCsv(location)) {
-      List<String> types = fields.stream().map(field -> SqlTypes.name(field.type())).toList();
+      List<String> types = fields.stream().map(field -> TypeNames.name(field.type())).toList();
       given =
           new FileOptions(
               requireNonNullElse(given.format(), "csv"),

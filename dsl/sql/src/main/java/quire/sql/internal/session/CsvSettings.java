@@ -18,8 +18,8 @@ import quire.dsl.Frame;
 import quire.io.Csv;
 import quire.io.Format;
 import quire.io.internal.OptionTable;
-import quire.sql.internal.bind.SqlTypes;
 import quire.sql.internal.bind.Strftime;
+import quire.sql.internal.bind.TypeNames;
 
 /** DuckDB's options of CSV. */
 final class CsvSettings {
@@ -168,11 +168,11 @@ final class CsvSettings {
         String name = String.valueOf(type.getKey());
         byName.put(
             names.contains(name) ? own.get(names.indexOf(name)) : name,
-            SqlTypes.parse(String.valueOf(type.getValue())));
+            TypeNames.parse(String.valueOf(type.getValue())));
       }
     } else {
       FileOptions.texts(types)
-          .forEach(type -> byName.put(own.get(byName.size()), SqlTypes.parse(type)));
+          .forEach(type -> byName.put(own.get(byName.size()), TypeNames.parse(type)));
     }
     for (Map.Entry<String, DataType> type : byName.entrySet()) {
       csv = csv.type(type.getKey(), type.getValue());

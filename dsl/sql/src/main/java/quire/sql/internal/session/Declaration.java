@@ -12,7 +12,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.TypeNames;
 import quire.sql.internal.parse.SqlError;
 import quire.sql.internal.parse.SqlText;
 
@@ -75,7 +75,7 @@ final class Declaration {
 
   private static DataType type(SqlText text) {
     try {
-      return SqlTypes.parse(text.toString());
+      return TypeNames.parse(text.toString());
     } catch (QuireException e) {
       throw text.error(SqlError.Kind.INVALID, text.start(), String.valueOf(e.getMessage()), e);
     }

@@ -25,7 +25,7 @@ import quire.io.internal.OptionTable;
 import quire.io.internal.Providers;
 import quire.io.internal.Streams;
 import quire.io.internal.csv.CsvProvider;
-import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.TypeNames;
 
 /**
  * The options of reading or writing files, by DuckDB's names. Each flag of the command line is an
@@ -126,7 +126,7 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     for (Map.Entry<?, ?> type : types.entrySet()) {
       folder =
           folder.keyType(
-              String.valueOf(type.getKey()), SqlTypes.parse(String.valueOf(type.getValue())));
+              String.valueOf(type.getKey()), TypeNames.parse(String.valueOf(type.getValue())));
     }
     return flag("filename") ? folder.fileColumn("filename") : folder;
   }

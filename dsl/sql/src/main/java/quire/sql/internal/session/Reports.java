@@ -9,7 +9,7 @@ import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.vector.Columns;
 import quire.dsl.Frame;
-import quire.sql.internal.bind.SqlTypes;
+import quire.sql.internal.bind.TypeNames;
 import quire.sql.internal.parse.SqlText;
 
 /** SHOW TABLES, DESCRIBE and EXPLAIN, with the columns that DuckDB gives them. */
@@ -65,7 +65,7 @@ public final class Reports {
     String key = definition.primaryKey().contains(name) ? "PRI" : unique ? "UNI" : null;
     return Arrays.asList(
         name,
-        SqlTypes.name(field.type()),
+        TypeNames.name(field.type()),
         definition.required().contains(name) ? "NO" : "YES",
         key,
         definition.defaultText(name),

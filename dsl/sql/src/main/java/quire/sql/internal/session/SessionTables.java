@@ -18,10 +18,10 @@ import quire.core.Cursor;
 import quire.core.internal.runtime.Once;
 import quire.dsl.Frame;
 import quire.sql.internal.bind.Binder;
-import quire.sql.internal.bind.Tables;
+import quire.sql.internal.bind.TableLookup;
 
 /** What the names in one statement stand for. A name that is used twice is the same frame twice. */
-public final class SessionTables implements Tables {
+public final class SessionTables implements TableLookup {
   private static final int MOST_VIEWS = 64;
   private static final Set<String> SCHEMAS = Set.of("main", "memory", "temp");
 

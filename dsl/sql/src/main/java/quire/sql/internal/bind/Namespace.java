@@ -14,15 +14,16 @@ import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.Query;
 
 /** The names that a part of a statement can use: its own columns and tables, then those outside. */
-final class Scope {
-  private final @Nullable Scope parent;
+final class Namespace {
+  private final @Nullable Namespace parent;
   private final List<Slot> slots;
   private final Map<String, List<Slot>> byName;
   private final Set<String> columns;
   private final Map<String, Supplier<Relation>> tables;
   private List<Query> rows = List.of();
 
-  private Scope(@Nullable Scope parent, List<Slot> slots, Map<String, Supplier<Relation>> tables) {
+  private Namespace(
+      @Nullable Namespace parent, List<Slot> slots, Map<String, Supplier<Relation>> tables) {
     this.parent = parent;
     this.slots = slots;
     this.tables = tables;
@@ -30,22 +31,22 @@ final class Scope {
     columns = Expressions.columns(Slot.values(slots));
   }
 
-  static Scope empty() {
-    return new Scope(null, List.of(), Map.of());
+  static Namespace empty() {
+    return new Namespace(null, List.of(), Map.of());
   }
 
   /** Returns the scope inside this one of some relations, side by side. */
-  Scope within(List<Relation> relations) {
-    Scope inner =
-        new Scope(
+  Namespace within(List<Relation> relations) {
+    Namespace inner =
+        new Namespace(
             this, relations.stream().flatMap(each -> each.slots().stream()).toList(), Map.of());
     inner.rows = relations.stream().map(Relation::query).toList();
     return inner;
   }
 
   /** Returns the scope inside this one with a table of WITH. */
-  Scope with(String name, Supplier<Relation> table) {
-    return new Scope(this, List.of(), Map.of(name, table));
+  Namespace with(String name, Supplier<Relation> table) {
+    return new Namespace(this, List.of(), Map.of(name, table));
   }
 
   List<Slot> slots() {
@@ -58,7 +59,7 @@ final class Scope {
   }
 
   /** Returns this scope and those around it, from the inside. */
-  Stream<Scope> chain() {
+  Stream<Namespace> chain() {
     return Stream.iterate(this, Objects::nonNull, scope -> scope.parent);
   }
 

@@ -29,19 +29,19 @@ import quire.sql.internal.parse.SqlError;
  * Binds one SELECT. All clauses are bound first, with columns standing in for aggregates, windows
  * and subqueries, and then the plan is built in the order in which SQL applies them.
  */
-final class Selection {
+final class SelectBlock {
   /** An entry of the select list: an expression as written, or a column that a star stands for. */
   private record Item(String name, Object source) {}
 
   private final Binding binding;
-  private final Scope outer;
+  private final Namespace outer;
   private final PlainSelect select;
   private final Queries queries;
   private final List<Relation> from;
-  private final Scope scope;
+  private final Namespace scope;
   private final Map<String, Object> aliases = new HashMap<>();
 
-  Selection(Binding binding, Scope outer, PlainSelect select) {
+  SelectBlock(Binding binding, Namespace outer, PlainSelect select) {
     this.binding = binding;
     this.outer = outer;
     this.select = select;
@@ -57,9 +57,9 @@ final class Selection {
 
   Relation bind(boolean asValue) {
     Scalars.Clause where = new Scalars.Clause("WHERE", aliases, column -> true, null, null);
-    Rows rows = Conditions.apply(binding, outer, scope, from, where, select.getWhere());
+    Draft rows = Combinations.apply(binding, outer, scope, from, where, select.getWhere());
     List<Item> items = items();
-    Grouping grouping = new Grouping(binding, outer, scope);
+    GroupClause grouping = new GroupClause(binding, outer, scope);
     Scalars keys = new Scalars(binding, scope, where.ofRows("GROUP BY"), grouping.subqueries);
     Map<Item, Expression> bound = new IdentityHashMap<>();
     GroupByElement groups = select.getGroupBy();
@@ -114,7 +114,7 @@ final class Selection {
   }
 
   private List<Slot> finish(
-      Rows rows, List<Slot> result, List<Ordering> written, List<Expression> distinctOn) {
+      Draft rows, List<Slot> result, List<Ordering> written, List<Expression> distinctOn) {
     List<Expression> all =
         rows.add(Ops.concat(Slot.values(result), Ops.concat(Ordering.values(written), distinctOn)));
     Iterator<Expression> columns = all.iterator();

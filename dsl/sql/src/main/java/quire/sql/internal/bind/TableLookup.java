@@ -11,7 +11,7 @@ import quire.core.Cursor;
  * What FROM can name. Names come without quotes, and match in any letter case. The binder adds the
  * place in the text to a {@link quire.core.QuireException} thrown here, which becomes its cause.
  */
-public interface Tables {
+public interface TableLookup {
   /** Returns a table or a view by the parts of its name, such as {@code [main, sales]}. */
   Optional<Cursor> table(List<String> name);
 

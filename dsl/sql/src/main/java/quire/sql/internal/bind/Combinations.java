@@ -18,14 +18,14 @@ import quire.core.internal.plan.Heading;
 import quire.core.internal.plan.JoinNode;
 
 /** Joins relations on a condition, such as the items of FROM on WHERE. */
-final class Conditions {
-  private Conditions() {}
+final class Combinations {
+  private Combinations() {}
 
   /** Returns the combinations of rows that meet a condition. The scope is that of the items. */
-  static Rows apply(
+  static Draft apply(
       Binding binding,
-      Scope outer,
-      Scope scope,
+      Namespace outer,
+      Namespace scope,
       List<Relation> items,
       Scalars.Clause clause,
       @Nullable Object condition) {
@@ -41,7 +41,7 @@ final class Conditions {
         plain.add(bound);
       }
     }
-    Rows rows = product(binding, outer, items, Ops.conjuncts(plain));
+    Draft rows = product(binding, outer, items, Ops.conjuncts(plain));
     // Subqueries come last, so that they are correlated with no more rows than they need be.
     scope.narrow(List.of(rows.query()));
     List<Runnable> joins = new ArrayList<>();
@@ -68,13 +68,13 @@ final class Conditions {
    * conditions, so these are placed here: on the one item that they read, or as the key of a join
    * that has no other.
    */
-  private static Rows product(
-      Binding binding, Scope outer, List<Relation> items, List<Expression> conditions) {
+  private static Draft product(
+      Binding binding, Namespace outer, List<Relation> items, List<Expression> conditions) {
     List<Expression> open = new ArrayList<>(conditions);
-    Rows rows = null;
+    Draft rows = null;
     for (Relation item : connected(items, conditions)) {
       Heading heading = item.query().heading();
-      Rows own = new Rows(binding, outer, item);
+      Draft own = new Draft(binding, outer, item);
       List<Expression> local = open.stream().filter(heading::covers).toList();
       if (local.stream().anyMatch(Expression::mayFail)) {
         own.filter(local);
@@ -91,7 +91,7 @@ final class Conditions {
       rows.join(JoinNode.Kind.INNER, own.relation(List.of()), needed);
       open.removeAll(needed);
     }
-    rows = rows == null ? new Rows(binding, outer) : rows;
+    rows = rows == null ? new Draft(binding, outer) : rows;
     rows.filter(open);
     return rows;
   }

@@ -9,7 +9,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Names;
 
 /** The names of types in SQL. */
-public final class SqlTypes {
+public final class TypeNames {
   private static final Pattern SIZE = Pattern.compile(" ?\\( ?(\\d{1,9})(?: ?, ?(\\d{1,9}))? ?\\)");
   private static final Map<String, DataType> TYPES = new LinkedHashMap<>();
 
@@ -33,7 +33,7 @@ public final class SqlTypes {
     add(DataType.INSTANT_NS, "TIMESTAMPTZ_NS");
   }
 
-  private SqlTypes() {}
+  private TypeNames() {}
 
   private static void add(DataType type, String names) {
     for (String name : names.split(",", -1)) {

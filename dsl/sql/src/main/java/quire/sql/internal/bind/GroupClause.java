@@ -29,7 +29,7 @@ import quire.core.internal.plan.Over;
 import quire.core.internal.plan.Rewriter;
 
 /** The groups of one SELECT, and the aggregates that its clauses ask for. */
-final class Grouping {
+final class GroupClause {
   private static final Map<String, String> MERGED_BY =
       Map.of("count", "sum", "sum", "sum", "min", "min", "max", "max", "any", "any", "all", "all");
 
@@ -40,15 +40,15 @@ final class Grouping {
   final Subqueries subqueries;
 
   private final Binding binding;
-  private final Scope outer;
-  private final Scope scope;
+  private final Namespace outer;
+  private final Namespace scope;
   private final Map<Wanted, Ref> aggregates = new LinkedHashMap<>();
   private final Map<List<Expression>, Ref> masks = new LinkedHashMap<>();
   private List<List<Expression>> sets = List.of(List.of());
   private List<Expression> keys = List.of();
   private boolean asked;
 
-  Grouping(Binding binding, Scope outer, Scope scope) {
+  GroupClause(Binding binding, Namespace outer, Namespace scope) {
     this.binding = binding;
     this.outer = outer;
     this.scope = scope;
@@ -130,7 +130,7 @@ final class Grouping {
    *
    * @param value the one result, if the caller takes a missing row for a null
    */
-  Rows apply(Rows rows, @Nullable Expression value) {
+  Draft apply(Draft rows, @Nullable Expression value) {
     subqueries.join(rows);
     // The cast gives a bare NULL a column too.
     Iterator<Expression> added =
@@ -144,7 +144,7 @@ final class Grouping {
             wanted -> read.addAll(Ops.concat(List.of(wanted.call), Ordering.values(wanted.order))));
     rows.own(read);
     rows.keys();
-    Rows result;
+    Draft result;
     if (sets.size() == 1) {
       result = group(rows, List.copyOf(columns.values()), value != null && isNullIfEmpty(value));
       result.define(masks(keys));
@@ -184,7 +184,7 @@ final class Grouping {
         && Evaluator.constant(result).filter(constant -> constant.value() == null).isPresent();
   }
 
-  private Rows group(Rows rows, List<Expression> groups, boolean mayBeMissing) {
+  private Draft group(Draft rows, List<Expression> groups, boolean mayBeMissing) {
     List<List<Ordering>> orders =
         aggregates.keySet().stream()
             .map(Wanted::order)
@@ -215,11 +215,11 @@ final class Grouping {
   }
 
   /** Gives a correlated aggregate of no keys its row also for the outer rows that match none. */
-  private Rows complete(Rows rows) {
+  private Draft complete(Draft rows) {
     if (rows.links().isEmpty()) {
       return rows;
     }
-    Rows all = new Rows(binding, outer);
+    Draft all = new Draft(binding, outer);
     all.join(JoinNode.Kind.LEFT, rows.relation(List.of()), List.of());
     all.define(zeroCounts());
     return all;
@@ -235,7 +235,7 @@ final class Grouping {
   }
 
   /** Computes each grouping set, from a finer one where the aggregates allow, and stacks them. */
-  private Rows stack(Rows rows, Map<Expression, Expression> columns, List<Expression> read) {
+  private Draft stack(Draft rows, Map<Expression, Expression> columns, List<Expression> read) {
     List<Expression> results =
         Ops.concat(List.copyOf(aggregates.values()), List.copyOf(masks.values()));
     List<Expression> all = Ops.concat(List.copyOf(columns.values()), results);
@@ -258,13 +258,13 @@ final class Grouping {
       Set<Expression> set = Set.copyOf(written);
       List<Expression> groups = keys.stream().filter(set::contains).map(columns::get).toList();
       if (!done.containsKey(set)) {
-        Rows own =
+        Draft own =
             merges
                 ? merge(done, set, groups)
-                : group(new Rows(binding, outer, source), groups, false);
+                : group(new Draft(binding, outer, source), groups, false);
         done.put(set, own.relation(List.of()));
       }
-      Rows part = new Rows(binding, outer, requireNonNull(done.get(set)));
+      Draft part = new Draft(binding, outer, requireNonNull(done.get(set)));
       part.define(masks(set));
       parts.add(
           part.relation(
@@ -279,7 +279,7 @@ final class Grouping {
                   .toList()));
     }
     Relation stacked = new SetOperations(binding, outer).stack(parts);
-    Rows result = new Rows(binding, outer, stacked);
+    Draft result = new Draft(binding, outer, stacked);
     Map<Expression, Output> named = new LinkedHashMap<>();
     for (int i = 0; i < all.size(); i++) {
       named.put(all.get(i), Ops.output((Ref) all.get(i), stacked.slots().get(i).value()));
@@ -288,14 +288,14 @@ final class Grouping {
     return result;
   }
 
-  private Rows merge(
+  private Draft merge(
       Map<Set<Expression>, Relation> done, Set<Expression> set, List<Expression> groups) {
     Set<Expression> finer =
         done.keySet().stream()
             .filter(other -> other.containsAll(set))
             .min(Comparator.comparingInt(Set::size))
             .orElseThrow();
-    Rows rows = new Rows(binding, outer, requireNonNull(done.get(finer)));
+    Draft rows = new Draft(binding, outer, requireNonNull(done.get(finer)));
     List<Output> outputs = new ArrayList<>();
     aggregates.forEach(
         (wanted, column) ->

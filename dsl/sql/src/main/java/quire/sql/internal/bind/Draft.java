@@ -35,14 +35,14 @@ import quire.core.internal.plan.Verbs;
  * rows are first joined with the distinct values of the outer columns, which leaves equalities
  * alone. So no subquery runs for each row.
  */
-final class Rows {
+final class Draft {
   private final Binding binding;
-  private final Scope outer;
+  private final Namespace outer;
   private Query query;
   private List<Expression> links;
   private Map<Expression, Expression> groupKeys = Map.of();
 
-  Rows(Binding binding, Scope outer, Relation start) {
+  Draft(Binding binding, Namespace outer, Relation start) {
     this.binding = binding;
     this.outer = outer;
     query = start.query();
@@ -50,7 +50,7 @@ final class Rows {
   }
 
   /** Starts from one row of no columns. */
-  Rows(Binding binding, Scope outer) {
+  Draft(Binding binding, Namespace outer) {
     this(binding, outer, new Relation(Relation.oneRow(), List.of(), List.of(), true));
   }
 

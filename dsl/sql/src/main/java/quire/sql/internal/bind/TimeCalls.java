@@ -18,10 +18,10 @@ import quire.core.internal.function.text.DatePattern;
 import quire.core.internal.plan.Expression;
 
 /** The SQL functions of dates and times. An INSTANT is seen in UTC. */
-final class Times {
+final class TimeCalls {
   static final long MICROS_PER_DAY = 86_400_000_000L;
 
-  private Times() {}
+  private TimeCalls() {}
 
   static void addTo(Family<Function<List<Expression>, Expression>> all) {
     String parts =
@@ -119,7 +119,7 @@ final class Times {
     Expression time = moment(value);
     if (!time.type().isTemporal()) {
       throw new QuireException(
-          "A date or a time is needed here, not " + SqlTypes.name(time.type()));
+          "A date or a time is needed here, not " + TypeNames.name(time.type()));
     }
     Expression units = Ops.call("ordinal", time);
     return time.type().scale() == 9 ? Ops.call("floorDiv", units, Ops.of(1000)) : units;
@@ -202,7 +202,7 @@ final class Times {
     }
     throw new QuireException(
         "There is no such arithmetic on %s and %s; add an INTERVAL, or count with date_diff"
-            .formatted(SqlTypes.name(a.type()), SqlTypes.name(b.type())));
+            .formatted(TypeNames.name(a.type()), TypeNames.name(b.type())));
   }
 
   static Expression inZone(Expression value, Expression zone) {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * Respells what DuckDB takes and the parser does not, or takes otherwise. A new word keeps the
  * place of the one that it stands for.
  */
-final class Dialect {
+final class Respelling {
   static final int MOST_DEPTH = 100;
 
   private static final Set<String> SIGNS = Set.of("+", "-");
@@ -55,13 +55,13 @@ final class Dialect {
 
   private int parameters;
 
-  private Dialect(SqlText text) {
+  private Respelling(SqlText text) {
     this.text = text;
     in = text.words();
   }
 
   static List<Word> rewrite(SqlText text) {
-    Dialect dialect = new Dialect(text);
+    Respelling dialect = new Respelling(text);
     while (dialect.next < dialect.in.size()) {
       dialect.step(dialect.in.get(dialect.next++));
     }
