@@ -11,6 +11,7 @@ import static quire.dsl.Quire.when;
 
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import quire.core.Column;
@@ -63,6 +64,24 @@ class PlanTest {
     assertThat(profile.column("blocksSkipped").toLongArray())
         .containsExactly(0, 0, 0, 0, 3, 0, 0, 0);
     assertThat(profile.get(3).getLong("bytes")).isPositive();
+  }
+
+  @Test
+  void whatIsUsedTwiceIsShownOnce() {
+    Supplier<Frame> twice =
+        () -> {
+          Frame counts = sales.groupBy("store").agg(count());
+          return counts.semiJoin(counts, "count");
+        };
+    assertThat(twice.get().plan().lines().filter(line -> line.contains("Aggregate"))).hasSize(1);
+    assertThat(
+            twice
+                .get()
+                .profile()
+                .filter(col("operator").str().startsWith("Aggregate"))
+                .column("rows")
+                .toLongArray())
+        .containsExactly(50);
   }
 
   @Test

@@ -46,7 +46,8 @@ public final class Profile {
           Field.of("rows", DataType.LONG),
           Field.of("milliseconds", DataType.DOUBLE),
           Field.of("bytes", DataType.LONG),
-          Field.of("blocksSkipped", DataType.LONG));
+          Field.of("blocksSkipped", DataType.LONG),
+          Field.of("depth", DataType.INT));
 
   /** What one operator took, apart from its inputs. */
   private static final class Usage {
@@ -56,25 +57,24 @@ public final class Profile {
     LongSupplier skipped = () -> 0;
   }
 
-  private final Plan root;
+  private final Set<Plan> roots = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Plan, Usage> usages = new IdentityHashMap<>();
   // The nodes beneath a limit, which run only as far as it reads.
   private final Set<Plan> partial = Collections.newSetFromMap(new IdentityHashMap<>());
   private long innerNanos;
   private long innerBytes;
 
-  private Profile(Plan root) {
-    this.root = root;
-  }
+  private Profile() {}
 
   /** Returns the plan of a query, with the rows that each operator is expected to give. */
   public static String plan(Query query) {
     Estimates estimates = new Estimates();
+    Set<Query> shared = Resolver.shared(query);
     Plan plan = optimized(query, estimates);
     return PlanText.lines(
             plan,
             origin ->
-                origin.isComputed() && origin.knownSize() != Query.UNKNOWN
+                !shared.contains(origin) && origin.hasRun()
                     ? Optional.empty()
                     : Optional.of(optimized(origin, estimates)))
         .stream()
@@ -92,12 +92,21 @@ public final class Profile {
 
   /** Computes every cell of a query, and returns a row for each operator. */
   public static Table run(Query query) {
+    Profile profile = new Profile();
+    // What the query uses twice is run as well, unless it was computed before.
+    Set<Query> shared = Resolver.shared(query);
+    List<PlanText.Line> lines =
+        PlanText.lines(
+            profile.ran(query),
+            origin -> Optional.of(origin).filter(shared::contains).map(profile::ran));
+    return Columns.copyOfRows(SCHEMA, lines.stream().map(profile::row).toList());
+  }
+
+  private Plan ran(Query query) {
     Plan plan = optimized(query, new Estimates());
-    Profile profile = new Profile(plan);
-    Parallel.nested(() -> new Pipelines(profile).run(plan));
-    return Columns.copyOfRows(
-        SCHEMA,
-        PlanText.lines(plan, origin -> Optional.empty()).stream().map(profile::row).toList());
+    roots.add(plan);
+    Parallel.nested(() -> new Pipelines(this).run(plan));
+    return plan;
   }
 
   private static Plan optimized(Query query, Estimates estimates) {
@@ -109,11 +118,12 @@ public final class Profile {
     Usage usage = usage(line.node());
     Extent rows = usage.rows;
     return Arrays.asList(
-        line.text(),
+        line.operator(),
         rows != null && rows.isKnown() ? (Object) (long) rows.size() : null,
         Math.rint((double) usage.nanos / 1e4) / 100,
         usage.bytes,
-        (usage.skipped.getAsLong() + Tuning.block() - 1) / Tuning.block());
+        (usage.skipped.getAsLong() + Tuning.block() - 1) / Tuning.block(),
+        line.depth());
   }
 
   private Usage usage(Plan node) {
@@ -142,7 +152,7 @@ public final class Profile {
     if (!open.conditions().isEmpty()) {
       usage.skipped = ((Where) flow.rows())::skippedRows;
     }
-    if (node == root || (!streams && !(node instanceof SortNode))) {
+    if (roots.contains(node) || (!streams && !(node instanceof SortNode))) {
       flow = Flow.of(Materializer.table(flow.table(needed)));
     } else if ((!partial.contains(node) || !streams)
         && flow.rows().size() > 0

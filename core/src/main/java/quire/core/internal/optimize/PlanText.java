@@ -57,8 +57,12 @@ public final class PlanText {
           Map.entry("times", "*"),
           Map.entry("div", "/"));
 
-  /** A node with its indented text. */
-  public record Line(Plan node, String text) {}
+  /** A node, in words, and how far it is from the top of the plan. */
+  public record Line(Plan node, String operator, int depth) {
+    public String text() {
+      return "  ".repeat(Math.min(DEEPEST_INDENT, depth)) + operator;
+    }
+  }
 
   private PlanText() {}
 
@@ -75,8 +79,7 @@ public final class PlanText {
         !pending.isEmpty(); ) {
       Pending next = pending.pop();
       Plan node = next.node;
-      lines.add(
-          new Line(node, "  ".repeat(Math.min(DEEPEST_INDENT, next.depth)) + cut(describe(node))));
+      lines.add(new Line(node, cut(describe(node)), next.depth));
       List<Plan> inputs = new ArrayList<>(node.inputs());
       if (node instanceof JoinNode join && join.kind() == JoinNode.Kind.PASSED) {
         inputs.remove(1);

@@ -38,6 +38,7 @@ import quire.core.internal.plan.SortNode;
 import quire.core.internal.plan.SourceNode;
 import quire.core.internal.plan.Verbs;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 
@@ -92,6 +93,15 @@ public final class Resolver {
             outputs.stream()
                 .map(output -> output.with(requireNonNull(root.columns.get(output.name()))))
                 .toList()));
+  }
+
+  /** Returns the parts of a query that are not computed yet, and will be once for several uses. */
+  public static Set<Query> shared(Query query) {
+    Resolver resolver = new Resolver(any -> Named.table(List.of(), Extent.of(0)));
+    resolver.findShared(query, false);
+    return resolver.parents.keySet().stream()
+        .filter(part -> (resolver.isShared(part) || part.isComputed()) && !part.hasRun())
+        .collect(Collectors.toSet());
   }
 
   private void findShared(Query root, boolean toRun) {

@@ -104,6 +104,12 @@ public final class Query implements Plan {
     return works && (read || knownSize() != size);
   }
 
+  /** Returns whether this query's table has found its rows. */
+  public boolean hasRun() {
+    Table made = table.get();
+    return made != null && made.extent().isKnown() && isComputed();
+  }
+
   /** Returns whether this does more than pick and compute columns of its source's first rows. */
   public boolean works() {
     return works;
