@@ -222,6 +222,22 @@ public final class Frame implements Cursor {
         value);
   }
 
+  /**
+   * Gives columns new values where a condition is true. Each value is computed from the old row,
+   * names its column, and must fit that column's type.
+   */
+  public Frame update(Expr condition, Expr... values) {
+    return Updates.update(this, condition, List.of(values));
+  }
+
+  /**
+   * Replaces the rows that have the key of one of {@code rows}, in place, and appends the rest of
+   * those. A key that is null or repeated among them is an error when the result is read.
+   */
+  public Frame upsert(Cursor rows, String... keys) {
+    return Updates.upsert(this, of(rows), List.of(keys));
+  }
+
   /** Adds columns, each computed from this frame. One with a name in use replaces that column. */
   public Frame with(Expr... columns) {
     return with(List.of(columns));

@@ -16,6 +16,8 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Series;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
 import quire.dsl.internal.render.Render;
 import quire.io.db.Database;
 import quire.io.db.DatabaseWriter;
@@ -42,7 +44,7 @@ final class DbCommand {
       if (!Database.exists(path)) {
         throw new QuireException("There is no database in " + path + "; quire db create makes one");
       }
-      return Database.open(path);
+      return Database.openExisting(path);
     }
 
     void write(Function<DatabaseWriter, String> change) {
@@ -147,6 +149,34 @@ final class DbCommand {
       footer = "  quire db history history")
   void history(@Mixin Folder folder) {
     Tables.print(folder.open().history());
+  }
+
+  @Command(
+      name = "journal",
+      description = "Lists the edits of one table, or of all.",
+      footer = "  quire db journal history trade")
+  void journal(
+      @Mixin Folder folder,
+      @Parameters(index = "1", arity = "0..1", paramLabel = "TABLE") @Nullable String table) {
+    Database db = folder.open();
+    Tables.print(
+        table != null
+            ? db.journal(table)
+            : db.tables().stream()
+                .map(name -> Frame.of(db.journal(name)).with(Quire.lit(name).as("table")))
+                .reduce(Frame::combine)
+                .orElseThrow(() -> new QuireException("The database has no tables"))
+                .select("version", "time", "table", "operation", "expression", "rows")
+                .sort("version"));
+  }
+
+  @Command(
+      name = "compact",
+      description = "Absorbs edits into fresh volumes. The content stays the same.",
+      footer = "  quire db compact history trade")
+  void compact(@Mixin Chosen chosen) {
+    long before = chosen.open().snapshot().version();
+    chosen.write(writer -> outcome("compacted as", before, writer.compact(chosen.selection())));
   }
 
   @Command(

@@ -11,6 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import quire.core.Column;
+import quire.dsl.Edits;
+import quire.dsl.Frame;
+import quire.dsl.Quire;
+import quire.io.db.Database;
 
 class DbCommandTest {
   private static final String HEADER = "date,sym,price\n";
@@ -49,6 +54,22 @@ class DbCommandTest {
     assertThat(quire("db", "prune", db, "--keep", 1).result()).startsWith("deleted");
     assertThat(quire("cat", db.resolve("trade")).result()).isEqualTo(first);
     assertThat(quire("verify", db.resolve("trade")).result()).contains("ok, 2 rows");
+  }
+
+  @Test
+  void editsAreSeenListedAndCompacted() {
+    quire("db", "create", dir, "t", "--schema", "n:LONG", "--by-rows", 9).result();
+    Edits.on(Database.openExisting(dir))
+        .insert("t", Frame.of(Column.ofLongs("n", 1, 2, 3)))
+        .delete("t", Quire.col("n").eq(2))
+        .commit();
+    assertThat(quire("cat", dir.resolve("t")).result()).isEqualTo("n\n1\n3\n");
+    assertThat(quire("verify", dir.resolve("t")).result()).contains("ok, 2 rows");
+    assertThat(quire("db", "compact", dir).result()).isEqualTo("compacted as version 2\n");
+    assertThat(quire("db", "journal", dir).result())
+        .contains("table", "delete", "eq(2)", "compact");
+    assertThat(quire("db", "journal", dir, "t").result()).contains("insert");
+    assertThat(quire("db", "compact", dir, "t").result()).startsWith("nothing changed");
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,9 @@ import quire.core.Schema;
 import quire.core.internal.vector.Columns;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Committer;
+import quire.io.db.internal.Differences;
 import quire.io.db.internal.Disk;
+import quire.io.db.internal.Editor;
 import quire.io.db.internal.Home;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.Partition;
@@ -44,6 +47,13 @@ import quire.io.internal.Location;
  * needs no closing, and may be shared among threads.
  */
 public final class Database {
+  static {
+    Editor.open(
+        (database, options, edits) ->
+            ((Database) database)
+                .withWriter(options.patience(), writer -> writer.edit(options, edits)));
+  }
+
   private final Home home;
   private volatile @Nullable DatabaseWriter writer;
 
@@ -58,10 +68,34 @@ public final class Database {
 
   /** Opens a database, making an empty one if there is none. */
   public static Database open(String folder) {
+    return open(local(folder));
+  }
+
+  /**
+   * Opens a database that exists, and writes nothing.
+   *
+   * @throws QuireException if there is none
+   */
+  public static Database openExisting(Path folder) {
+    if (!exists(folder)) {
+      throw new QuireException(
+          Files.exists(folder.resolve(Home.MARKER))
+              ? folder + " is a table; its database is the folder above"
+              : "There is no database in " + folder);
+    }
+    return new Database(new Home(new Disk(), folder.toAbsolutePath()));
+  }
+
+  /** As {@link #openExisting(Path)}. */
+  public static Database openExisting(String folder) {
+    return openExisting(local(folder));
+  }
+
+  private static Path local(String folder) {
     if (Location.isUrl(folder)) {
       throw new QuireException("A database is opened by a local or mounted path, not " + folder);
     }
-    return open(new Location(null, folder, null).path(""));
+    return new Location(null, folder, null).path("");
   }
 
   static Database open(Path folder, Disk disk) {
@@ -86,13 +120,16 @@ public final class Database {
    *     has the lock
    */
   public void createTable(String name, Schema schema, Partitioning partitioning) {
+    withWriter(Duration.ZERO, own -> own.createTable(name, schema, partitioning));
+  }
+
+  private <T> T withWriter(Duration patience, Function<DatabaseWriter, T> work) {
     DatabaseWriter own = writer;
     if (own != null && own.isOpen()) {
-      own.createTable(name, schema, partitioning);
-    } else {
-      try (DatabaseWriter brief = new DatabaseWriter(this, home)) {
-        brief.createTable(name, schema, partitioning);
-      }
+      return work.apply(own);
+    }
+    try (DatabaseWriter brief = new DatabaseWriter(this, home, patience)) {
+      return work.apply(brief);
     }
   }
 
@@ -102,7 +139,7 @@ public final class Database {
    * @throws QuireException at once if there is another, in any process
    */
   public DatabaseWriter writer() {
-    DatabaseWriter opened = new DatabaseWriter(this, home);
+    DatabaseWriter opened = new DatabaseWriter(this, home, Duration.ZERO);
     writer = opened;
     return opened;
   }
@@ -150,12 +187,12 @@ public final class Database {
 
   /** Returns one of the versions that {@link #history} lists. */
   public Snapshot snapshot(long version) {
-    return new Snapshot(home, home.catalog(), version);
+    return new Snapshot(home, home.archive(), version);
   }
 
   /** Returns the version that was the newest at a moment. */
   public Snapshot snapshot(Instant time) {
-    Catalog catalog = home.catalog();
+    Catalog catalog = home.archive();
     return new Snapshot(home, catalog, catalog.versionAt(time));
   }
 
@@ -173,7 +210,7 @@ public final class Database {
             Field.of("table", DataType.STRING),
             Field.of("partitions", DataType.LONG),
             Field.of("rows", DataType.LONG)),
-        home.catalog().history().stream()
+        home.archive().history().stream()
             .map(
                 change ->
                     List.of(
@@ -184,6 +221,24 @@ public final class Database {
                         change.partitions(),
                         change.rows()))
             .toList());
+  }
+
+  /**
+   * Lists what the kept versions did to a table, oldest first, with a row for each edit: {@code
+   * version}, {@code time}, {@code operation}, its {@code expression} and the {@code rows} that it
+   * touched.
+   */
+  public Cursor journal(String name) {
+    return Differences.journal(home.archive(), name);
+  }
+
+  /**
+   * Returns the rows that a table lost between two versions, then those that it gained. A first
+   * column, {@code change}, says {@code removed} or {@code added}; an updated row is there twice.
+   * The other columns are those of version {@code to}.
+   */
+  public Cursor changes(String name, long from, long to) {
+    return Differences.changes(home, home.archive(), name, from, to);
   }
 
   /**

@@ -1,17 +1,16 @@
 package quire.io.db;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import quire.core.Cursor;
 import quire.core.Join;
@@ -25,14 +24,16 @@ import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Committer;
+import quire.io.db.internal.Draft;
+import quire.io.db.internal.Editor;
 import quire.io.db.internal.Home;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.Partition;
+import quire.io.db.internal.Restorer;
 import quire.io.db.internal.Scheme;
 import quire.io.db.internal.Splitter;
 import quire.io.db.internal.TableDef;
-import quire.io.internal.FileErrors;
 
 /**
  * The one writer of a database. Rows are inserted into a staging area, organized, then published.
@@ -44,18 +45,15 @@ import quire.io.internal.FileErrors;
  */
 public final class DatabaseWriter implements AutoCloseable {
   private static final int DIGEST_DIGITS = 32;
-  private static final int LONGEST_NAME = 255;
-  private static final Pattern PLAIN_NAME =
-      Pattern.compile("(?!(?i:con|prn|aux|nul|com\\d|lpt\\d)$)[A-Za-z0-9][\\w-]{0,63}");
 
   private final Database database;
   private final Home home;
   private final Committer committer;
 
-  DatabaseWriter(Database database, Home home) {
+  DatabaseWriter(Database database, Home home, Duration patience) {
     this.database = database;
     this.home = home;
-    committer = Committer.open(home);
+    committer = Committer.open(home, patience);
   }
 
   /**
@@ -97,7 +95,7 @@ public final class DatabaseWriter implements AutoCloseable {
           if (!due.isEmpty()) {
             List<Part> merged =
                 each("organizing", due, partition -> Part.rows(partition.inputs()), this::merge);
-            committer.commit(state.exchange(volumes(due, Partition::merged), merged));
+            committer.commit(state.exchange(volumes(due, Partition::merged), merged), false);
           }
           return due;
         });
@@ -134,12 +132,18 @@ public final class DatabaseWriter implements AutoCloseable {
                 "Nothing was published, because these partitions are not organized: "
                     + Names.list(raw));
           }
-          return release(
-              state,
-              "publish",
-              unpublished(due),
-              volumes(due, Partition::live),
-              volumes(due, Partition::merged));
+          Draft draft = new Draft(state);
+          for (Partition partition : due) {
+            // A volume that has gone missing must not replace one that is there.
+            partition
+                .merged()
+                .forEach(
+                    part ->
+                        part.volumes()
+                            .forEach(volume -> home.open(partition.table(), part.key(), volume)));
+            draft.publish(partition);
+          }
+          return draft.commit(committer, "publish", null, false);
         });
   }
 
@@ -155,7 +159,7 @@ public final class DatabaseWriter implements AutoCloseable {
         state -> {
           List<Partition> due = staged(state, selection);
           if (!due.isEmpty()) {
-            committer.commit(state.exchange(unpublished(due), List.of()));
+            committer.commit(state.exchange(unpublished(due), List.of()), false);
           }
           return Part.rows(volumes(due, Partition::staged));
         });
@@ -168,7 +172,8 @@ public final class DatabaseWriter implements AutoCloseable {
 
   /**
    * Makes a new version in which the selected partitions are as they were in an older one, and
-   * returns the newest version. The versions in between stay in the archive.
+   * returns the newest version. The versions in between stay in the archive. A table that is
+   * selected whole also gets its old columns, and comes back if it was dropped.
    *
    * @throws QuireException if one of the partitions has staged rows
    */
@@ -176,25 +181,39 @@ public final class DatabaseWriter implements AutoCloseable {
     return committer.change(
         "restore",
         state -> {
-          state.requireVersion(version);
-          List<Part> retired = new ArrayList<>();
-          List<Part> raised = new ArrayList<>();
-          for (Join<Partition, List<Part>> both :
-              selection.resolve(state, table -> nowAndThen(state, table, version))) {
-            Partition now = both.a();
-            if (!now.staged().isEmpty()) {
-              throw new QuireException(
-                  "Partition "
-                      + now.label()
-                      + " has staged rows; publish or discard them before a restore");
+          Restorer restorer = new Restorer(committer, committer.archive(), version);
+          List<Join<Partition, List<Part>>> chosen =
+              selection.resolve(restorer.tables(), restorer::nowAndThen);
+          if (selection.isOfWholeTables()) {
+            for (TableDef table : selection.among(restorer.tables())) {
+              restorer.table(table);
             }
-            if (!files(now.live()).equals(files(both.b()))) {
-              retired.addAll(now.live());
-              raised.addAll(both.b());
-            }
+          } else {
+            chosen.stream()
+                .map(both -> both.a().table())
+                .distinct()
+                .forEach(restorer::requireSameColumns);
           }
-          return release(state, "restore " + version, List.of(), retired, raised);
+          chosen.forEach(both -> restorer.partition(both.a(), both.b()));
+          return restorer.commit();
         });
+  }
+
+  /** Compacts all tables, as {@link #compact(Selection)} does. */
+  public long compact() {
+    return compact(Selection.all());
+  }
+
+  /**
+   * Absorbs the edits of the selected partitions into fresh volumes, as a version with the same
+   * content, and returns the newest version. Volumes that no edit has touched stay as they are. A
+   * database of layout 1 moves to layout 2.
+   */
+  public long compact(Selection selection) {
+    return committer.change(
+        "compact",
+        state ->
+            Editor.compact(committer, state, selection.resolve(state.tables(), state::partitions)));
   }
 
   /**
@@ -226,38 +245,27 @@ public final class DatabaseWriter implements AutoCloseable {
     return committer.isOpen();
   }
 
-  void createTable(String name, Schema schema, Partitioning partitioning) {
-    if (name == null || name.isEmpty() || name.length() > LONGEST_NAME) {
-      throw new QuireException("A table needs a name of 1 to " + LONGEST_NAME + " characters");
-    }
-    if (schema.isEmpty()) {
-      throw new QuireException("Table '" + name + "' needs at least one column");
-    }
-    if (!StandardCharsets.UTF_8.newEncoder().canEncode(name + " " + schema)) {
-      throw new QuireException("A name in table '" + name + "' holds half a surrogate pair");
-    }
-    committer.change(
-        "create a table in",
-        state -> {
-          if (state.names().contains(name)) {
-            throw new QuireException(
-                "The database " + home.path() + " has a table '" + name + "' already");
-          }
-          TableDef table = partitioning.define(name, folderFor(name, state), schema);
-          committer.createFolder(table);
-          committer.commit(state.with(table));
-          return table;
-        });
+  long edit(Editor.Options options, Consumer<Editor> edits) {
+    return Editor.run(committer, options, edits);
   }
 
-  /** Folders must differ even where the file system ignores case. No plain name has a tilde. */
-  private static String folderFor(String name, Catalog state) {
-    if (PLAIN_NAME.matcher(name).matches()
-        && state.tables().stream().noneMatch(table -> table.folder().equalsIgnoreCase(name))) {
-      return name;
-    }
-    String safe = name.replaceAll("[^\\w-]", "_");
-    return safe.substring(0, Math.min(64, safe.length())) + "~" + (state.tables().size() + 1);
+  TableDef createTable(String name, Schema schema, Partitioning partitioning) {
+    TableDef.checkNames(name, schema);
+    return committer.change(
+        "create a table in",
+        state -> {
+          // Layout 1 knows a table by its name. Later a name may pass from one table to another.
+          String id =
+              state.hasJournal()
+                  ? Long.toHexString(UUID.randomUUID().getLeastSignificantBits())
+                  : name;
+          TableDef table =
+              partitioning
+                  .define(id, name, schema)
+                  .named(name, committer.createFolder(name, state.tables()));
+          committer.commit(state.create(table), false);
+          return table;
+        });
   }
 
   private Insertion stage(String name, Cursor cursor, boolean skipKnown) {
@@ -298,7 +306,7 @@ public final class DatabaseWriter implements AutoCloseable {
                           piece.getValue(),
                           List.of(new Part.Chunk(digest, piece.getValue().size()))));
           if (!parts.isEmpty()) {
-            committer.stage(parts);
+            committer.commit(state.exchange(List.of(), parts), false);
           }
           return new Insertion(Part.rows(parts), parts.size(), present > 0);
         });
@@ -322,47 +330,11 @@ public final class DatabaseWriter implements AutoCloseable {
   private Part write(
       TableDef table, Key key, Part.State state, Table rows, List<Part.Chunk> chunks) {
     return new Part(
-        table.name(), key, state, 0, 0, rows.size(), committer.write(table, key, rows), chunks);
-  }
-
-  private long release(
-      Catalog state, String action, List<Part> dropped, List<Part> retired, List<Part> raised)
-      throws IOException {
-    if (retired.isEmpty() && raised.isEmpty()) {
-      return state.version();
-    }
-    // A volume that has gone missing must not replace one that is there.
-    raised.forEach(part -> home.open(state.table(part.table()), part));
-    Catalog next = state.release(action, Instant.now(), dropped, retired, raised);
-    committer.commit(next);
-    return next.version();
+        table.id(), key, state, 0, 0, List.of(committer.write(table, key, rows).whole()), chunks);
   }
 
   private int prune(ToLongFunction<Catalog> oldest) {
-    return committer.change(
-        "prune",
-        state -> {
-          committer.commit(state.since(oldest.applyAsLong(state)));
-          try {
-            return committer.sweep();
-          } catch (IOException e) {
-            throw FileErrors.of(
-                "delete all files of the versions that were pruned from", home.path(), e);
-          }
-        });
-  }
-
-  /** Pairs each partition of the present or of an older version with its volume in that version. */
-  private static NavigableMap<Key, Join<Partition, List<Part>>> nowAndThen(
-      Catalog state, TableDef table, long version) {
-    NavigableMap<Key, Partition> now = state.partitions(table);
-    NavigableMap<Key, Join<Partition, List<Part>>> both = new TreeMap<>();
-    now.forEach((key, partition) -> both.put(key, Join.of(partition, List.of())));
-    for (Part part : state.partsIn(table, version)) {
-      Partition absent = new Partition(table, part.key(), List.of(), List.of(), List.of());
-      both.put(part.key(), Join.of(now.getOrDefault(part.key(), absent), List.of(part)));
-    }
-    return both;
+    return committer.change("prune", state -> committer.prune(oldest));
   }
 
   /**
@@ -382,7 +354,7 @@ public final class DatabaseWriter implements AutoCloseable {
   }
 
   private static List<Partition> staged(Catalog state, Selection selection) {
-    return selection.resolve(state, state::partitions).stream()
+    return selection.resolve(state.tables(), state::partitions).stream()
         .filter(partition -> !partition.staged().isEmpty())
         .toList();
   }
@@ -397,9 +369,5 @@ public final class DatabaseWriter implements AutoCloseable {
   private static List<Part> volumes(
       List<Partition> partitions, Function<Partition, List<Part>> role) {
     return partitions.stream().map(role).flatMap(List::stream).toList();
-  }
-
-  private static List<String> files(List<Part> parts) {
-    return parts.stream().map(Part::file).toList();
   }
 }

@@ -94,16 +94,16 @@ public final class Partitioning {
    * order of their keys. Reads the partition column and the sort columns.
    */
   public Series<Cursor> split(Cursor rows) {
-    TableDef table = define("split", "", rows.schema());
+    TableDef table = define("", "split", rows.schema());
     return Series.copyOf(Splitter.split(table, Table.of(rows), new TreeMap<>()).values());
   }
 
-  TableDef define(String name, String folder, Schema schema) {
+  TableDef define(String id, String name, Schema schema) {
     sort.forEach(schema::indexOf);
     List<Key> keys =
         starts.stream().map(start -> Key.of(schema.field(column).type(), start)).toList();
     Scheme scheme = new Scheme(kind, column, size, keys);
     scheme.check(schema);
-    return new TableDef(name, folder, schema, scheme, sort);
+    return new TableDef(id, name, "", schema, scheme, sort, List.of(), 0, 0);
   }
 }

@@ -58,10 +58,20 @@ public final class Selection {
         tables, keys == null ? Collections.singletonList(null) : new ArrayList<>(keys));
   }
 
+  boolean isOfWholeTables() {
+    return partitions == null;
+  }
+
+  /** Returns the selected tables among these. */
+  List<TableDef> among(List<TableDef> all) {
+    return tables == null
+        ? all
+        : tables.stream().distinct().map(name -> Catalog.named(all, name)).toList();
+  }
+
   /** Returns the selected partitions among those that {@code known} gives for each table. */
-  <T> List<T> resolve(Catalog catalog, Function<TableDef, NavigableMap<Key, T>> known) {
-    List<TableDef> selected =
-        tables == null ? catalog.tables() : tables.stream().distinct().map(catalog::table).toList();
+  <T> List<T> resolve(List<TableDef> candidates, Function<TableDef, NavigableMap<Key, T>> known) {
+    List<TableDef> selected = among(candidates);
     List<T> found = new ArrayList<>();
     BitSet matched = new BitSet();
     Set<String> existing = new LinkedHashSet<>();

@@ -46,7 +46,7 @@ public final class Snapshot {
    * value or its text. A null bound leaves that end open.
    */
   public Cursor table(String name, @Nullable Object from, @Nullable Object to) {
-    TableDef table = catalog.table(name);
+    TableDef table = definition(name);
     Key first = Key.of(table.keyType(), from);
     Key end = Key.of(table.keyType(), to);
     return home.table(
@@ -59,10 +59,10 @@ public final class Snapshot {
 
   /**
    * Lists a table's partitions: {@code partition} (the key), {@code rows}, {@code version}, {@code
-   * file}.
+   * file}, which is null unless the partition is all rows of one volume.
    */
   public Cursor partitions(String name) {
-    TableDef table = catalog.table(name);
+    TableDef table = definition(name);
     return Columns.copyOfRows(
         Schema.of(
             Field.of("partition", table.keyType()),
@@ -76,13 +76,17 @@ public final class Snapshot {
                         part.key().value(table.keyType()),
                         part.rows(),
                         part.since(),
-                        table.folder() + "/" + part.file()))
+                        part.isWhole() ? part.volumes().get(0).path() : null))
             .toList());
   }
 
   /** Returns the number of rows in a table, without opening any partition. */
   public long rowCount(String name) {
-    return Part.rows(catalog.partsIn(catalog.table(name), version));
+    return Part.rows(catalog.partsIn(definition(name), version));
+  }
+
+  private TableDef definition(String name) {
+    return Catalog.named(catalog.tables(version), name);
   }
 
   @Override

@@ -2,22 +2,31 @@ package quire.io.db;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Settings;
+import quire.core.internal.vector.Table;
 
 /** Fails each file operation of a database's life in turn, in each way. */
 class FaultTest {
   private static final Path HOME = MemoryDisk.ROOT.resolve("data/db");
-  private static final List<BiConsumer<Database, DatabaseWriter>> STEPS =
+  private static final String EMPTY_LAYOUT_1 = "quire-database\t1\nsequence\t0\nend\t8fcb3124\n";
+  private static final List<BiConsumer<Database, DatabaseWriter>> LOADS =
       List.of(
           (db, writer) -> db.createTable("trade", Trades.SCHEMA, Trades.DAILY),
           (db, writer) -> db.createTable("quote", Trades.SCHEMA, Partitioning.byRowCount(2)),
@@ -33,25 +42,68 @@ class FaultTest {
           (db, writer) -> writer.restore(1, Selection.tables("trade")),
           (db, writer) -> writer.discard(),
           (db, writer) -> writer.prune(1));
+  private static final List<BiConsumer<Database, DatabaseWriter>> EDITS =
+      List.of(
+          (db, writer) -> writer.insert("trade", Trades.of("1z9")),
+          (db, writer) ->
+              Trades.edit(
+                  db,
+                  editor -> {
+                    editor.delete("trade", new int[] {0});
+                    editor.update("quote", new int[] {0}, Table.of(Trades.of("7q7")));
+                    editor.insert("trade", Table.of(Trades.of("2a8")));
+                  }),
+          (db, writer) -> writer.compact(),
+          (db, writer) ->
+              Trades.edit(
+                  db,
+                  editor -> {
+                    editor.rename("quote", "bid");
+                    editor.insert("bid", Table.of(Trades.of("5k5")));
+                    editor.alter("bid", old -> old.addColumn(Field.of("note", DataType.STRING)));
+                  }),
+          (db, writer) -> Trades.edit(db, editor -> editor.drop("bid")),
+          (db, writer) -> writer.prune(2));
+  private static final List<BiConsumer<Database, DatabaseWriter>> STEPS =
+      Stream.concat(LOADS.stream(), EDITS.stream()).toList();
 
   private final int threads = Settings.threads();
   private final List<String> states = new ArrayList<>();
   private final Random random = new Random(1);
-  private int operations;
   private int acknowledged;
 
-  @BeforeEach
-  void runWithoutFaults() {
+  /** Returns an empty disk, or one with an empty database of layout 1. */
+  private static MemoryDisk start(int layout) {
+    MemoryDisk disk = new MemoryDisk();
+    if (layout == 1) {
+      try {
+        disk.createFolder(HOME.getParent());
+        disk.createFolder(HOME);
+        disk.write(
+            HOME.resolve("quire.catalog"),
+            out -> out.write(EMPTY_LAYOUT_1.getBytes(StandardCharsets.US_ASCII)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return disk.afterPowerCut(() -> true);
+  }
+
+  /** Notes the state after each step, and returns the disk as it was before one of them. */
+  private MemoryDisk runWithoutFaults(int layout, int before) {
     // With one thread, an operation has the same number in every run.
     Settings.threads(1);
-    for (int steps = 0; steps <= STEPS.size(); steps++) {
-      MemoryDisk disk = new MemoryDisk();
-      run(disk, 0, steps);
-      operations = disk.operations();
+    states.clear();
+    MemoryDisk kept = start(layout);
+    MemoryDisk disk = start(layout);
+    states.add(describe(disk));
+    for (int step = 0; step < STEPS.size(); step++) {
+      run(disk, step, step + 1);
       states.add(describe(disk));
+      kept = step + 1 == before ? disk.afterPowerCut(() -> true) : kept;
     }
     assertThat(states).doesNotHaveDuplicates();
-    assertThat(operations).isGreaterThan(100);
+    return kept;
   }
 
   @AfterEach
@@ -83,18 +135,32 @@ class FaultTest {
     }
     for (Row change : db.history()) {
       long version = change.getLong("version");
-      all.add(version + ":" + Trades.text(db.snapshot(version).table(change.getString("table"))));
+      String table = change.getString("table");
+      boolean dropped = table.equals("bid") && change.getLong("rows") == 0;
+      all.add(version + ":" + (dropped ? table : Trades.lines(db.snapshot(version).table(table))));
     }
     return all.toString();
   }
 
   private void failEachOperation(MemoryDisk.Fault fault) {
+    // In layout 1 the first edit is also the migration. After it, both are the same.
+    failEachOperation(fault, 1, LOADS.size() - 5, LOADS.size() + 2);
+    failEachOperation(fault, 2, 0, LOADS.size());
+    failEachOperation(fault, 2, LOADS.size(), STEPS.size());
+  }
+
+  private void failEachOperation(MemoryDisk.Fault fault, int layout, int from, int to) {
+    MemoryDisk start = runWithoutFaults(layout, from);
+    MemoryDisk counted = start.afterPowerCut(() -> true);
+    run(counted, from, to);
+    int operations = counted.operations();
+    assertThat(operations).isGreaterThan(50);
     for (int operation = 0; operation < operations; operation++) {
-      MemoryDisk disk = new MemoryDisk();
+      MemoryDisk disk = start.afterPowerCut(() -> true);
       disk.fail(fault, operation);
       boolean certain = true;
       try {
-        run(disk, 0, STEPS.size());
+        run(disk, from, to);
       } catch (MemoryDisk.Crash e) {
         certain = false;
       } catch (QuireException e) {
@@ -105,12 +171,16 @@ class FaultTest {
       int done = acknowledged;
       List<String> allowed =
           states.subList(done, Math.min(states.size(), done + (certain ? 1 : 2)));
+      Set<Object> tried = new HashSet<>();
       for (MemoryDisk after :
           List.of(
               disk.afterPowerCut(() -> false),
               disk.afterPowerCut(random::nextBoolean),
               disk.afterPowerCut(random::nextBoolean),
               disk)) {
+        if (after != disk && !tried.add(after.content())) {
+          continue;
+        }
         String state = describe(after);
         assertThat(state).as("%s at operation %d", fault, operation).isIn(allowed);
         int reached = states.indexOf(state);

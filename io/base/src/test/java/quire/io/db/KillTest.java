@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quire.core.Cursor;
 import quire.core.Row;
+import quire.core.internal.vector.Table;
 import quire.io.internal.ChildJvm;
 
 class KillTest {
@@ -24,16 +25,31 @@ class KillTest {
     return Trades.of("1b%1$d 2a%1$d 1a%1$d %2$dc%1$d".formatted(version, 3 + version % 5));
   }
 
-  /** Publishes a chunk to both tables again and again, and prints each version once it is told. */
+  /**
+   * Adds a chunk to both tables again and again, by publishes and edits in turn, and prints each
+   * version once it is told.
+   */
   public static void main(String[] arguments) {
     Database db = Database.open(arguments[0]);
     try (DatabaseWriter writer = db.writer()) {
       for (long version = db.snapshot().version(); version < 10_000; ) {
-        for (String table : TABLES) {
-          writer.insertIfAbsent(table, chunk(version + 1));
+        long next = version + 1;
+        if (next % 2 == 0) {
+          version =
+              Trades.edit(
+                  db,
+                  editor ->
+                      TABLES.forEach(
+                          table -> {
+                            editor.insert(table, Table.of(Trades.of("1z0")));
+                            editor.insert(table, Table.of(chunk(next)));
+                            editor.delete(table, new int[] {2 * (int) next});
+                          }));
+        } else {
+          TABLES.forEach(table -> writer.insertIfAbsent(table, chunk(next)));
+          writer.organize();
+          version = writer.publish();
         }
-        writer.organize();
-        version = writer.publish();
         System.out.println(version);
       }
     }

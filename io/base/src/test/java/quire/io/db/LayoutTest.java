@@ -8,6 +8,7 @@ import static quire.io.db.Trades.text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quire.io.Formats;
 import quire.io.db.internal.CatalogText;
+import quire.io.db.internal.Editor;
 
 /** Holds the layout still: a failure here means that old databases no longer read as before. */
 class LayoutTest {
@@ -52,6 +54,57 @@ class LayoutTest {
       assertThat(writer.publish()).isEqualTo(3);
     }
     assertThat(text(db.table("trade"))).isEqualTo("1a2 1b4 1c1 2a5 2b3 3a6");
+    assertThat(folder.resolve("quire.catalog")).content().startsWith("quire-database\t1\n");
+  }
+
+  @Test
+  void theFirstEditMovesToLayout2WithHistoryAndStagedRows() {
+    Database db = Database.open(folder);
+    List<String> history = lines(db.history());
+    assertThat(Trades.edit(db, editor -> editor.delete("trade", new int[] {1}))).isEqualTo(3);
+    assertThat(folder.resolve("quire.catalog")).content().startsWith("quire-database\t2\n");
+    assertThat(folder.resolve("quire.insert.21")).doesNotExist();
+    assertThat(lines(db.history())).startsWith(history.toArray(String[]::new));
+    assertThat(text(db.snapshot(1).table("trade"))).isEqualTo("1a2 1c1 2b3");
+    assertThat(lines(db.status("trade")))
+        .containsExactly("2024-01-02|1|true", "2024-01-03|1|false");
+    assertThat(text(db.preview("trade"))).isEqualTo("1a2 1c1 2a5 2b3 3a6");
+    assertThat(db.rowCount("by/range é")).isEqualTo(3);
+  }
+
+  @Test
+  void theVersion2FixtureIsReadAndCanBeWrittenTo(@TempDir Path home) throws Exception {
+    org.apache.commons.io.file.PathUtils.copyDirectory(
+        Path.of(LayoutTest.class.getResource("version-2").toURI()), home);
+    Database db = Database.openExisting(home);
+    assertThat(db.tables()).containsExactly("deal");
+    assertThat(text(db.snapshot(2).table("trade"))).isEqualTo("1a2 1e5 2b3");
+    assertThat(text(db.snapshot(2).table("quote"))).isEqualTo("1q1");
+    assertThat(lines(Formats.read(home.resolve("deal"))))
+        .containsExactly(
+            "2024-01-01|a|null", "2024-01-01|e|null", "2024-01-02|b|x", "2024-01-03|z|null");
+    assertThat(lines(db.journal("deal").select("version", "operation", "rows")).subList(0, 2))
+        .containsExactly("1|publish|4", "2|delete|1");
+    assertThat(lines(db.status("deal"))).containsExactly("2024-01-02|1|false");
+    assertThat(
+            Editor.commit(
+                db,
+                new Editor.Options("monday", Duration.ZERO, true),
+                editor -> editor.drop("deal")))
+        .isEqualTo(2);
+    try (DatabaseWriter writer = db.writer()) {
+      writer.organize();
+      writer.publish();
+      writer.compact();
+    }
+    assertThat(db.table("deal").column("name").toList()).containsExactly("a", "e", "a", "b", "z");
+  }
+
+  @Test
+  void onlyWhatExistsIsOpened() {
+    assertRefused(() -> Database.openExisting(folder.resolve("typo")), "no database", "typo");
+    assertThat(folder.resolve("typo")).doesNotExist();
+    assertRefused(() -> Database.openExisting(folder.resolve("trade")), "is a table");
   }
 
   @Test
@@ -66,9 +119,9 @@ class LayoutTest {
         assertRefused(() -> CatalogText.parse("the file", damaged), "the file");
       }
     }
-    Files.writeString(file, "quire-database\t2\n");
-    assertRefused(db::tables, file + " has layout version 2");
-    assertRefused(db::writer, file + " has layout version 2");
+    Files.writeString(file, "quire-database\t3\n");
+    assertRefused(db::tables, file + " has layout version 3");
+    assertRefused(db::writer, file + " has layout version 3");
     Files.write(file, bytes);
     db.writer().close();
   }

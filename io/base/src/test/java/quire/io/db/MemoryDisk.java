@@ -109,6 +109,17 @@ final class MemoryDisk extends Disk {
     return after;
   }
 
+  /** Returns a value that is equal for two disks with the very same files. */
+  Object content() {
+    return content(root);
+  }
+
+  private static Object content(Node node) {
+    Map<String, Object> inner = new TreeMap<>();
+    node.names.forEach((name, child) -> inner.put(name, content(child)));
+    return node.folder ? inner : ByteBuffer.wrap(node.bytes);
+  }
+
   private synchronized <T> T run(boolean needsSpace, Operation<T> operation) throws IOException {
     int number = operations++;
     if (number >= failAt && fault == Fault.CRASH) {

@@ -5,6 +5,7 @@ import static quire.io.db.Trades.assertRefused;
 import static quire.io.db.Trades.lines;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -180,26 +181,25 @@ class PartitioningTest {
     large.createTable("t", chunk.schema(), Partitioning.byRowCount(rows));
     Trades.load(large, "t", chunk);
     // The one volume serves as 2,999 more partitions.
-    try (Committer committer = Committer.open(new Home(disk, MemoryDisk.ROOT))) {
+    try (Committer committer = Committer.open(new Home(disk, MemoryDisk.ROOT), Duration.ZERO)) {
       committer.change(
           "enlarge",
           state -> {
-            String file = state.parts().get(0).file();
+            Part first = state.parts().get(0);
             List<Part> more =
                 LongStream.range(1, 3000)
                     .mapToObj(
                         key ->
                             new Part(
-                                "t",
+                                first.table(),
                                 Key.of(key),
                                 Part.State.PUBLISHED,
                                 1,
                                 0,
-                                rows,
-                                file,
+                                first.pieces(),
                                 List.of()))
                     .toList();
-            committer.commit(state.exchange(List.of(), more));
+            committer.commit(state.exchange(List.of(), more), false);
             return more;
           });
     }

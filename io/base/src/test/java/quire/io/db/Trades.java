@@ -2,8 +2,10 @@ package quire.io.db;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import quire.core.Cursor;
@@ -13,6 +15,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Texts;
 import quire.core.internal.vector.Columns;
+import quire.io.db.internal.Editor;
 
 /** Small tables for the tests, and their text. */
 final class Trades {
@@ -63,6 +66,11 @@ final class Trades {
       writer.organize();
       writer.publish();
     }
+  }
+
+  /** Commits edits, given as their effects. */
+  static long edit(Database db, Consumer<Editor> edits) {
+    return Editor.commit(db, new Editor.Options(null, Duration.ZERO, true), edits);
   }
 
   static void assertRefused(Runnable use, String... words) {

@@ -27,6 +27,7 @@ import quire.core.Schema;
 import quire.core.Series;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Table;
+import quire.dsl.Edits;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
@@ -222,6 +223,27 @@ class ReadTest {
     assertThatThrownBy(load(db.folder("t"))::count).hasMessageContaining("is gone");
     assertThatThrownBy(() -> load(folder.resolve("db")))
         .hasMessageContaining("one of its tables: [t]");
+  }
+
+  @Test
+  void aTableIsReadWithItsEditsAndTheColumnsOfItsVersion() {
+    Database db = Database.open(folder.resolve("db"));
+    db.createTable("t", numbers(0, 0).schema(), Partitioning.byRange("n", 5000).sortedBy("n"));
+    Edits.on(db).insert("t", numbers(0, 9000)).commit();
+    Edits.on(db)
+        .delete("t", Quire.col("n").between(10, 19))
+        .renameTable("t", "u")
+        .renameColumn("u", "n", "m")
+        .addColumn("u", "note", DataType.STRING)
+        .update("u", Quire.col("m").eq(6000), Quire.lit("x").as("note"))
+        .commit();
+    Dataset<Row> edited = load(db.folder("u"));
+    assertThat(edited.count()).isEqualTo(8990);
+    assertThat(edited.where("m < 30").count()).isEqualTo(20);
+    assertThat(edited.where("note = 'x'").select("m").collectAsList()).hasToString("[[6000]]");
+    Dataset<Row> first =
+        spark.read().format("quire").option("version", 1).load(folder.resolve("db/t").toString());
+    assertThat(first.where("n < 30").count()).isEqualTo(30);
   }
 
   @Test

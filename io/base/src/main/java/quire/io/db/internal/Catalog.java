@@ -1,40 +1,48 @@
 package quire.io.db.internal;
 
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 
 /**
- * The whole state of a database, with its history.
+ * The state of a database, with all its kept history or only with the newest version.
  *
  * @param sequence the number of changes made so far, inserts included
- * @param history what each kept version did to each table, oldest first
- * @param parts every volume in use; those staged for one partition are in the order of their
- *     inserts
+ * @param base the sequence from which the journal starts, or {@link #LAYOUT_1}
+ * @param definitions of the tables, past and present
+ * @param history what each version did to each table, oldest first
+ * @param parts those staged for one partition are in the order of their inserts
+ * @param commits the version that each commit with an id made
+ * @param folders every folder that a table has had
  */
 public record Catalog(
-    long sequence, List<TableDef> tables, List<Change> history, List<Part> parts) {
-  public static final Catalog EMPTY = new Catalog(0, List.of(), List.of(), List.of());
+    long sequence,
+    long base,
+    List<TableDef> definitions,
+    List<Change> history,
+    List<Part> parts,
+    Map<String, Long> commits,
+    Set<String> folders) {
+  /** The base of a database that has no journal. */
+  public static final long LAYOUT_1 = -1;
 
-  /**
-   * What a version did to a table.
-   *
-   * @param partitions how many it changed
-   * @param rows how many the table had afterwards
-   */
-  public record Change(
-      long version, Instant time, String action, String table, int partitions, long rows) {}
+  public static final Catalog EMPTY =
+      new Catalog(0, 0, List.of(), List.of(), List.of(), Map.of(), Set.of());
+
+  public boolean hasJournal() {
+    return base != LAYOUT_1;
+  }
 
   /** Returns the newest version, which is 0 until something is published. */
   public long version() {
@@ -61,19 +69,44 @@ public record Catalog(
         .orElse(0);
   }
 
+  /** Returns the tables that exist now, oldest first. */
+  public List<TableDef> tables() {
+    return definitions.stream().filter(table -> table.until() == 0).toList();
+  }
+
+  /** Returns the tables of a version. One created later is there, empty, if its name was free. */
+  public List<TableDef> tables(long version) {
+    Set<String> seen = new HashSet<>();
+    return definitions.stream()
+        .filter(
+            table -> table.since() <= version && (table.until() == 0 || version < table.until()))
+        .sorted(
+            Comparator.comparingLong(table -> table.until() == 0 ? Long.MAX_VALUE : table.until()))
+        .filter(table -> seen.add(table.name()))
+        .toList();
+  }
+
   public List<String> names() {
-    return tables.stream().map(TableDef::name).toList();
+    return tables().stream().map(TableDef::name).toList();
   }
 
   public TableDef table(String name) {
+    return named(tables(), name);
+  }
+
+  public static TableDef named(List<TableDef> tables, String name) {
     return tables.stream()
         .filter(table -> table.name().equals(name))
         .findFirst()
-        .orElseThrow(() -> Names.unknown("table", String.valueOf(name), names()));
+        .orElseThrow(
+            () ->
+                Names.unknown(
+                    "table", String.valueOf(name), tables.stream().map(TableDef::name).toList()));
   }
 
-  /** Returns the table that is kept in the folder with this name. */
-  public TableDef tableIn(String folder) {
+  /** Returns the table that has the folder with this name in a version. */
+  public TableDef tableIn(String folder, long version) {
+    List<TableDef> tables = tables(version);
     return tables.stream()
         .filter(table -> table.folder().equalsIgnoreCase(folder))
         .findFirst()
@@ -83,11 +116,11 @@ public record Catalog(
                     "table folder", folder, tables.stream().map(TableDef::folder).toList()));
   }
 
-  /** Returns the volumes of a table in one version, in the order of their keys. */
+  /** Returns the parts of a table in one version, in the order of their keys. */
   public List<Part> partsIn(TableDef table, long version) {
     List<Part> found = new ArrayList<>();
     for (Part part : parts) {
-      if (part.isIn(version) && part.table().equals(table.name())) {
+      if (part.isIn(version) && part.table().equals(table.id())) {
         found.add(part);
       }
     }
@@ -99,7 +132,7 @@ public record Catalog(
   public NavigableMap<Key, Partition> partitions(TableDef table) {
     NavigableMap<Key, Partition> found = new TreeMap<>();
     for (Part part : parts) {
-      if (part.until() == 0 && part.table().equals(table.name())) {
+      if (part.until() == 0 && part.table().equals(table.id())) {
         Partition partition =
             found.computeIfAbsent(
                 part.key(),
@@ -125,74 +158,112 @@ public record Catalog(
         .toList();
   }
 
-  /** Returns the next state, with one more table. */
-  public Catalog with(TableDef table) {
-    return new Catalog(
-        sequence + 1, Stream.concat(tables.stream(), Stream.of(table)).toList(), history, parts);
+  /** Returns the next change, which adds a table and makes no version. */
+  public JournalEntry create(TableDef table) {
+    return new JournalEntry(
+        new Catalog(
+            sequence + 1,
+            0,
+            List.of(table),
+            List.of(),
+            List.of(),
+            Map.of(),
+            Set.of(table.folder())),
+        List.of(),
+        List.of());
   }
 
-  /** Returns the next state, with some volumes exchanged for others. */
-  public Catalog exchange(Collection<Part> removed, List<Part> added) {
-    Set<Part> gone = Collections.newSetFromMap(new IdentityHashMap<>());
-    gone.addAll(removed);
-    return new Catalog(
-        sequence + 1,
-        tables,
-        history,
-        Stream.concat(
-                parts.stream().filter(part -> gone.isEmpty() || !gone.contains(part)),
-                added.stream())
-            .toList());
+  /** Returns the next change, which exchanges parts that are not published. */
+  public JournalEntry exchange(List<Part> removed, List<Part> added) {
+    return new JournalEntry(
+        new Catalog(sequence + 1, 0, List.of(), List.of(), added, Map.of(), Set.of()),
+        removed.stream().map(Part::role).distinct().toList(),
+        List.of());
   }
 
-  /**
-   * Returns the next state, as a new version.
-   *
-   * @param dropped staged volumes that are no longer needed
-   * @param retired live volumes that go to the archive
-   * @param raised volumes that become live
-   */
-  public Catalog release(
-      String action, Instant now, List<Part> dropped, List<Part> retired, List<Part> raised) {
-    long version = version() + 1;
-    List<Part> added =
-        Stream.concat(
-                retired.stream().map(part -> part.as(Part.State.PUBLISHED, part.since(), version)),
-                raised.stream().map(part -> part.as(Part.State.PUBLISHED, version, 0)))
-            .toList();
-    Catalog next = exchange(Stream.concat(dropped.stream(), retired.stream()).toList(), added);
-    // Times ascend with the versions, even if the clock is set back.
-    Instant least =
-        history.isEmpty() ? Instant.MIN : history.get(history.size() - 1).time().plusNanos(1000);
-    Instant time = (now.isBefore(least) ? least : now).truncatedTo(ChronoUnit.MICROS);
-    List<Change> changes = new ArrayList<>(history);
-    for (TableDef table : tables) {
-      long touched =
-          added.stream()
-              .filter(part -> part.table().equals(table.name()))
-              .map(Part::key)
-              .distinct()
-              .count();
-      if (touched > 0) {
-        changes.add(
-            new Change(
-                version,
-                time,
-                action,
-                table.name(),
-                (int) touched,
-                Part.rows(next.partsIn(table, version))));
-      }
+  /** Returns the state after some changes. What they end goes to the archive. */
+  public Catalog after(List<JournalEntry> entries) {
+    if (entries.isEmpty()) {
+      return this;
     }
-    return new Catalog(next.sequence, tables, List.copyOf(changes), next.parts);
+    List<TableDef> former = new ArrayList<>();
+    Map<String, TableDef> tables = new LinkedHashMap<>();
+    List<Change> changes = new ArrayList<>();
+    List<Part> kept = new ArrayList<>();
+    Map<Part.Role, List<Part>> current = new LinkedHashMap<>();
+    Map<String, Long> ids = new LinkedHashMap<>();
+    Set<String> used = new LinkedHashSet<>();
+    List<JournalEntry> all = new ArrayList<>(entries);
+    all.add(0, new JournalEntry(this, List.of(), List.of()));
+    for (JournalEntry entry : all) {
+      Catalog added = entry.added();
+      for (Part.Role role : entry.cleared()) {
+        List<Part> ended = current.remove(role);
+        if (ended != null && role.state() == Part.State.PUBLISHED) {
+          ended.forEach(part -> kept.add(part.as(part.state(), part.since(), added.version())));
+        }
+      }
+      for (Part part : added.parts) {
+        (part.until() == 0 ? current.computeIfAbsent(part.role(), any -> new ArrayList<>(1)) : kept)
+            .add(part);
+      }
+      List<@Nullable TableDef> ended = new ArrayList<>();
+      entry.dropped().forEach(id -> ended.add(tables.remove(id)));
+      for (TableDef table : added.definitions) {
+        if (table.until() == 0) {
+          ended.add(tables.put(table.id(), table));
+        } else {
+          former.add(table);
+        }
+      }
+      for (TableDef table : ended) {
+        if (table != null) {
+          former.add(table.during(table.since(), added.version()));
+        }
+      }
+      changes.addAll(added.history);
+      ids.putAll(added.commits);
+      used.addAll(added.folders);
+    }
+    former.addAll(tables.values());
+    current.values().forEach(kept::addAll);
+    return new Catalog(
+        all.get(entries.size()).added().sequence, base, former, changes, kept, ids, used);
   }
 
-  /** Returns the next state, without the versions before this one. */
+  /** Returns this without the versions before one, and without the expressions that led to it. */
   public Catalog since(long oldest) {
     return new Catalog(
-        sequence + 1,
-        tables,
-        history.stream().filter(change -> change.version() >= oldest).toList(),
-        parts.stream().filter(part -> part.until() == 0 || part.until() > oldest).toList());
+        sequence,
+        base,
+        definitions.stream().filter(table -> table.until() == 0 || table.until() > oldest).toList(),
+        history.stream()
+            .filter(change -> change.version() >= oldest)
+            .map(change -> change.version() == oldest ? change.withoutExpressions() : change)
+            .toList(),
+        parts.stream().filter(part -> part.until() == 0 || part.until() > oldest).toList(),
+        commits,
+        folders);
+  }
+
+  /** Returns the newest version alone, with the staged rows. */
+  public Catalog newest() {
+    return since(version());
+  }
+
+  Catalog at(long nextSequence, long nextBase) {
+    return new Catalog(nextSequence, nextBase, definitions, history, parts, commits, folders);
+  }
+
+  /** Returns about how much there is to read in it, in parts. */
+  long weight() {
+    long weight = commits.size() / 4;
+    for (Part part : parts) {
+      weight += 1 + (part.pieces().size() + part.chunks().size()) / 8;
+    }
+    for (TableDef table : definitions) {
+      weight += 1 + table.schema().size() / 8;
+    }
+    return weight;
   }
 }

@@ -1,22 +1,31 @@
 package quire.io.db.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
 import quire.io.internal.volume.VolumeWriter;
@@ -30,23 +39,38 @@ public final class Committer implements AutoCloseable {
   private static final String NEXT = "quire.next";
   private static final Pattern VOLUME_NAME = Pattern.compile("[\\w-]*_[0-9a-f]{16}\\.isam");
 
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("(?!(?i:con|prn|aux|nul|com\\d|lpt\\d)$)[A-Za-z0-9][\\w-]{0,63}");
+  private static final Pattern ENTRY_NAME = Pattern.compile("(\\d{1,18})(\\.base)?");
+  private static final int LEAST_BACKLOG = 32;
+  private static final int POLL_MILLIS = 10;
+
   private final Home home;
   private final Disk disk;
   private final Queue<Path> written = new ConcurrentLinkedQueue<>();
   private @Nullable Closeable lock;
+  private final Set<String> newFolders = new LinkedHashSet<>();
   private Catalog state = Catalog.EMPTY;
+  // The weight of the entries that the catalog does not hold yet.
+  private long backlog;
 
-  /** A change, which ends in {@link #commit} or {@link #stage} if there is anything to do. */
+  /** A change, which ends in {@link #commit} if there is anything to do. */
   @FunctionalInterface
   public interface Work<T> {
     T run(Catalog state) throws IOException;
   }
 
-  private Committer(Home home) {
+  private Committer(Home home, Duration patience) {
     this.home = home;
     disk = home.disk();
+    long start = System.nanoTime();
     try {
       lock = disk.lock(home.path().resolve(LOCK)).orElse(null);
+      while (lock == null && Duration.ofNanos(System.nanoTime() - start).compareTo(patience) < 0) {
+        LockSupport.parkNanos(POLL_MILLIS * 1_000_000L);
+        Parallel.checkInterrupt();
+        lock = disk.lock(home.path().resolve(LOCK)).orElse(null);
+      }
     } catch (IOException e) {
       throw FileErrors.of("lock", home.path(), e);
     }
@@ -58,14 +82,19 @@ public final class Committer implements AutoCloseable {
     }
   }
 
-  /** Takes the lock, and reads the state. */
-  public static Committer open(Home home) {
-    Committer committer = new Committer(home);
+  /** Takes the lock, waiting at most so long for it, and reads the state. */
+  public static Committer open(Home home, Duration patience) {
+    Committer committer = new Committer(home, patience);
     boolean ready = false;
     try {
       // The last writer may have died between a rename and its sync. Build only on what is durable.
       home.disk().sync(home.path());
-      committer.state = home.state();
+      Journal.Replayed read = home.withStaged();
+      if (read.state().hasJournal()) {
+        home.disk().sync(committer.journal());
+      }
+      committer.adopt(read.state());
+      committer.backlog = read.weight();
       ready = true;
       return committer;
     } catch (IOException e) {
@@ -105,9 +134,9 @@ public final class Committer implements AutoCloseable {
                 + " is missing");
       }
     }
-    try (Committer committer = new Committer(home)) {
+    try (Committer committer = new Committer(home, Duration.ZERO)) {
       if (!disk.exists(catalog)) {
-        committer.install(Home.CATALOG, Catalog.EMPTY);
+        committer.rebase(Catalog.EMPTY);
       }
     }
   }
@@ -135,6 +164,10 @@ public final class Committer implements AutoCloseable {
     }
   }
 
+  public Home home() {
+    return home;
+  }
+
   public synchronized boolean isOpen() {
     return lock != null;
   }
@@ -152,66 +185,147 @@ public final class Committer implements AutoCloseable {
       for (Path file = written.poll(); file != null; file = written.poll()) {
         deleteQuietly(file);
       }
+      newFolders.clear();
     }
   }
 
-  /** Makes the folder of a new table. */
-  public void createFolder(TableDef table) throws IOException {
-    Path folder = home.folder(table);
+  /** Returns the state with all its history. */
+  public Catalog archive() {
+    return state.hasJournal() ? home.archive() : state;
+  }
+
+  /** Makes the folder for a table that takes a name beside these others, and returns its name. */
+  public String createFolder(String table, List<TableDef> others) throws IOException {
+    if (others.stream().anyMatch(other -> other.name().equals(table))) {
+      throw new QuireException(
+          "The database " + home.path() + " has a table '" + table + "' already");
+    }
+    Set<String> known = new HashSet<>(state.folders());
+    known.addAll(newFolders);
+    String name = table;
+    // Folders must differ even where the file system ignores case. No plain name has a tilde.
+    if (!PLAIN_NAME.matcher(table).matches()
+        || known.stream().anyMatch(other -> other.equalsIgnoreCase(table) && !other.equals(table))
+        || others.stream().anyMatch(other -> other.folder().equals(table))) {
+      String safe = table.replaceAll("[^\\w-]", "_");
+      name = safe.substring(0, Math.min(64, safe.length())) + "~" + (known.size() + 1);
+    }
+    if (known.contains(name)) {
+      return name;
+    }
+    Path folder = home.path().resolve(name);
     Path marker = folder.resolve(Home.MARKER);
     if (disk.exists(folder)
         && !(disk.isFolder(folder) && List.of(Home.MARKER).containsAll(disk.list(folder)))) {
       throw new QuireException(
-          "Cannot create the table '" + table.name() + "': " + folder + " is in the way");
+          "Cannot create the table '" + table + "': " + folder + " is in the way");
     }
     createFolder(disk, folder);
     disk.delete(marker);
     disk.write(marker, out -> {});
     written.add(marker);
+    newFolders.add(name);
+    return name;
   }
 
-  /** Writes a volume and returns its name. Several threads may. */
-  public String write(TableDef table, Key key, Table rows) {
+  Set<String> newFolders() {
+    return newFolders;
+  }
+
+  /** Writes a volume. Several threads may. */
+  public VolumeFile write(TableDef table, Key key, Table rows) {
     String hint = table.text(key).replaceAll("[^A-Za-z0-9-]", "_");
     String name =
         hint.substring(0, Math.min(32, hint.length()))
             + "_"
             + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits())
             + ".isam";
-    Path file = home.folder(table).resolve(name);
+    // A folder that is not in the catalog yet must be empty after a crash, or it would be in the
+    // way.
+    String folder =
+        newFolders.contains(table.folder())
+            ? state.definitions().stream()
+                .filter(old -> old.id().equals(table.id()))
+                .findFirst()
+                .orElse(table)
+                .folder()
+            : table.folder();
+    Path file = home.path().resolve(folder).resolve(name);
     written.add(file);
     try {
       disk.write(file, out -> VolumeWriter.write(rows, out));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return name;
+    return new VolumeFile(folder, name, rows.size(), table.dropped());
   }
 
-  /** Adds staged volumes in a record of their own, whose size does not grow with the database. */
-  public void stage(List<Part> parts) throws IOException {
-    Catalog next = state.exchange(List.of(), parts);
-    install(
-        Home.INSERT + next.sequence(), new Catalog(next.sequence(), List.of(), List.of(), parts));
-    state = next;
+  /**
+   * Makes a change visible.
+   *
+   * @param journaled whether it needs layout 2. A database of layout 1 then moves in the same step.
+   */
+  public void commit(JournalEntry entry, boolean journaled) throws IOException {
+    Catalog next = state.after(List.of(entry));
+    Catalog added = entry.added();
+    if (state.hasJournal()) {
+      // Waiting until the entries outweigh the catalog keeps the bytes for each change constant.
+      if (backlog > LEAST_BACKLOG + state.weight()) {
+        checkpoint();
+      }
+      install(journal().resolve(Long.toString(added.sequence())), CatalogText.format(entry, true));
+      backlog += entry.weight();
+      adopt(next);
+    } else if (journaled) {
+      rebase(next);
+    } else if (entry.cleared().isEmpty()
+        && added.definitions().isEmpty()
+        && added.parts().stream().allMatch(part -> part.state() == Part.State.STAGED)) {
+      install(
+          home.path().resolve(Home.INSERT + added.sequence()), CatalogText.format(entry, false));
+      adopt(next);
+    } else {
+      replaceCatalog(next);
+    }
   }
 
-  /** Replaces the catalog. */
-  public void commit(Catalog next) throws IOException {
-    List<Long> folded = home.inserts();
-    install(Home.CATALOG, next);
-    state = next;
-    folded.forEach(sequence -> deleteQuietly(home.path().resolve(Home.INSERT + sequence)));
+  /** Forgets the versions before one, deletes the volumes that nothing needs, and counts those. */
+  public int prune(ToLongFunction<Catalog> oldest) throws IOException {
+    Catalog all = archive();
+    Catalog kept = all.since(oldest.applyAsLong(all)).at(all.sequence() + 1, all.base());
+    if (kept.hasJournal()) {
+      rebase(kept);
+    } else {
+      replaceCatalog(kept);
+    }
+    try {
+      return sweep(kept);
+    } catch (IOException e) {
+      throw FileErrors.of("delete all files of the versions that were pruned from", home.path(), e);
+    }
   }
 
-  /** Deletes the volumes that the catalog does not name, and returns how many there were. */
-  public int sweep() throws IOException {
-    Set<String> used = state.parts().stream().map(Part::file).collect(Collectors.toSet());
+  private int sweep(Catalog kept) throws IOException {
+    for (String name : kept.hasJournal() ? disk.list(journal()) : List.<String>of()) {
+      Matcher entry = ENTRY_NAME.matcher(name);
+      if (name.equals(NEXT)
+          || (entry.matches() && Long.parseLong(entry.group(1)) != state.base())) {
+        disk.delete(journal().resolve(name));
+      }
+    }
+    Set<String> used =
+        kept.parts().stream()
+            .flatMap(part -> part.volumes().stream())
+            .map(VolumeFile::name)
+            .collect(Collectors.toSet());
+    Set<String> present = kept.tables().stream().map(TableDef::folder).collect(Collectors.toSet());
     int deleted = 0;
-    for (TableDef table : state.tables()) {
-      for (String name : disk.list(home.folder(table))) {
+    for (String owned : kept.folders()) {
+      Path folder = home.path().resolve(owned);
+      for (String name :
+          present.contains(owned) || disk.exists(folder) ? disk.list(folder) : List.<String>of()) {
         if (VOLUME_NAME.matcher(name).matches() && !used.contains(name)) {
-          disk.delete(home.folder(table).resolve(name));
+          disk.delete(folder.resolve(name));
           deleted++;
         }
       }
@@ -219,24 +333,74 @@ public final class Committer implements AutoCloseable {
     return deleted;
   }
 
-  private void install(String name, Catalog content) throws IOException {
-    Path next = home.path().resolve(NEXT);
+  /** Starts the journal anew from a state with all its history. */
+  private void rebase(Catalog all) throws IOException {
+    Catalog next = all.at(all.sequence(), all.sequence());
+    Path base = journal().resolve(next.base() + Journal.BASE);
+    createFolder(disk, journal());
+    disk.delete(base);
+    written.add(base);
+    disk.write(base, out -> out.write(text(next)));
+    replaceCatalog(next);
+  }
+
+  private void replaceCatalog(Catalog next) throws IOException {
+    List<Long> folded = home.inserts();
+    install(home.path().resolve(Home.CATALOG), text(next.hasJournal() ? next.newest() : next));
+    adopt(next);
+    backlog = 0;
+    folded.forEach(sequence -> deleteQuietly(home.path().resolve(Home.INSERT + sequence)));
+  }
+
+  /** Shortens the replay. The old catalog and the new one mean the same, so either may survive. */
+  private void checkpoint() throws IOException {
+    Path catalog = home.path().resolve(Home.CATALOG);
+    disk.rename(prepare(catalog, text(state)), catalog);
+    disk.sync(home.path());
+    backlog = 0;
+  }
+
+  private void adopt(Catalog next) {
+    state = next.hasJournal() ? next.newest() : next;
+  }
+
+  private Path journal() {
+    return home.path().resolve(Journal.FOLDER);
+  }
+
+  private static byte[] text(Catalog catalog) {
+    return CatalogText.format(
+        new JournalEntry(catalog, List.of(), List.of()), catalog.hasJournal());
+  }
+
+  /** Writes and syncs the content of a file beside it, under a name that nobody reads. */
+  private Path prepare(Path target, byte[] content) throws IOException {
+    Path next = target.resolveSibling(NEXT);
+    disk.delete(next);
+    try {
+      disk.write(next, out -> out.write(content));
+      disk.sync(next);
+    } catch (IOException e) {
+      deleteQuietly(next);
+      throw e;
+    }
+    return next;
+  }
+
+  private void install(Path target, byte[] content) throws IOException {
     for (Path file : written) {
       disk.sync(file);
     }
     for (Path folder : written.stream().map(Path::getParent).distinct().toList()) {
       disk.sync(folder);
     }
-    disk.delete(next);
-    written.add(next);
-    disk.write(next, out -> out.write(CatalogText.format(content)));
-    disk.sync(next);
+    Path next = prepare(target, content);
     // From here on the files may be live, whatever the calls report.
     written.clear();
     boolean durable = false;
     try {
-      disk.rename(next, home.path().resolve(name));
-      disk.sync(home.path());
+      disk.rename(next, target);
+      disk.sync(requireNonNull(target.getParent()));
       durable = true;
     } catch (IOException e) {
       throw new QuireException(

@@ -4,12 +4,13 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * One volume of one partition.
+ * Rows of one partition, in order: runs of rows in volumes. Until it is edited it is one whole
+ * volume.
  *
- * @param file its name in the table's folder
+ * @param table the id of its table
  * @param since the first version that it is part of; 0 until it is published
  * @param until the first version that it is no longer part of; 0 until there is one
- * @param chunks the chunks that its rows came in
+ * @param chunks the chunks that its rows were staged in
  */
 public record Part(
     String table,
@@ -17,10 +18,9 @@ public record Part(
     State state,
     long since,
     long until,
-    int rows,
-    String file,
+    List<VolumePiece> pieces,
     List<Chunk> chunks) {
-  /** How far a volume has come. The catalog stores these names. */
+  /** How far a part has come. The catalog stores these names. */
   public enum State {
     /** The rows that one insert has for the partition. */
     STAGED,
@@ -29,16 +29,36 @@ public record Part(
     PUBLISHED
   }
 
-  /** The start of an inserted chunk's digest, and how many of its rows a volume holds. */
+  /** The start of an inserted chunk's digest, and how many of its rows a part was given. */
   public record Chunk(String digest, long rows) {}
+
+  /** The place of all current parts of one partition that are in one state. */
+  public record Role(String table, Key key, State state) {}
+
+  public Role role() {
+    return new Role(table, key, state);
+  }
 
   public boolean isIn(long version) {
     return state == State.PUBLISHED && since <= version && (until == 0 || version < until);
   }
 
-  /** Returns the same volume in another role. */
+  /** Returns the same rows in another role. */
   public Part as(State next, long from, long to) {
-    return new Part(table, key, next, from, to, rows, file, chunks);
+    return new Part(table, key, next, from, to, pieces, chunks);
+  }
+
+  public List<VolumeFile> volumes() {
+    return pieces.stream().map(VolumePiece::volume).distinct().toList();
+  }
+
+  /** Returns whether this is all rows of one volume. */
+  public boolean isWhole() {
+    return pieces.size() == 1 && pieces.get(0).isWhole();
+  }
+
+  public int rows() {
+    return VolumePiece.rows(pieces);
   }
 
   public static long rows(Collection<Part> parts) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
@@ -61,7 +62,18 @@ public final class TableProvider implements FormatProvider, Format {
                     table.sort(),
                     found.parts.size()));
     for (Part part : found.parts) {
-      out.append("  %s\t%d rows\t%s\n".formatted(table.text(part.key()), part.rows(), part.file()));
+      out.append(
+          "  %s\t%d rows\t%s\n"
+              .formatted(
+                  table.text(part.key()),
+                  part.rows(),
+                  part.volumes().stream()
+                      .map(
+                          volume ->
+                              volume.folder().equals(table.folder())
+                                  ? volume.name()
+                                  : "../" + volume.path())
+                      .collect(Collectors.joining(" "))));
     }
     return Optional.of(out.toString());
   }
@@ -70,8 +82,10 @@ public final class TableProvider implements FormatProvider, Format {
   public void verify(Path folder) throws IOException {
     Found found = find(folder);
     for (Part part : found.parts) {
-      found.home.open(found.table, part);
-      new VolumeProvider().verify(found.home.folder(found.table).resolve(part.file()));
+      for (VolumeFile volume : part.volumes()) {
+        found.home.open(found.table, part.key(), volume);
+        new VolumeProvider().verify(found.home.path().resolve(volume.path()));
+      }
     }
   }
 
@@ -91,7 +105,7 @@ public final class TableProvider implements FormatProvider, Format {
       if (Files.exists(folder.resolveSibling(Home.CATALOG))) {
         Home home = new Home(new Disk(), requireNonNull(folder.getParent()));
         Catalog catalog = home.catalog();
-        TableDef table = catalog.tableIn(String.valueOf(folder.getFileName()));
+        TableDef table = catalog.tableIn(String.valueOf(folder.getFileName()), catalog.version());
         return new Found(home, table, catalog.version(), catalog.partsIn(table, catalog.version()));
       }
     }

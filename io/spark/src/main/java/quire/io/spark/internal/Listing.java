@@ -1,7 +1,9 @@
 package quire.io.spark.internal;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +31,12 @@ import quire.core.internal.vector.Vector;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.CatalogText;
 import quire.io.db.internal.Home;
+import quire.io.db.internal.Journal;
+import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.TableDef;
+import quire.io.db.internal.VolumeFile;
+import quire.io.db.internal.VolumePiece;
 import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
 import quire.io.internal.volume.ShardFolder;
@@ -66,7 +72,8 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
       throw new QuireException(
           path
               + " is a database; load the folder of one of its tables: "
-              + Names.list(catalog(disks, path).tables().stream().map(TableDef::folder).toList()));
+              + Names.list(
+                  journal(disks, path).newest().tables().stream().map(TableDef::folder).toList()));
     }
     if (disks.exists(new Path(path, Home.MARKER))) {
       return table(disks, path, version);
@@ -183,36 +190,68 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
           "%s is a table of a database, and needs the %s of the folder above it"
               .formatted(folder, Home.CATALOG));
     }
-    Catalog catalog = catalog(disks, folder.getParent());
+    Journal journal = journal(disks, folder.getParent());
+    Catalog catalog = wanted == null ? journal.newest() : journal.all();
     long version = wanted == null ? catalog.version() : wanted;
     catalog.requireVersion(version);
-    TableDef table = catalog.tableIn(folder.getName());
+    TableDef table = catalog.tableIn(folder.getName(), version);
     List<Part> parts = catalog.partsIn(table, version);
     Map<String, Long> sizes = new HashMap<>();
-    for (FileStatus file : disks.of(folder).listStatus(folder)) {
-      sizes.put(file.getPath().getName(), file.getLen());
+    for (String name :
+        parts.stream()
+            .flatMap(part -> part.volumes().stream())
+            .map(VolumeFile::folder)
+            .distinct()
+            .toList()) {
+      for (FileStatus file : disks.of(folder).listStatus(new Path(folder.getParent(), name))) {
+        sizes.put(file.getPath().getName(), file.getLen());
+      }
     }
+    String definition = new String(CatalogText.format(table), StandardCharsets.US_ASCII);
     List<Stretch> stretches = new ArrayList<>();
+    List<Key> keys = new ArrayList<>();
     for (Part part : parts) {
-      var file = new Stretch.VolumeFile(new Path(folder, part.file()), part.rows(), "");
-      stretches.add(
-          new Stretch(
-              List.of(file), Tuning.block(), 0, part.rows(), sizes.getOrDefault(part.file(), 0L)));
+      for (VolumePiece piece : part.pieces()) {
+        VolumeFile volume = piece.volume();
+        var file =
+            new Stretch.VolumeFile(
+                new Path(folder.getParent(), volume.path()),
+                volume.rows(),
+                "",
+                new Stretch.Shape(definition, volume.dropped()));
+        long bytes =
+            (long) ((double) sizes.getOrDefault(volume.name(), 0L) * piece.rows() / volume.rows());
+        stretches.add(new Stretch(List.of(file), Tuning.block(), piece.from(), piece.to(), bytes));
+        keys.add(part.key());
+      }
     }
     return of(
         table.schema(),
         stretches,
         (field, part) ->
             field.name().equals(table.scheme().column())
-                ? table.scheme().zone(field.type(), parts.get(part).key())
+                ? table.scheme().zone(field.type(), keys.get(part))
                 : Zone.UNKNOWN);
   }
 
-  private static Catalog catalog(Disks disks, Path database) throws IOException {
-    Path file = new Path(database, Home.CATALOG);
-    try (InputStream in = disks.of(file).open(file)) {
-      return CatalogText.parse(file.toString(), in.readAllBytes());
-    }
+  private static Journal journal(Disks disks, Path database) {
+    return new Journal(
+        database.toString(),
+        name -> {
+          Path file = new Path(database, name);
+          if (!disks.exists(file)) {
+            return null;
+          }
+          try (InputStream in = disks.of(file).open(file)) {
+            return in.readAllBytes();
+          } catch (FileNotFoundException e) {
+            // A prune may have come between. Hadoop says the same of a file that may not be read.
+            if (disks.exists(file)) {
+              throw e;
+            }
+            return null;
+          }
+        });
   }
 
   private static Listing of(

@@ -1,12 +1,16 @@
 package quire.io.spark.internal;
 
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Table;
+import quire.io.db.internal.CatalogText;
+import quire.io.db.internal.TableDef;
 
 /**
  * Consecutive rows of a volume, or of several that hold different columns of the same rows.
@@ -19,14 +23,35 @@ record Stretch(List<Stretch.VolumeFile> files, int blockRows, int from, int to, 
    * A volume as it was when the table was loaded.
    *
    * @param digest empty where the name alone tells, because such a file never changes
+   * @param shape the columns that it is read with, if it belongs to a database
    */
-  record VolumeFile(Path path, int rows, String digest) implements Serializable {
+  record VolumeFile(Path path, int rows, String digest, @Nullable Shape shape)
+      implements Serializable {
+    VolumeFile(Path path, int rows, String digest) {
+      this(path, rows, digest, null);
+    }
+
     /** Returns the content of the file, if it is still the same. */
     Table check(Table table) {
       if (table.size() != rows || !(digest.isEmpty() || digest.equals(Digests.of(table)))) {
         throw new QuireException(path + " has changed since it was loaded; load it again");
       }
-      return table;
+      return shape == null ? table : shape.table().read(path, table, shape.dropped);
+    }
+  }
+
+  /**
+   * How a volume's columns become those of its table, which may have changed since.
+   *
+   * @param definition the table, as lines of a catalog
+   */
+  record Shape(String definition, List<Integer> dropped) implements Serializable {
+    TableDef table() {
+      return CatalogText.parse(
+              "a table's definition", definition.getBytes(StandardCharsets.US_ASCII))
+          .added()
+          .tables()
+          .get(0);
     }
   }
 

@@ -91,12 +91,14 @@ final class VolumeScan implements Batch, SupportsReportStatistics {
   @Override
   public String description() {
     return "quire, volumes: %d, pushed filters: %s"
-        .formatted(stretches.stream().mapToInt(stretch -> stretch.files().size()).sum(), filters);
+        .formatted(
+            stretches.stream().flatMap(stretch -> stretch.files().stream()).distinct().count(),
+            filters);
   }
 
   @Override
   public Statistics estimateStatistics() {
-    long rows = stretches.stream().mapToLong(Stretch::to).sum();
+    long rows = stretches.stream().mapToLong(stretch -> stretch.to() - stretch.from()).sum();
     // Too small an estimate makes Spark broadcast a table that does not fit.
     long bytes =
         Math.max(

@@ -1,0 +1,285 @@
+package quire.io.db.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quire.core.QuireException;
+import quire.core.Schema;
+import quire.core.internal.data.Values;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Makes one version out of edits, each of which sees those before it. It deals in effects: rows,
+ * and the numbers of rows in {@link #read}. An expression is only text for the journal.
+ */
+public final class Editor {
+  private static final int LONGEST_EXPRESSION = 4096;
+  private static final int LONGEST_ID = 255;
+  private static volatile @Nullable Access access;
+
+  private final Committer committer;
+  private final Draft draft;
+  private final boolean mayCompact;
+
+  /** How a commit is made: its id, how long it waits for the lock, and whether it may compact. */
+  public record Options(@Nullable String id, Duration patience, boolean compacting) {
+    public Options {
+      if (id != null && (id.isEmpty() || id.length() > LONGEST_ID || !Values.isUnicode(id))) {
+        throw new QuireException(
+            "The id of a commit is text of 1 to " + LONGEST_ID + " characters");
+      }
+    }
+  }
+
+  /** The way from a database to its writer, which is not public. */
+  @FunctionalInterface
+  public interface Access {
+    long commit(Object database, Options options, Consumer<Editor> edits);
+  }
+
+  private Editor(Committer committer, Catalog state, boolean mayCompact) {
+    this.committer = committer;
+    this.mayCompact = mayCompact;
+    draft = new Draft(state);
+  }
+
+  /** Is called once, when the class of databases is initialised. */
+  public static void open(Access way) {
+    access = way;
+  }
+
+  /** Commits edits to a {@code Database}, and returns their version. */
+  public static long commit(Object database, Options options, Consumer<Editor> edits) {
+    return requireNonNull(access).commit(database, options, edits);
+  }
+
+  /** Commits edits under a lock that is held. */
+  public static long run(Committer committer, Options options, Consumer<Editor> edits) {
+    return committer.change(
+        "edit",
+        state -> {
+          Long done = options.id == null ? null : state.commits().get(options.id);
+          if (done != null) {
+            return done;
+          }
+          Editor editor = new Editor(committer, state, options.compacting);
+          edits.accept(editor);
+          return editor.draft.commit(committer, "edit", options.id, true);
+        });
+  }
+
+  /**
+   * Rewrites the chosen partitions that need it, as one version, and returns the newest version.
+   */
+  public static long compact(Committer committer, Catalog state, List<Partition> chosen)
+      throws IOException {
+    Draft draft = new Draft(state);
+    for (Partition old : chosen) {
+      for (Part part : old.live()) {
+        List<VolumePiece> pieces =
+            new Splice(committer, old.table(), old.key(), old.live()).compact();
+        if (!pieces.equals(part.pieces())) {
+          Part fresh =
+              new Part(part.table(), part.key(), part.state(), 0, 0, pieces, part.chunks());
+          draft
+              .sheet(old.table())
+              .put(
+                  new Partition(
+                      old.table(), old.key(), List.of(fresh), old.staged(), old.merged()));
+        }
+      }
+    }
+    if (!state.hasJournal()) {
+      // Only an edit leaves anything to compact, so this just moves to layout 2.
+      committer.commit(state.exchange(List.of(), List.of()), true);
+    }
+    return draft.commit(committer, "compact", null, true);
+  }
+
+  /** Returns a table's live rows, with the edits so far. */
+  public Table read(String name) {
+    Draft.Sheet sheet = draft.sheet(name);
+    return committer.home().table(sheet.table, sheet.live());
+  }
+
+  public Schema schema(String name) {
+    return draft.sheet(name).table.schema();
+  }
+
+  /** Adds a line to a table's journal. */
+  public void note(String name, String operation, String expression, long rows) {
+    String text =
+        expression.length() > LONGEST_EXPRESSION
+            ? expression.substring(0, LONGEST_EXPRESSION) + "..."
+            : expression;
+    draft.sheet(name).steps.add(new Change.Step(operation, text, rows));
+  }
+
+  /** Adds rows. */
+  public void insert(String name, Table rows) {
+    Draft.Sheet sheet = draft.sheet(name);
+    Map<Key, Splice> splices = new TreeMap<>();
+    insert(sheet, held(sheet, rows), splices);
+    finish(sheet, splices);
+  }
+
+  /** Makes these the only rows of the partitions that they belong to. */
+  public void replace(String name, Table rows) {
+    Draft.Sheet sheet = draft.sheet(name);
+    if (sheet.table.scheme().kind() == Scheme.Kind.ROWS) {
+      throw new QuireException(
+          "Table '"
+              + name
+              + "' is partitioned by row count, so no row names a partition to replace");
+    }
+    Splitter.split(sheet.table, held(sheet, rows), sheet.partitions)
+        .forEach(
+            (key, piece) ->
+                sheet.set(
+                    key, List.of(committer.write(sheet.table, key, piece).whole()), List.of()));
+  }
+
+  /** Removes the rows with these ascending numbers. */
+  public void delete(String name, int[] numbers) {
+    Draft.Sheet sheet = draft.sheet(name);
+    Map<Key, Splice> splices = new TreeMap<>();
+    overwrite(sheet, numbers, null, new BitSet(), splices);
+    finish(sheet, splices);
+  }
+
+  /**
+   * Gives new values to the rows with these ascending numbers. A row keeps its place if it keeps
+   * its partition and its sort values, and is otherwise inserted anew.
+   */
+  public void update(String name, int[] numbers, Table values) {
+    Draft.Sheet sheet = draft.sheet(name);
+    Table rows = held(sheet, values);
+    BitSet stays =
+        RowKeys.same(
+            places(sheet.table, read(name).gather(numbers)),
+            places(sheet.table, rows),
+            numbers.length);
+    Table moving =
+        rows.gather(IntStream.range(0, numbers.length).filter(i -> !stays.get(i)).toArray());
+    Map<Key, Splice> splices = new TreeMap<>();
+    overwrite(sheet, numbers, rows, stays, splices);
+    if (sheet.table.scheme().kind() != Scheme.Kind.ROWS) {
+      insert(sheet, moving, splices);
+    }
+    finish(sheet, splices);
+  }
+
+  /** Changes a table's columns. */
+  public void alter(String name, UnaryOperator<TableDef> change) {
+    Draft.Sheet sheet = draft.sheet(name);
+    sheet.table = change.apply(sheet.table);
+    TableDef.checkNames(name, sheet.table.schema());
+  }
+
+  /** Gives a table another name, and a folder of that name. Its volumes stay where they are. */
+  public void rename(String name, String to) {
+    Draft.Sheet sheet = draft.sheet(name);
+    TableDef.checkNames(to, sheet.table.schema());
+    try {
+      sheet.table = sheet.table.named(to, committer.createFolder(to, draft.tables()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ends a table. Its rows stay in the archive. */
+  public void drop(String name) {
+    Draft.Sheet sheet = draft.sheet(name);
+    note(name, "drop table", "", Part.rows(sheet.live()));
+    for (Partition partition : List.copyOf(sheet.partitions.values())) {
+      if (!partition.staged().isEmpty()) {
+        throw new QuireException(
+            "Table '" + name + "' has staged rows; publish or discard them before it is dropped");
+      }
+      sheet.set(partition.key(), List.of(), List.of());
+    }
+    sheet.dropped = true;
+  }
+
+  private static List<Vector> places(TableDef table, Table rows) {
+    List<Vector> vectors = new ArrayList<>(rows.vectors(table.sort()));
+    if (table.scheme().kind() != Scheme.Kind.ROWS) {
+      vectors.add(table.scheme().labels(rows.vector(table.scheme().column())));
+    }
+    return vectors;
+  }
+
+  /**
+   * Overwrites the rows that stay, and takes the others out. Counted rows never leave their
+   * partition.
+   */
+  private void overwrite(
+      Draft.Sheet sheet,
+      int[] numbers,
+      @Nullable Table rows,
+      BitSet stays,
+      Map<Key, Splice> splices) {
+    int next = 0;
+    int end = 0;
+    for (Part part : sheet.live()) {
+      int start = end;
+      int first = next;
+      end += part.rows();
+      while (next < numbers.length && numbers[next] < end) {
+        next++;
+      }
+      if (next > first) {
+        Splice splice = splice(sheet, part.key(), splices);
+        int[] staying = IntStream.range(first, next).filter(stays::get).toArray();
+        int[] leaving = IntStream.range(first, next).filter(i -> !stays.get(i)).toArray();
+        splice.replace(
+            IntStream.of(staying).map(i -> numbers[i] - start).toArray(),
+            rows == null ? null : rows.gather(staying));
+        splice.replace(IntStream.of(leaving).map(i -> numbers[i] - start).toArray(), null);
+        if (rows != null && leaving.length > 0 && sheet.table.scheme().kind() == Scheme.Kind.ROWS) {
+          splice.insert(Splitter.sorted(sheet.table, rows.gather(leaving)));
+        }
+      }
+    }
+  }
+
+  private void insert(Draft.Sheet sheet, Table rows, Map<Key, Splice> splices) {
+    Splitter.split(sheet.table, rows, sheet.partitions)
+        .forEach((key, piece) -> splice(sheet, key, splices).insert(piece));
+  }
+
+  private Splice splice(Draft.Sheet sheet, Key key, Map<Key, Splice> splices) {
+    return splices.computeIfAbsent(
+        key, any -> new Splice(committer, sheet.table, key, sheet.partition(key).live()));
+  }
+
+  private void finish(Draft.Sheet sheet, Map<Key, Splice> splices) {
+    splices.forEach(
+        (key, splice) ->
+            sheet.set(
+                key,
+                splice.finish(mayCompact),
+                sheet.partition(key).live().stream()
+                    .flatMap(part -> part.chunks().stream())
+                    .toList()));
+  }
+
+  /** Rows are read several times, and must be the same each time. */
+  private static Table held(Draft.Sheet sheet, Table rows) {
+    Table given = sheet.table.conform(rows);
+    return given.isAtHand() ? given : Materializer.table(given);
+  }
+}
