@@ -139,3 +139,32 @@ select '''a''', '''', (k,x) in ((2,3),(1,10)), (k,x) not in ((2,3),(3,null)) fro
 select case - k when - 1 then 1 else case + k when 2 then 5 end end from t
 select date '2020-01-01' + null, null + 1, null || 'a', coalesce(null, null), null = null, not null, -null, null in (1), 1 in (null), upper(null), case when null then 1 end
 select output, key, final, year + 1, current from (select 1 "output", 2 "key", 3 "final", 4 "year", 5 "current")
+select day + interval 3 day, day + interval 3 day > day, day - interval 1 week = date '2020-01-24', day + interval 1 day in (date '2020-02-01'), day + interval 1 day > timestamp '2020-02-01 10:00' from t
+select k from t a where day + interval 1 day >= (select max(day) from t b where b.g = a.g)
+select * from t full join (select null as n, 1 as one) z on t.k = one
+select * from t left join (select 5 as five, k from u) z using (k) where five is null
+select count(five), count(*) from t left join (select 5 as five where false) z on true
+select k, (select 7 from u where u.k = t.k limit 1), exists (select count(*) from u where u.k = t.k), (select count(*) from u where t.x > 8), (select max(y) from u where u.k = t.k group by u.k) from t
+select k, (select count(*) from u where u.k = t.k group by s order by 1 limit 1 offset 1), (select string_agg(s, '' order by y desc) from u where u.k = t.k) from t
+select k, (with w as (select y from u where u.k = t.k) select count(*) from w a, w b where a.y <= b.y) from t
+select k, (select count(*) from u a left join u b on a.y = b.y and b.k = t.k where b.y is null) from t
+select k, (select count(*) from (select s, sum(y) from u where u.k <= t.k group by rollup(s))) from t
+select k, (select count(*) from u where u.k = t.d) from t
+select 1 as o, k from t group by rollup(o, k)
+select x, x + 1, sum(x) from t group by rollup(x, x + 1)
+select g, count(*) from t group by g, g order by g limit 2
+select g, count(*) from t where false group by all
+select 1, count(*) from t where false group by all
+select count(*) from t where false group by 'a'
+select k from t where k in (select k from u order by k nulls first limit 2)
+select g from t group by g having max(x) in (select y from u) and min(k) not in (select 99)
+select distinct count(*) from t group by g order by 1 desc
+select k, sum(k) over (order by x range between 1 following and 25 following), sum(k) over (order by x desc nulls first range between unbounded preceding and 1 preceding), count(*) over (order by k rows between 2 following and 1 following) from t
+select * from t a join t b using (k, g) natural join (select 1 k)
+select u.* from t, u where t.k = u.k order by t.x, y limit 1
+with recursive p(n, s) as (select 1, 'a' union all select n + 1, s || k from p join t on k = n where n < 4) select * from p
+select k from t where k = (select 1) and (select true)
+select cast('1e2' as int), cast(' 12 ' as int), cast(true as varchar), cast(0.1::real as double), cast(1.005e0 as decimal(4,2)), cast('2020-01-01T10:00:00Z' as timestamp), cast('2020-01-01 10:00:00+02' as timestamp), cast(-0.5 as int), cast('t' as bool)
+select substring('héllo', 0), substring('hello', -9), substring('hello', 2, 0), substring('hello', -2, -2), substring('hello', 0, -1), substring('hello', 9, -6), split_part('abc', '', 2), split_part('a,b', ',', -1), split_part('a,b', ',', 0), concat_ws(null, 'a'), concat_ws(',', null), ascii(''), ascii(null), lpad('a', -1, 'x')
+select week(day), isoyear(day), dayofyear(day), era(day), decade(day), date_trunc('decade', day), date_trunc('year', day), date_diff('quarter', day, date '2019-01-01'), date_diff('day', day, timestamp '2019-01-01 10:00'), date_sub('month', date '2020-01-31', day), date_sub('day', day, date '2019-01-01'), typeof(day), weekday(day) from t
+select fmod(-7, 2), fdiv(-7, 2), 7 >> 1, -7 // 2, 7.5 // 2, 1e0 // 0.5, sign(-0.5), greatest('a', 'b'), greatest(1, 2.5), isinf(1 / 0), mod(7.5, -2)

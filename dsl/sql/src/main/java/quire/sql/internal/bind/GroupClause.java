@@ -46,6 +46,7 @@ final class GroupClause {
   private final Map<List<Expression>, Ref> masks = new LinkedHashMap<>();
   private List<List<Expression>> sets = List.of(List.of());
   private List<Expression> keys = List.of();
+  private final List<Output> constants = new ArrayList<>();
   private boolean asked;
 
   GroupClause(Binding binding, Namespace outer, Namespace scope) {
@@ -76,6 +77,18 @@ final class GroupClause {
                     value ->
                         Expressions.columns(value).stream().noneMatch(later.or(results::contains)))
                 .toList()));
+  }
+
+  /**
+   * Returns a key that the select list shows. A constant gets a column, for ROLLUP to make null.
+   */
+  Expression named(Expression key) {
+    if (!(key instanceof Literal) || Ops.isUntyped(key)) {
+      return key;
+    }
+    Ref column = binding.fresh("value", key.type());
+    constants.add(Ops.output(column, key));
+    return column;
   }
 
   boolean isNeeded() {
@@ -132,6 +145,7 @@ final class GroupClause {
    */
   Draft apply(Draft rows, @Nullable Expression value) {
     subqueries.join(rows);
+    rows.define(constants);
     // The cast gives a bare NULL a column too.
     Iterator<Expression> added =
         rows.add(keys.stream().map(key -> Ops.cast(key, key.type())).toList()).iterator();

@@ -66,7 +66,7 @@ final class SelectBlock {
     boolean byAll = groups != null && GroupingSets.isAll(groups);
     if (groups != null && !byAll) {
       binding.allow(groups);
-      grouping.by(GroupingSets.of(groups, key -> key(key, items, bound, keys)));
+      grouping.by(GroupingSets.of(groups, key -> key(key, items, bound, keys, grouping)));
     }
     Windows windows = new Windows(binding, select.getWindowDefinitions());
     Scalars list =
@@ -160,7 +160,11 @@ final class SelectBlock {
 
   /** Binds a term of GROUP BY. An item that it names is bound once, in case it has a subquery. */
   private Expression key(
-      Object written, List<Item> items, Map<Item, Expression> bound, Scalars keys) {
+      Object written,
+      List<Item> items,
+      Map<Item, Expression> bound,
+      Scalars keys,
+      GroupClause grouping) {
     Optional<Item> named = Optional.empty();
     if (written instanceof LongValue number) {
       named = Optional.of(items.get(queries.position(number, items.size())));
@@ -171,7 +175,7 @@ final class SelectBlock {
       named = items.stream().filter(item -> item.source == source).findFirst();
     }
     return named
-        .map(item -> bound.computeIfAbsent(item, any -> value(item, keys)))
+        .map(item -> bound.computeIfAbsent(item, any -> grouping.named(value(item, keys))))
         .orElseGet(() -> keys.bind(written));
   }
 

@@ -10,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAmount;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import quire.core.DataType;
@@ -45,15 +46,7 @@ final class TimeCalls {
         "date_sub datesub",
         3,
         3,
-        a -> {
-          Interval.Unit unit = Interval.unit(TextCalls.text(a.get(0)));
-          Expression whole =
-              clock(
-                  "until",
-                  List.of(moment(a.get(1)), moment(a.get(2))),
-                  unit.months() > 0 ? ChronoUnit.MONTHS : ChronoUnit.MICROS);
-          return Ops.call("quotient", whole, Ops.of(unit.months() + unit.length()));
-        });
+        a -> whole(Interval.unit(TextCalls.text(a.get(0))), a.get(1), a.get(2)));
     all.add("date", 1, 1, a -> Ops.cast(a.get(0), DataType.DATE));
     all.add("make_date", 3, 3, a -> Ops.call("makeDate", a));
     all.add(
@@ -184,6 +177,28 @@ final class TimeCalls {
                     "floorDiv", micros(time), Ops.of(Math.min(MICROS_PER_DAY, unit.length())));
     Expression count = Ops.call("minus", number.apply(to), number.apply(from));
     return unit.days() > 1 ? Ops.call("quotient", count, Ops.of(unit.days())) : count;
+  }
+
+  /** Counts the whole units from one time to another. */
+  private static Expression whole(Interval.Unit unit, Expression from, Expression to) {
+    Expression micros = Ops.call("minus", micros(to), micros(from));
+    if (unit.months() == 0) {
+      return Ops.call("quotient", micros, Ops.of(unit.length()));
+    }
+    // A month from the 31st is whole on the last day of a shorter one.
+    BinaryOperator<Expression> forward =
+        (early, late) -> {
+          Expression count = Ops.call("minus", months(late), months(early));
+          Expression reached = Ops.call("shift", moment(early), count, Ops.of(0), Ops.of(0));
+          return Ops.when(
+              Ops.compare("gt", reached, moment(late)), Ops.call("minus", count, Ops.of(1)), count);
+        };
+    Expression months =
+        Ops.when(
+            Ops.call("ge", micros, Ops.of(0)),
+            forward.apply(from, to),
+            Ops.call("times", forward.apply(to, from), Ops.of(-1)));
+    return Ops.call("quotient", months, Ops.of(unit.months()));
   }
 
   /** Adds days to a date, takes them from it, or counts those between two dates. */
