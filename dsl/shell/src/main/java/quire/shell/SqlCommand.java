@@ -67,6 +67,14 @@ final class SqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     SqlSession session = SqlSession.local(folder);
+    try {
+      return call(session);
+    } finally {
+      session.clear();
+    }
+  }
+
+  private int call(SqlSession session) throws IOException {
     String location = output == null && to != null ? CommandInput.STANDARD : output;
     if (location == null && query == null && Boolean.getBoolean("quire.terminal")) {
       prompt(session);

@@ -98,10 +98,10 @@ class StatementsTest extends Connected {
         "create index i on t(a) | CREATE INDEX",
         "create materialized view m as from t | MATERIALIZED",
         "insert or ignore into t values (1) | INSERT OR",
-        "insert into t values (1) on conflict do nothing | ON CONFLICT",
         "insert into t values (1) returning a | RETURNING",
-        "update t set a = 1 | UPDATE",
-        "delete from t | DELETE",
+        "update t set a = 1 returning a | RETURNING",
+        "create table u(a int) partition by a | PARTITION BY",
+        "truncate t | TRUNCATE",
         "explain insert into t values (1) | EXPLAIN INSERT"
       })
   void refusesByName(String sql, String name) throws SQLException {

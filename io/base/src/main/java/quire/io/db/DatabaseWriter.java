@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -24,10 +23,10 @@ import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Committer;
-import quire.io.db.internal.Draft;
 import quire.io.db.internal.Editor;
 import quire.io.db.internal.Home;
 import quire.io.db.internal.Key;
+import quire.io.db.internal.NextVersion;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.Partition;
 import quire.io.db.internal.Restorer;
@@ -132,7 +131,7 @@ public final class DatabaseWriter implements AutoCloseable {
                 "Nothing was published, because these partitions are not organized: "
                     + Names.list(raw));
           }
-          Draft draft = new Draft(state);
+          NextVersion draft = new NextVersion(state);
           for (Partition partition : due) {
             // A volume that has gone missing must not replace one that is there.
             partition
@@ -255,10 +254,7 @@ public final class DatabaseWriter implements AutoCloseable {
         "create a table in",
         state -> {
           // Layout 1 knows a table by its name. Later a name may pass from one table to another.
-          String id =
-              state.hasJournal()
-                  ? Long.toHexString(UUID.randomUUID().getLeastSignificantBits())
-                  : name;
+          String id = state.hasJournal() ? TableDef.newId() : name;
           TableDef table =
               partitioning
                   .define(id, name, schema)

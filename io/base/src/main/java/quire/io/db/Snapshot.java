@@ -1,6 +1,8 @@
 package quire.io.db;
 
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -29,6 +31,16 @@ public final class Snapshot {
   /** Returns the number of this version. Version 0 has no rows. */
   public long version() {
     return version;
+  }
+
+  /** Returns the names of the tables in this version. */
+  public List<String> tables() {
+    return catalog.tables(version).stream().map(TableDef::name).toList();
+  }
+
+  /** Returns the folder that a table has in this version. */
+  public Path folder(String name) {
+    return home.folder(definition(name));
   }
 
   /**

@@ -15,6 +15,7 @@ public abstract class QuireMetaData extends Listings {
           """
           allTablesAreSelectable nullPlusNonNullIsNull nullsAreSortedAtEnd
           storesMixedCaseIdentifiers storesMixedCaseQuotedIdentifiers supportsBatchUpdates
+          supportsAlterTableWithAddColumn supportsAlterTableWithDropColumn
           supportsColumnAliasing supportsCorrelatedSubqueries
           supportsDataDefinitionAndDataManipulationTransactions supportsExpressionsInOrderBy
           supportsFullOuterJoins supportsGroupBy supportsGroupByBeyondSelect

@@ -27,7 +27,7 @@ public final class Commands {
       Set.of("select", "with", "from", "values", "pivot", "unpivot", "table", "(");
   private static final Set<String> REFUSED =
       Set.of(
-          "alter analyze attach call checkpoint comment deallocate delete detach execute export grant import install load merge pragma prepare release replace reset revoke savepoint set summarize truncate update upsert use vacuum"
+          "analyze attach call checkpoint comment deallocate detach execute export grant import install load pragma prepare release replace reset revoke savepoint set summarize truncate upsert use vacuum"
               .split(" "));
 
   /** The lazy rows of a query. */
@@ -83,6 +83,10 @@ public final class Commands {
         switch (verb) {
           case "create" -> new Command(Command.Kind.CHANGE, parameters, Create.parse(words));
           case "insert" -> new Command(Command.Kind.CHANGE, parameters, Insert.parse(words));
+          case "update" -> new Command(Command.Kind.CHANGE, parameters, Modify.update(words));
+          case "delete" -> new Command(Command.Kind.CHANGE, parameters, Modify.delete(words));
+          case "merge" -> new Command(Command.Kind.CHANGE, parameters, Modify.merge(words));
+          case "alter" -> new Command(Command.Kind.CHANGE, parameters, Alter.parse(words));
           case "drop" -> new Command(Command.Kind.CHANGE, parameters, Drop.parse(words));
           case "copy" -> new Command(Command.Kind.CHANGE, parameters, Copy.parse(words));
           case "describe", "desc" ->
@@ -113,6 +117,10 @@ public final class Commands {
             "VALUES",
             "CREATE",
             "INSERT",
+            "UPDATE",
+            "DELETE",
+            "MERGE",
+            "ALTER",
             "DROP",
             "COPY",
             "DESCRIBE",
@@ -145,18 +153,19 @@ public final class Commands {
 
   static Source source(SqlText query) {
     Parsed parsed = new Parsed(query);
-    Select select = select(parsed);
-    return (session, values) -> {
-      Bound bound =
-          new Binder(parsed, session.tables(), values.subList(0, parsed.parameters()))
-              .query(select);
-      Schema schema = bound.frame().schema();
-      return new Outcome.Rows(
-          bound.frame(),
-          IntStream.range(0, schema.size())
-              .mapToObj(i -> schema.get(i).withName(bound.labels().get(i)))
-              .toList());
-    };
+    select(parsed);
+    return (session, values) -> bind(parsed, session.tables(), values);
+  }
+
+  static Outcome.Rows bind(Parsed parsed, SessionTables tables, List<@Nullable Object> values) {
+    Bound bound =
+        new Binder(parsed, tables, values.subList(0, parsed.parameters())).query(select(parsed));
+    Schema schema = bound.frame().schema();
+    return new Outcome.Rows(
+        bound.frame(),
+        IntStream.range(0, schema.size())
+            .mapToObj(i -> schema.get(i).withName(bound.labels().get(i)))
+            .toList());
   }
 
   /** Returns the query that is some keywords and then some words. */

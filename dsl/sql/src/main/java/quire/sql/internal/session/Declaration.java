@@ -51,7 +51,7 @@ final class Declaration {
     if (names.stream().anyMatch(other -> other.value().equalsIgnoreCase(name.value()))) {
       throw name.refusal("42701", "The column '" + name.value() + "' is named twice");
     }
-    Field field = Field.of(name.value(), type(words.until("a type", AFTER_TYPE)));
+    Field field = Field.of(name.value(), type(words));
     names.add(name);
     fields.add(field);
     while (!words.sees(",") && !words.sees(")")) {
@@ -73,7 +73,8 @@ final class Declaration {
     }
   }
 
-  private static DataType type(SqlText text) {
+  static DataType type(Words words) {
+    SqlText text = words.until("a type", AFTER_TYPE);
     try {
       return TypeNames.parse(text.toString());
     } catch (QuireException e) {

@@ -1,6 +1,6 @@
 package quire.sql.internal.session;
 
-/** DROP TABLE and DROP VIEW. It never deletes a file. */
+/** DROP TABLE and DROP VIEW. It never deletes a file: a database keeps the table in its history. */
 final class Drop {
   private Drop() {}
 
@@ -16,6 +16,14 @@ final class Drop {
       words.take("restrict");
     }
     return (session, values) -> {
+      SessionTables tables = session.tables();
+      if (!view
+          && session.hasDatabase()
+          && tables.own(name.value()).isEmpty()
+          && tables.storedName(name.value()).isPresent()) {
+        session.edit(editor -> editor.drop(name.stored(session, "DROP")));
+        return Outcome.NOTHING;
+      }
       session.change(
           name.value(),
           old -> {

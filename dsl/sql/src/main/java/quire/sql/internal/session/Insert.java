@@ -16,10 +16,9 @@ import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.dsl.Frame;
 import quire.sql.internal.bind.Binder;
-import quire.sql.internal.parse.SqlError;
 
 /**
- * INSERT into a table of the session.
+ * INSERT.
  *
  * @param columns those that are given values, or none for all
  */
@@ -46,29 +45,43 @@ record Insert(Name table, List<Name> columns) {
       do {
         rows.add(row(words));
       } while (words.take(",") && !words.atEnd());
-      if (words.sees("on", "conflict")) {
-        throw words.error(SqlError.Kind.UNSUPPORTED, "ON CONFLICT is not supported");
-      }
+      OnConflict conflict = conflict(words, table);
       return (session, values) ->
           insert.run(
               session,
               (fields, definition) ->
-                  insert.values(rows, fields, definition, cell -> cell.value(session, values)));
+                  insert.values(rows, fields, definition, cell -> cell.value(session, values)),
+              conflict,
+              values);
     }
     boolean byName = insert.columns.isEmpty() && words.take("by", "name");
     if (!Commands.startsQuery(words.peek(0))) {
       throw words.expected("VALUES or a query");
     }
-    Commands.Source source = Commands.source(words.rest());
-    return (session, values) -> {
-      Frame rows = source.rows(session, values).frame();
-      List<Name> own =
-          rows.schema().names().stream()
-              .map(name -> new Name(name, table.text(), table.start()))
-              .toList();
-      Insert target = byName ? new Insert(table, own) : insert;
-      return target.run(session, (fields, definition) -> target.cast(rows, fields));
-    };
+    Commands.Source source = Commands.source(words.query());
+    OnConflict conflict = conflict(words, table);
+    return (session, values) ->
+        ChangedTable.change(
+            session,
+            table,
+            "INSERT",
+            target -> {
+              Frame rows = source.rows(session, values).frame();
+              List<Name> own =
+                  rows.schema().names().stream()
+                      .map(name -> new Name(name, table.text(), table.start()))
+                      .toList();
+              Insert named = byName ? new Insert(table, own) : insert;
+              add(
+                  target,
+                  named.whole(target.rules(), (fields, definition) -> named.cast(rows, fields)),
+                  conflict,
+                  values);
+            });
+  }
+
+  private static @Nullable OnConflict conflict(Words words, Name table) {
+    return words.take("on", "conflict") ? OnConflict.parse(words, table) : null;
   }
 
   /** Reads a row of VALUES, in which null stands for DEFAULT. */
@@ -121,8 +134,35 @@ record Insert(Name table, List<Name> columns) {
   }
 
   Outcome run(SqlSession session, Rows source) {
-    TableRules definition =
-        target(session, session.tables().own(table.value()).orElse(null)).definition();
+    return run(session, source, null, List.of());
+  }
+
+  private Outcome run(
+      SqlSession session,
+      Rows source,
+      @Nullable OnConflict conflict,
+      List<@Nullable Object> values) {
+    return ChangedTable.change(
+        session,
+        table,
+        "INSERT",
+        target -> add(target, whole(target.rules(), source), conflict, values));
+  }
+
+  private static void add(
+      ChangedTable target,
+      Table rows,
+      @Nullable OnConflict conflict,
+      List<@Nullable Object> values) {
+    if (conflict == null) {
+      target.insert(rows);
+    } else {
+      conflict.apply(target, rows, values);
+    }
+  }
+
+  /** Returns the new rows with all columns of their table. */
+  Table whole(TableRules definition, Rows source) {
     Schema schema = definition.schema();
     Table given =
         source.of(
@@ -138,27 +178,6 @@ record Insert(Name table, List<Name> columns) {
                         ? given.vector(field.name())
                         : new Constant(field.type(), definition.defaults().get(field.name())))
             .toList();
-    Table rows = new Table(schema, vectors, given.size());
-    session.change(
-        table.value(),
-        old -> {
-          MemoryTable now = target(session, old);
-          if (!now.definition().equals(definition)) {
-            throw table.refusal(
-                "40001", "The table '" + table.value() + "' was replaced meanwhile");
-          }
-          return now.plus(rows);
-        });
-    return new Outcome.Count(rows.size());
-  }
-
-  private MemoryTable target(SqlSession session, @Nullable OwnRelation relation) {
-    if (relation instanceof MemoryTable found) {
-      return found;
-    }
-    throw relation == null
-        ? table.notOwn(session.tables(), "INSERT")
-        : table.refusal(
-            "42809", "'" + table.value() + "' takes no rows: it was not made by CREATE TABLE");
+    return new Table(schema, vectors, given.size());
   }
 }

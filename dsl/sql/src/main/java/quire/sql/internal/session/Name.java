@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Names;
 import quire.sql.internal.parse.SqlError;
 import quire.sql.internal.parse.SqlText;
@@ -42,12 +43,29 @@ record Name(String value, SqlText text, int start) {
     return List.copyOf(found);
   }
 
+  /** Returns how the session's database spells this table. */
+  String stored(SqlSession session, String verb) {
+    SessionTables tables = session.tables();
+    return session.checked(tables.storedName(value).orElseThrow(() -> notOwn(tables, verb)));
+  }
+
+  /** Returns what the session has under this name, if it is a table that can be changed. */
+  MemoryTable own(SqlSession session, @Nullable OwnRelation relation, String verb) {
+    if (relation instanceof MemoryTable found) {
+      return found;
+    }
+    throw relation == null
+        ? notOwn(session.tables(), verb)
+        : refusal("42809", "'" + value + "' takes no rows: it was not made by CREATE TABLE");
+  }
+
   /** Returns the error for changing a table that the session has not made. */
   SqlError notOwn(SessionTables tables, String verb) {
     return tables.storedName(value).isPresent()
         ? error(
             SqlError.Kind.UNSUPPORTED,
-            "'%s' is a stored table, and %s is not supported on those".formatted(value, verb))
+            "'%s' is a stored table, and %s is not supported outside a database"
+                .formatted(value, verb))
         : unknown(SqlError.Kind.UNKNOWN_TABLE, "table", tables.names());
   }
 }

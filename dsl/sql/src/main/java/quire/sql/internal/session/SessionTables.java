@@ -27,6 +27,7 @@ public final class SessionTables implements TableLookup {
 
   private final io.vavr.collection.Map<String, OwnRelation> relations;
   private final Once<Map<String, Supplier<Frame>>> stored;
+  private final @Nullable StoredTables folder;
   private final FileTables files;
   private final Map<String, Frame> opened = new HashMap<>();
   private final Set<String> opening = new LinkedHashSet<>();
@@ -36,6 +37,7 @@ public final class SessionTables implements TableLookup {
       @Nullable StoredTables folder,
       FileTables files) {
     this.relations = relations;
+    this.folder = folder;
     this.files = files;
     stored = new Once<>(() -> folder == null ? Map.of() : folder.tables());
   }
@@ -62,6 +64,12 @@ public final class SessionTables implements TableLookup {
       throw new Refusal("42P09", "The table '" + name + "' could be any of " + alike);
     }
     return alike.stream().findFirst();
+  }
+
+  /** Returns these tables and one more. */
+  SessionTables with(String name, Frame frame) {
+    return new SessionTables(
+        relations.put(name, new OwnRelation.Given(name, frame)), folder, files);
   }
 
   FileTables files() {
@@ -118,6 +126,9 @@ public final class SessionTables implements TableLookup {
   @Override
   public Optional<Cursor> function(
       String name, List<@Nullable Object> positional, Map<String, @Nullable Object> named) {
+    if (name.equals(StoredTables.AT) && folder != null && folder.isDatabase()) {
+      return Optional.of(folder.at(named.isEmpty() ? positional : List.of()));
+    }
     return Ranges.NAMES.contains(name)
         ? Optional.of(Ranges.of(name, positional, named))
         : files.function(name, positional, named);

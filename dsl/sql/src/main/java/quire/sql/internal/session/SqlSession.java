@@ -1,15 +1,18 @@
 package quire.sql.internal.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.vavr.collection.TreeMap;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.internal.data.Names;
 import quire.dsl.Frame;
+import quire.io.db.internal.Editor;
 
 /**
  * The tables and views that last as long as a connection, in front of those of its folder. They are
@@ -86,6 +89,25 @@ public final class SqlSession {
         : List.of();
   }
 
+  boolean hasDatabase() {
+    return folder != null && folder.isDatabase();
+  }
+
+  /** Changes the database, as part of the transaction if there is one. */
+  synchronized void edit(Consumer<Editor> statement) {
+    requireNonNull(folder).transaction().edit(statement);
+  }
+
+  String checked(String table) {
+    return requireNonNull(folder).checked(table);
+  }
+
+  private void endStored(boolean commit, boolean another) {
+    if (folder != null) {
+      folder.transaction().end(commit, another);
+    }
+  }
+
   Places places() {
     return places;
   }
@@ -125,21 +147,32 @@ public final class SqlSession {
       throw new Refusal("25001", "A transaction has begun already");
     }
     committed = relations;
+    endStored(false, true);
   }
 
+  /** Commits, or rolls back if the database cannot be written. */
   public synchronized void commit() {
-    committed = autoCommit ? null : relations;
+    TreeMap<String, OwnRelation> changed = relations;
+    relations = requireNonNullElse(committed, relations);
+    try {
+      endStored(true, !autoCommit);
+      relations = changed;
+    } finally {
+      committed = autoCommit ? null : relations;
+    }
   }
 
   public synchronized void rollback() {
     relations = requireNonNullElse(committed, relations);
-    commit();
+    committed = autoCommit ? null : relations;
+    endStored(false, !autoCommit);
   }
 
   /** Lets go of all tables and files. */
   public synchronized void clear() {
     relations = TreeMap.empty(String.CASE_INSENSITIVE_ORDER);
     committed = null;
+    endStored(false, false);
     files.clear();
   }
 }

@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +17,13 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.dsl.Frame;
 import quire.io.db.Database;
 import quire.io.db.Snapshot;
+import quire.io.db.internal.Editor;
 import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
 import quire.io.internal.Providers;
@@ -26,7 +31,10 @@ import quire.io.internal.Streams;
 
 /** The stored tables of a session: those of a database, or the files and folders in a folder. */
 final class StoredTables {
+  static final String AT = "table_at";
+
   private final Path path;
+  private final Transaction transaction;
   private final Places places;
   private final OpenFiles files;
   private final @Nullable Database database;
@@ -41,20 +49,71 @@ final class StoredTables {
     this.path = path;
     this.places = places;
     this.files = files;
-    database = Database.exists(path) ? Database.open(path) : null;
+    database = Database.exists(path) ? Database.openExisting(path) : null;
+    transaction = new Transaction(path);
   }
 
   /** Returns the tables as they are now. Each opens when it is asked for. */
   Map<String, Supplier<Frame>> tables() {
     Map<String, Supplier<Frame>> tables = new TreeMap<>();
+    Editor editor = transaction.editor();
     if (database == null) {
       byStem().forEach((stem, paths) -> tables.put(stem, () -> open(stem, paths)));
+    } else if (editor != null) {
+      editor.names().forEach(name -> tables.put(name, () -> Frame.of(editor.lend(checked(name)))));
     } else {
-      List<String> names = database.tables();
       Snapshot now = database.snapshot();
-      names.forEach(name -> tables.put(name, () -> open(now, name)));
+      for (String name : now.tables()) {
+        tables.put(
+            name,
+            () -> {
+              transaction.noteRead(name, now.version());
+              return open(now, name);
+            });
+      }
     }
     return tables;
+  }
+
+  boolean isDatabase() {
+    return database != null;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  /** Returns the name of a table that is being changed, if the session may use its folder. */
+  String checked(String name) {
+    places.check(requireNonNull(transaction.editor()).folder(name), name);
+    return name;
+  }
+
+  /** Returns a table at a version or a time. */
+  Cursor at(List<@Nullable Object> arguments) {
+    if (arguments.size() == 2 && arguments.get(0) instanceof String given) {
+      Snapshot then = snapshot(arguments.get(1));
+      String name =
+          then.tables().contains(given)
+              ? given
+              : then.tables().stream().filter(given::equalsIgnoreCase).findFirst().orElse(given);
+      places.check(then.folder(name), name);
+      return then.table(name);
+    }
+    throw new Refusal(
+        "42883", AT + " takes a table's name in single quotes, and a version or a timestamp");
+  }
+
+  private Snapshot snapshot(@Nullable Object when) {
+    Database db = requireNonNull(database);
+    if (when instanceof Long || when instanceof Integer) {
+      return db.snapshot(((Number) when).longValue());
+    } else if (when instanceof Instant instant) {
+      return db.snapshot(instant);
+    } else if (when instanceof LocalDateTime time) {
+      return db.snapshot(time.toInstant(ZoneOffset.UTC));
+    }
+    throw new Refusal("42883", "'" + when + "' is neither a version nor a timestamp");
   }
 
   private synchronized Frame open(Snapshot snapshot, String name) {
@@ -65,7 +124,7 @@ final class StoredTables {
     return ofVersion.computeIfAbsent(
         name,
         any -> {
-          places.check(requireNonNull(database).folder(name), name);
+          places.check(snapshot.folder(name), name);
           return Frame.of(snapshot.table(name));
         });
   }

@@ -110,19 +110,35 @@ final class Words {
     return text.slice(at - 1, at);
   }
 
-  /** Reads up to one of some words or a closing bracket, where those are not inside brackets. */
+  /**
+   * Reads up to one of some words or a closing bracket, where those are not inside brackets or a
+   * CASE.
+   */
   SqlText until(String what, Set<String> ends) {
     int from = at;
-    for (int depth = 0; !atEnd(); at++) {
+    for (int depth = 0, cases = 0; !atEnd(); at++) {
       Word word = peek(0);
       boolean symbol = word.kind() == Word.Kind.SYMBOL;
-      if (depth == 0 && (word.isIn(ends) || (symbol && ")]}".contains(word.text())))) {
+      boolean operator = word.is("from") && at > from && text.words().get(at - 1).is("distinct");
+      if (depth == 0
+          && ((word.isIn(ends) && !operator) || (symbol && ")]}".contains(word.text())))) {
         break;
       }
+      depth += word.is("case") ? 1 : word.is("end") && cases > 0 ? -1 : 0;
+      cases += word.is("case") ? 1 : word.is("end") && cases > 0 ? -1 : 0;
       depth += !symbol ? 0 : "([{".contains(word.text()) ? 1 : ")]}".contains(word.text()) ? -1 : 0;
     }
     if (at == from) {
       throw expected(what);
+    }
+    return text.slice(from, at);
+  }
+
+  /** Reads a query, which ends with the statement or at ON CONFLICT. */
+  SqlText query() {
+    int from = at;
+    while (!atEnd() && !(sees("on", "conflict") && (peek(2).is("(") || peek(2).is("do")))) {
+      at++;
     }
     return text.slice(from, at);
   }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
@@ -60,6 +61,15 @@ public final class Committer implements AutoCloseable {
     T run(Catalog state) throws IOException;
   }
 
+  /** Says that another writer has the lock. */
+  static final class Busy extends QuireException {
+    private static final long serialVersionUID = 1L;
+
+    Busy(String message) {
+      super(message);
+    }
+  }
+
   private Committer(Home home, Duration patience) {
     this.home = home;
     disk = home.disk();
@@ -75,7 +85,7 @@ public final class Committer implements AutoCloseable {
       throw FileErrors.of("lock", home.path(), e);
     }
     if (lock == null) {
-      throw new QuireException(
+      throw new Busy(
           "The database "
               + home.path()
               + " has another writer, in this process or another; close that first");
@@ -164,6 +174,10 @@ public final class Committer implements AutoCloseable {
     }
   }
 
+  Catalog state() {
+    return state;
+  }
+
   public Home home() {
     return home;
   }
@@ -182,11 +196,15 @@ public final class Committer implements AutoCloseable {
     } catch (IOException | UncheckedIOException e) {
       throw FileErrors.of(verb, home.path(), e);
     } finally {
-      for (Path file = written.poll(); file != null; file = written.poll()) {
-        deleteQuietly(file);
-      }
-      newFolders.clear();
+      abandon();
     }
+  }
+
+  private void abandon() {
+    for (Path file = written.poll(); file != null; file = written.poll()) {
+      deleteQuietly(file);
+    }
+    newFolders.clear();
   }
 
   /** Returns the state with all its history. */
@@ -228,6 +246,23 @@ public final class Committer implements AutoCloseable {
     return name;
   }
 
+  /** Records the new folders by a change of their own, so that they can take volumes. */
+  void keepNewFolders() throws IOException {
+    if (!newFolders.isEmpty()) {
+      Catalog added =
+          new Catalog(
+              state.sequence() + 1,
+              0,
+              List.of(),
+              List.of(),
+              List.of(),
+              Map.of(),
+              Set.copyOf(newFolders));
+      commit(new JournalEntry(added, List.of(), List.of()), true);
+      newFolders.clear();
+    }
+  }
+
   Set<String> newFolders() {
     return newFolders;
   }
@@ -242,14 +277,7 @@ public final class Committer implements AutoCloseable {
             + ".isam";
     // A folder that is not in the catalog yet must be empty after a crash, or it would be in the
     // way.
-    String folder =
-        newFolders.contains(table.folder())
-            ? state.definitions().stream()
-                .filter(old -> old.id().equals(table.id()))
-                .findFirst()
-                .orElse(table)
-                .folder()
-            : table.folder();
+    String folder = newFolders.contains(table.folder()) ? formerFolder(table) : table.folder();
     Path file = home.path().resolve(folder).resolve(name);
     written.add(file);
     try {
@@ -258,6 +286,27 @@ public final class Committer implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     return new VolumeFile(folder, name, rows.size(), table.dropped());
+  }
+
+  private String formerFolder(TableDef table) {
+    return state.tables().stream()
+        .filter(old -> old.id().equals(table.id()))
+        .map(TableDef::folder)
+        .findFirst()
+        .orElseGet(() -> state.folders().iterator().next());
+  }
+
+  /** Deletes the volumes of this change that a later step of it has replaced. */
+  void keepOnly(Set<String> volumes) {
+    written.removeIf(
+        file -> {
+          String name = String.valueOf(file.getFileName());
+          boolean replaced = VOLUME_NAME.matcher(name).matches() && !volumes.contains(name);
+          if (replaced) {
+            deleteQuietly(file);
+          }
+          return replaced;
+        });
   }
 
   /**
@@ -425,6 +474,7 @@ public final class Committer implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    abandon();
     IOUtils.closeQuietly(lock);
     lock = null;
   }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -20,18 +22,19 @@ import quire.core.internal.data.Values;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.io.internal.FileErrors;
 
 /**
  * Makes one version out of edits, each of which sees those before it. It deals in effects: rows,
  * and the numbers of rows in {@link #read}. An expression is only text for the journal.
  */
-public final class Editor {
+public final class Editor implements AutoCloseable {
   private static final int LONGEST_EXPRESSION = 4096;
   private static final int LONGEST_ID = 255;
   private static volatile @Nullable Access access;
 
   private final Committer committer;
-  private final Draft draft;
+  private NextVersion draft;
   private final boolean mayCompact;
 
   /** How a commit is made: its id, how long it waits for the lock, and whether it may compact. */
@@ -53,7 +56,7 @@ public final class Editor {
   private Editor(Committer committer, Catalog state, boolean mayCompact) {
     this.committer = committer;
     this.mayCompact = mayCompact;
-    draft = new Draft(state);
+    draft = new NextVersion(state);
   }
 
   /** Is called once, when the class of databases is initialised. */
@@ -86,7 +89,7 @@ public final class Editor {
    */
   public static long compact(Committer committer, Catalog state, List<Partition> chosen)
       throws IOException {
-    Draft draft = new Draft(state);
+    NextVersion draft = new NextVersion(state);
     for (Partition old : chosen) {
       for (Part part : old.live()) {
         List<VolumePiece> pieces =
@@ -109,10 +112,89 @@ public final class Editor {
     return draft.commit(committer, "compact", null, true);
   }
 
+  /** Takes the lock of a database until {@link #close}, unless another writer keeps it too long. */
+  public static Optional<Editor> begin(Path folder, Duration patience) {
+    try {
+      Committer committer = Committer.open(new Home(new Disk(), folder.toAbsolutePath()), patience);
+      return Optional.of(new Editor(committer, committer.state(), true));
+    } catch (Committer.Busy e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Makes all of some edits, or none if one fails. */
+  public void atomically(Consumer<Editor> edits) {
+    NextVersion before = draft.copy();
+    boolean done = false;
+    try {
+      edits.accept(this);
+      done = true;
+    } catch (UncheckedIOException e) {
+      throw FileErrors.of("edit", committer.home().path(), e);
+    } finally {
+      draft = done ? draft : before;
+    }
+  }
+
+  /** Commits what was edited since {@link #begin}. */
+  public void commit() {
+    committer.change("edit", state -> draft.commit(committer, "edit", null, true));
+  }
+
+  /** Releases the lock that {@link #begin} took, and removes the files that were not committed. */
+  @Override
+  public void close() {
+    committer.close();
+  }
+
+  /** Returns whether a table's rows or columns may have changed since a version. */
+  public boolean hasChanged(String name, long version) {
+    if (committer.state().version() == version) {
+      return false;
+    }
+    List<Change> history = committer.archive().history();
+    return history.get(0).version() > version + 1
+        || !names().contains(name)
+        || history.stream()
+            .anyMatch(
+                change ->
+                    change.version() > version
+                        && change.table().equals(name)
+                        && !change.action().equals("compact"));
+  }
+
+  public List<String> names() {
+    return draft.tables().stream().map(TableDef::name).toList();
+  }
+
+  public Path folder(String name) {
+    return committer.home().folder(Catalog.named(draft.tables(), name));
+  }
+
+  /** Adds an empty table. */
+  public void create(String name, Schema schema, Scheme scheme, List<String> sort) {
+    TableDef.checkNames(name, schema);
+    scheme.check(schema);
+    try {
+      String folder = committer.createFolder(name, draft.tables());
+      committer.keepNewFolders();
+      draft.sheet(
+          new TableDef(TableDef.newId(), name, folder, schema, scheme, sort, List.of(), 0, 0));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Returns a table's live rows, with the edits so far. */
   public Table read(String name) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     return committer.home().table(sheet.table, sheet.live());
+  }
+
+  /** As {@link #read}, for a result that may be read after the commit. */
+  public Table lend(String name) {
+    draft.keep(draft.sheet(name).live());
+    return read(name);
   }
 
   public Schema schema(String name) {
@@ -130,7 +212,7 @@ public final class Editor {
 
   /** Adds rows. */
   public void insert(String name, Table rows) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     Map<Key, Splice> splices = new TreeMap<>();
     insert(sheet, held(sheet, rows), splices);
     finish(sheet, splices);
@@ -138,7 +220,7 @@ public final class Editor {
 
   /** Makes these the only rows of the partitions that they belong to. */
   public void replace(String name, Table rows) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     if (sheet.table.scheme().kind() == Scheme.Kind.ROWS) {
       throw new QuireException(
           "Table '"
@@ -154,7 +236,7 @@ public final class Editor {
 
   /** Removes the rows with these ascending numbers. */
   public void delete(String name, int[] numbers) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     Map<Key, Splice> splices = new TreeMap<>();
     overwrite(sheet, numbers, null, new BitSet(), splices);
     finish(sheet, splices);
@@ -165,7 +247,7 @@ public final class Editor {
    * its partition and its sort values, and is otherwise inserted anew.
    */
   public void update(String name, int[] numbers, Table values) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     Table rows = held(sheet, values);
     BitSet stays =
         RowKeys.same(
@@ -184,14 +266,14 @@ public final class Editor {
 
   /** Changes a table's columns. */
   public void alter(String name, UnaryOperator<TableDef> change) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     sheet.table = change.apply(sheet.table);
     TableDef.checkNames(name, sheet.table.schema());
   }
 
   /** Gives a table another name, and a folder of that name. Its volumes stay where they are. */
   public void rename(String name, String to) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     TableDef.checkNames(to, sheet.table.schema());
     try {
       sheet.table = sheet.table.named(to, committer.createFolder(to, draft.tables()));
@@ -202,7 +284,7 @@ public final class Editor {
 
   /** Ends a table. Its rows stay in the archive. */
   public void drop(String name) {
-    Draft.Sheet sheet = draft.sheet(name);
+    NextVersion.Sheet sheet = draft.sheet(name);
     note(name, "drop table", "", Part.rows(sheet.live()));
     for (Partition partition : List.copyOf(sheet.partitions.values())) {
       if (!partition.staged().isEmpty()) {
@@ -227,7 +309,7 @@ public final class Editor {
    * partition.
    */
   private void overwrite(
-      Draft.Sheet sheet,
+      NextVersion.Sheet sheet,
       int[] numbers,
       @Nullable Table rows,
       BitSet stays,
@@ -256,17 +338,17 @@ public final class Editor {
     }
   }
 
-  private void insert(Draft.Sheet sheet, Table rows, Map<Key, Splice> splices) {
+  private void insert(NextVersion.Sheet sheet, Table rows, Map<Key, Splice> splices) {
     Splitter.split(sheet.table, rows, sheet.partitions)
         .forEach((key, piece) -> splice(sheet, key, splices).insert(piece));
   }
 
-  private Splice splice(Draft.Sheet sheet, Key key, Map<Key, Splice> splices) {
+  private Splice splice(NextVersion.Sheet sheet, Key key, Map<Key, Splice> splices) {
     return splices.computeIfAbsent(
         key, any -> new Splice(committer, sheet.table, key, sheet.partition(key).live()));
   }
 
-  private void finish(Draft.Sheet sheet, Map<Key, Splice> splices) {
+  private void finish(NextVersion.Sheet sheet, Map<Key, Splice> splices) {
     splices.forEach(
         (key, splice) ->
             sheet.set(
@@ -278,7 +360,7 @@ public final class Editor {
   }
 
   /** Rows are read several times, and must be the same each time. */
-  private static Table held(Draft.Sheet sheet, Table rows) {
+  private static Table held(NextVersion.Sheet sheet, Table rows) {
     Table given = sheet.table.conform(rows);
     return given.isAtHand() ? given : Materializer.table(given);
   }

@@ -16,7 +16,7 @@ public final class Restorer {
   private final Catalog archive;
   private final long version;
   private final Map<String, TableDef> then = new LinkedHashMap<>();
-  private final Draft draft;
+  private final NextVersion draft;
 
   /** Prepares to restore a version of a state that has all its history. */
   public Restorer(Committer committer, Catalog archive, long version) {
@@ -25,7 +25,7 @@ public final class Restorer {
     this.archive = archive;
     this.version = version;
     archive.tables(version).forEach(table -> then.put(table.id(), table));
-    draft = new Draft(archive);
+    draft = new NextVersion(archive);
   }
 
   /** Returns the tables that were dropped since, and then the present ones. */
@@ -73,7 +73,7 @@ public final class Restorer {
               + " has staged rows; publish or discard them before a restore");
     }
     if (!pieces(now.live()).equals(pieces(old))) {
-      Draft.Sheet sheet = draft.sheet(now.table());
+      NextVersion.Sheet sheet = draft.sheet(now.table());
       // A volume that has gone missing must not replace one that is there.
       old.forEach(
           part ->

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -55,6 +56,11 @@ public record TableDef(
     if (!StandardCharsets.UTF_8.newEncoder().canEncode(name + " " + schema)) {
       throw new QuireException("A name in table '" + name + "' holds half a surrogate pair");
     }
+  }
+
+  /** Returns an id for a new table. */
+  public static String newId() {
+    return Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
   }
 
   TableDef during(long from, long to) {

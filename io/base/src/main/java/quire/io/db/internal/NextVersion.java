@@ -5,20 +5,22 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A version in the making: the tables as they will be. Nothing is visible before its commit. */
-public final class Draft {
+public final class NextVersion {
   private final Catalog state;
   private final Map<String, Sheet> sheets = new LinkedHashMap<>();
+  private final Set<String> needed = new HashSet<>();
 
   /** One table of a draft. */
   static final class Sheet {
@@ -63,8 +65,27 @@ public final class Draft {
     }
   }
 
-  public Draft(Catalog state) {
+  public NextVersion(Catalog state) {
     this.state = state;
+  }
+
+  NextVersion copy() {
+    NextVersion copy = new NextVersion(state);
+    sheets.forEach(
+        (id, sheet) -> {
+          Sheet twin = new Sheet(sheet.table, sheet.before, new TreeMap<>(sheet.partitions));
+          twin.dropped = sheet.dropped;
+          twin.touched.addAll(sheet.touched);
+          twin.steps.addAll(sheet.steps);
+          copy.sheets.put(id, twin);
+        });
+    copy.needed.addAll(needed);
+    return copy;
+  }
+
+  /** Keeps the volumes of some parts past the commit, even if a later edit replaces them. */
+  void keep(List<Part> parts) {
+    parts.forEach(part -> part.volumes().forEach(volume -> needed.add(volume.name())));
   }
 
   /** Returns the tables that will exist. */
@@ -111,7 +132,6 @@ public final class Draft {
     List<Change> changes = new ArrayList<>();
     List<Part.Role> cleared = new ArrayList<>();
     List<Part> added = new ArrayList<>();
-    Set<String> folders = new LinkedHashSet<>();
     List<String> order = state.tables().stream().map(TableDef::id).toList();
     for (Sheet sheet :
         sheets.values().stream()
@@ -154,12 +174,20 @@ public final class Draft {
     if (changes.isEmpty() && id == null) {
       return state.version();
     }
-    folders.addAll(committer.newFolders());
+    keep(added);
+    committer.keepOnly(needed);
     long newest = changes.isEmpty() ? state.version() : version;
     Map<String, Long> commits = id == null ? Map.of() : Map.of(id, newest);
     committer.commit(
         new JournalEntry(
-            new Catalog(state.sequence() + 1, 0, defined, changes, added, commits, folders),
+            new Catalog(
+                committer.state().sequence() + 1,
+                0,
+                defined,
+                changes,
+                added,
+                commits,
+                Set.copyOf(committer.newFolders())),
             cleared,
             dropped),
         journaled);
