@@ -15,11 +15,12 @@ import quire.core.QuireException;
  * behind its mapping.
  *
  * <p>The system dates a file before it changes its bytes, so a look at the date after some reads
- * vouches for them. That look costs as much as reading a batch, so it is not taken again at once;
- * the last bytes of the file are compared every time.
+ * vouches for them. That look costs as much as reading a batch, so it is not taken again at once,
+ * and in a steady scan less often still; the last bytes of the file are compared every time.
  */
 final class Origin {
   private static final long PAUSE_NANOS = 100_000;
+  private static final long SCAN_PAUSE_NANOS = 2_000_000;
   private static final int SAMPLES = 16;
 
   private final Path file;
@@ -30,6 +31,8 @@ final class Origin {
   private volatile BasicFileAttributes known;
   private volatile long looked = System.nanoTime() - PAUSE_NANOS;
   private volatile boolean replaced;
+  // About when the last read was. Threads may race to set it.
+  private long read = looked;
 
   /**
    * Starts to watch a file that has just been mapped.
@@ -58,7 +61,11 @@ final class Origin {
   void check() {
     require(shared || ending() == ending);
     long time = System.nanoTime();
-    if (replaced || time - looked < PAUSE_NANOS) {
+    long idle = time - read;
+    if (idle > PAUSE_NANOS / 4) {
+      read = time;
+    }
+    if (replaced || (idle < PAUSE_NANOS && time - looked < SCAN_PAUSE_NANOS)) {
       return;
     }
     BasicFileAttributes now = look();

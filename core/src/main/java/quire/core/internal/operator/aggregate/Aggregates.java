@@ -62,14 +62,25 @@ public final class Aggregates {
   }
 
   public static Aggregate mean(Named column) {
+    DataType type = summable(column).type();
+    // The unscaled sum of decimals is divided once, so that the mean is rounded once.
+    Named unscaled =
+        type.scale() == 0
+            ? column
+            : new Named(
+                column.field().withType(DataType.decimal(type.precision(), 0)), column.vector());
     Statistic total =
-        summable(column).type().isFloating()
-            ? RealSum.of(column.vector())
-            : ExactSum.of(column, DataType.DOUBLE);
+        type.isFloating() ? RealSum.of(column.vector()) : ExactSum.of(unscaled, DataType.DOUBLE);
+    Vector unit = new Constant(DataType.DOUBLE, Math.pow(10, type.scale()));
     return of(
         DataType.DOUBLE,
         column,
-        (pass, values) -> Arithmetic.DIV.of(pass.orNull(total), pass.count(values)));
+        (pass, values) ->
+            Arithmetic.DIV.of(
+                pass.orNull(total),
+                type.scale() == 0
+                    ? pass.count(values)
+                    : Arithmetic.TIMES.of(pass.count(values), unit)));
   }
 
   public static Aggregate min(Named column) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -64,6 +65,21 @@ class DecimalsTest {
         assertThat(result.mayFail()).isTrue();
         assertThatThrownBy(() -> first(result)).hasMessageContaining("overflow");
       }
+    }
+  }
+
+  @Test
+  void aMeanIsTheNearestDouble() {
+    for (int trial = 0; trial < 300; trial++) {
+      List<BigDecimal> values =
+          random.longs(12, 0, 1_000_000).mapToObj(cents -> BigDecimal.valueOf(cents, 2)).toList();
+      BigDecimal sum = values.stream().reduce(BigDecimal::add).orElseThrow();
+      assertThat(
+              first(
+                  Aggregates.mean(column(DataType.decimal(9, 2), values)).over(Grouping.whole(12))))
+          .isEqualTo(
+              Double.parseDouble(
+                  sum.divide(BigDecimal.valueOf(12), 40, RoundingMode.HALF_EVEN).toString()));
     }
   }
 

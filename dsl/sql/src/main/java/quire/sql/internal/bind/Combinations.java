@@ -22,7 +22,7 @@ final class Combinations {
   private Combinations() {}
 
   /** Returns the combinations of rows that meet a condition. The scope is that of the items. */
-  static Draft apply(
+  static QueryDraft apply(
       Binding binding,
       Namespace outer,
       Namespace scope,
@@ -41,7 +41,7 @@ final class Combinations {
         plain.add(bound);
       }
     }
-    Draft rows = product(binding, outer, items, Ops.conjuncts(plain));
+    QueryDraft rows = product(binding, outer, items, Ops.conjuncts(plain));
     // Subqueries come last, so that they are correlated with no more rows than they need be.
     scope.narrow(List.of(rows.query()));
     List<Runnable> joins = new ArrayList<>();
@@ -68,13 +68,13 @@ final class Combinations {
    * conditions, so these are placed here: on the one item that they read, or as the key of a join
    * that has no other.
    */
-  private static Draft product(
+  private static QueryDraft product(
       Binding binding, Namespace outer, List<Relation> items, List<Expression> conditions) {
     List<Expression> open = new ArrayList<>(conditions);
-    Draft rows = null;
+    QueryDraft rows = null;
     for (Relation item : connected(items, conditions)) {
       Heading heading = item.query().heading();
-      Draft own = new Draft(binding, outer, item);
+      QueryDraft own = new QueryDraft(binding, outer, item);
       List<Expression> local = open.stream().filter(heading::covers).toList();
       if (local.stream().anyMatch(Expression::mayFail)) {
         own.filter(local);
@@ -91,7 +91,7 @@ final class Combinations {
       rows.join(JoinNode.Kind.INNER, own.relation(List.of()), needed);
       open.removeAll(needed);
     }
-    rows = rows == null ? new Draft(binding, outer) : rows;
+    rows = rows == null ? new QueryDraft(binding, outer) : rows;
     rows.filter(open);
     return rows;
   }

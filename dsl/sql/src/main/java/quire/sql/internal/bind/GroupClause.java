@@ -143,7 +143,7 @@ final class GroupClause {
    *
    * @param value the one result, if the caller takes a missing row for a null
    */
-  Draft apply(Draft rows, @Nullable Expression value) {
+  QueryDraft apply(QueryDraft rows, @Nullable Expression value) {
     subqueries.join(rows);
     rows.define(constants);
     // The cast gives a bare NULL a column too.
@@ -158,7 +158,7 @@ final class GroupClause {
             wanted -> read.addAll(Ops.concat(List.of(wanted.call), Ordering.values(wanted.order))));
     rows.own(read);
     rows.keys();
-    Draft result;
+    QueryDraft result;
     if (sets.size() == 1) {
       result = group(rows, List.copyOf(columns.values()), value != null && isNullIfEmpty(value));
       result.define(masks(keys));
@@ -198,7 +198,7 @@ final class GroupClause {
         && Evaluator.constant(result).filter(constant -> constant.value() == null).isPresent();
   }
 
-  private Draft group(Draft rows, List<Expression> groups, boolean mayBeMissing) {
+  private QueryDraft group(QueryDraft rows, List<Expression> groups, boolean mayBeMissing) {
     List<List<Ordering>> orders =
         aggregates.keySet().stream()
             .map(Wanted::order)
@@ -229,11 +229,11 @@ final class GroupClause {
   }
 
   /** Gives a correlated aggregate of no keys its row also for the outer rows that match none. */
-  private Draft complete(Draft rows) {
+  private QueryDraft complete(QueryDraft rows) {
     if (rows.links().isEmpty()) {
       return rows;
     }
-    Draft all = new Draft(binding, outer);
+    QueryDraft all = new QueryDraft(binding, outer);
     all.join(JoinNode.Kind.LEFT, rows.relation(List.of()), List.of());
     all.define(zeroCounts());
     return all;
@@ -249,7 +249,8 @@ final class GroupClause {
   }
 
   /** Computes each grouping set, from a finer one where the aggregates allow, and stacks them. */
-  private Draft stack(Draft rows, Map<Expression, Expression> columns, List<Expression> read) {
+  private QueryDraft stack(
+      QueryDraft rows, Map<Expression, Expression> columns, List<Expression> read) {
     List<Expression> results =
         Ops.concat(List.copyOf(aggregates.values()), List.copyOf(masks.values()));
     List<Expression> all = Ops.concat(List.copyOf(columns.values()), results);
@@ -272,13 +273,13 @@ final class GroupClause {
       Set<Expression> set = Set.copyOf(written);
       List<Expression> groups = keys.stream().filter(set::contains).map(columns::get).toList();
       if (!done.containsKey(set)) {
-        Draft own =
+        QueryDraft own =
             merges
                 ? merge(done, set, groups)
-                : group(new Draft(binding, outer, source), groups, false);
+                : group(new QueryDraft(binding, outer, source), groups, false);
         done.put(set, own.relation(List.of()));
       }
-      Draft part = new Draft(binding, outer, requireNonNull(done.get(set)));
+      QueryDraft part = new QueryDraft(binding, outer, requireNonNull(done.get(set)));
       part.define(masks(set));
       parts.add(
           part.relation(
@@ -293,7 +294,7 @@ final class GroupClause {
                   .toList()));
     }
     Relation stacked = new SetOperations(binding, outer).stack(parts);
-    Draft result = new Draft(binding, outer, stacked);
+    QueryDraft result = new QueryDraft(binding, outer, stacked);
     Map<Expression, Output> named = new LinkedHashMap<>();
     for (int i = 0; i < all.size(); i++) {
       named.put(all.get(i), Ops.output((Ref) all.get(i), stacked.slots().get(i).value()));
@@ -302,14 +303,14 @@ final class GroupClause {
     return result;
   }
 
-  private Draft merge(
+  private QueryDraft merge(
       Map<Set<Expression>, Relation> done, Set<Expression> set, List<Expression> groups) {
     Set<Expression> finer =
         done.keySet().stream()
             .filter(other -> other.containsAll(set))
             .min(Comparator.comparingInt(Set::size))
             .orElseThrow();
-    Draft rows = new Draft(binding, outer, requireNonNull(done.get(finer)));
+    QueryDraft rows = new QueryDraft(binding, outer, requireNonNull(done.get(finer)));
     List<Output> outputs = new ArrayList<>();
     aggregates.forEach(
         (wanted, column) ->

@@ -63,8 +63,8 @@ final class Joins {
           boolean time = join.isAsOf() && conditions.size() == pairs.size() - 1;
           conditions.add(Ops.compare(time ? "ge" : "eq", a.value(), b.value()));
         });
-    Draft first = new Draft(binding, outer, left);
-    Draft second = new Draft(binding, outer.within(List.of(left)), right);
+    QueryDraft first = new QueryDraft(binding, outer, left);
+    QueryDraft second = new QueryDraft(binding, outer.within(List.of(left)), right);
     for (Object conjunct : on == null ? List.of() : Scalars.chain(on, AndExpression.class)) {
       Scalars scalars = new Scalars(binding, scope, clause);
       conditions.add(scalars.condition(conjunct));
@@ -77,7 +77,7 @@ final class Joins {
         throw binding.refuse("In the ON of an outer join, a subquery that reads both sides");
       }
     }
-    Draft rows = join(first, second, Ops.conjuncts(conditions));
+    QueryDraft rows = join(first, second, Ops.conjuncts(conditions));
     return rows.relation(join.isSemi() ? left.slots() : merged(rows, scope.slots(), pairs));
   }
 
@@ -85,9 +85,9 @@ final class Joins {
     return join.isLeft() || join.isRight() || join.isFull();
   }
 
-  private Draft join(Draft left, Draft right, List<Expression> conditions) {
+  private QueryDraft join(QueryDraft left, QueryDraft right, List<Expression> conditions) {
     if (join.isFull() || join.isAsOf()) {
-      Draft both = new Draft(binding, outer, left.relation(List.of()));
+      QueryDraft both = new QueryDraft(binding, outer, left.relation(List.of()));
       both.join(JoinNode.Kind.INNER, right.relation(List.of()), conditions);
       if (!both.links().isEmpty() || !right.links().isEmpty()) {
         throw binding.refuse("A correlated FULL or ASOF join");
@@ -113,8 +113,8 @@ final class Joins {
     return left;
   }
 
-  private Draft rows(Query query) {
-    return new Draft(binding, outer, new Relation(query, List.of(), List.of(), false));
+  private QueryDraft rows(Query query) {
+    return new QueryDraft(binding, outer, new Relation(query, List.of(), List.of(), false));
   }
 
   /** Returns the columns that USING or NATURAL makes equal. */
@@ -147,7 +147,7 @@ final class Joins {
                     side.slots().stream().map(Slot::name).toList()));
   }
 
-  private List<Slot> merged(Draft rows, List<Slot> slots, Map<Slot, Slot> pairs) {
+  private List<Slot> merged(QueryDraft rows, List<Slot> slots, Map<Slot, Slot> pairs) {
     List<Slot> merged = new ArrayList<>();
     for (Slot slot : slots) {
       Slot other = pairs.get(slot);
@@ -164,7 +164,7 @@ final class Joins {
     return merged;
   }
 
-  private Draft asOf(Draft left, Draft right, List<Expression> conditions) {
+  private QueryDraft asOf(QueryDraft left, QueryDraft right, List<Expression> conditions) {
     List<List<Expression>> keys = new ArrayList<>();
     List<List<Expression>> times = new ArrayList<>();
     for (Expression condition : conditions) {
@@ -193,7 +193,7 @@ final class Joins {
     right.define(List.of(Ops.output(found, Ops.TRUE)));
     List<String> leftNames = named(left, keys, 0);
     List<String> rightNames = named(right, keys, 1);
-    Draft rows =
+    QueryDraft rows =
         rows(
             Verbs.join(
                 JoinNode.Kind.AS_OF, left.query(), leftNames, right.query(), rightNames, null));
@@ -213,7 +213,7 @@ final class Joins {
         Ops.call("bitXor", Ops.call("ordinal", pair.get(1)), flip));
   }
 
-  private List<String> named(Draft rows, List<List<Expression>> pairs, int side) {
+  private List<String> named(QueryDraft rows, List<List<Expression>> pairs, int side) {
     List<Output> keys =
         pairs.stream()
             .map(pair -> Ops.output(binding.fresh("key", pair.get(side).type()), pair.get(side)))

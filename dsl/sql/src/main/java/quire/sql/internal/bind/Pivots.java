@@ -106,7 +106,7 @@ final class Pivots {
 
   /** Reads the values that a key has, at once, since they name the columns. */
   private List<Cell> found(Relation source, Expression key) {
-    Draft rows = new Draft(binding, outer, source);
+    QueryDraft rows = new QueryDraft(binding, outer, source);
     List<Expression> column = rows.add(List.of(key));
     if (!rows.links().isEmpty()) {
       throw binding.refuse("A correlated PIVOT without IN");
@@ -172,7 +172,7 @@ final class Pivots {
                 .map(key -> new Slot(Parsed.unquote(key.toString()), scalars.bind((Object) key)))
                 .toList();
     grouping.by(List.of(Slot.values(keys)));
-    Draft rows = grouping.apply(new Draft(binding, outer, source), null);
+    QueryDraft rows = grouping.apply(new QueryDraft(binding, outer, source), null);
     List<Slot> all = Ops.concat(keys, made);
     Iterator<Expression> columns = rows.add(Slot.values(all)).iterator();
     return rows.relation(all.stream().map(slot -> new Slot(slot.name(), columns.next())).toList());
@@ -194,7 +194,7 @@ final class Pivots {
       SelectItem<?> item = unpivot.getUnPivotInClause().get(i);
       String label =
           Parsed.unquote(item.getAlias() == null ? item.toString() : item.getAliasName());
-      Draft rows = new Draft(binding, outer, source);
+      QueryDraft rows = new QueryDraft(binding, outer, source);
       rows.filter(
           unpivot.getIncludeNulls() ? List.of() : List.of(Ops.call("isNotNull", stacked.get(i))));
       Slot name =

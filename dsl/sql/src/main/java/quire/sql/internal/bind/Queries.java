@@ -62,7 +62,7 @@ final class Queries {
           Relation body = body(query, scope, asValue);
           Scalars scalars =
               new Scalars(binding, scope.within(List.of(body)), Scalars.Clause.plain("ORDER BY"));
-          Draft rows = new Draft(binding, scope, body);
+          QueryDraft rows = new QueryDraft(binding, scope, body);
           List<Ordering> order = order(query, body.slots(), scalars);
           scalars.subqueries.join(rows);
           rows.sort(order);
@@ -136,7 +136,7 @@ final class Queries {
     }
     List<Relation> parts = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
-      Draft one = new Draft(binding, scope);
+      QueryDraft one = new QueryDraft(binding, scope);
       nested.get(i).join(one);
       Iterator<Expression> cells = one.add(rows.get(i)).iterator();
       parts.add(
@@ -193,7 +193,7 @@ final class Queries {
   }
 
   /** Applies LIMIT, FETCH and OFFSET. */
-  void slice(Select query, Draft rows) {
+  void slice(Select query, QueryDraft rows) {
     long count = Integer.MAX_VALUE;
     if (query.getLimit() != null) {
       binding.allow(query.getLimit());

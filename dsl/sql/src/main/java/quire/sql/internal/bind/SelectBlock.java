@@ -57,7 +57,7 @@ final class SelectBlock {
 
   Relation bind(boolean asValue) {
     Scalars.Clause where = new Scalars.Clause("WHERE", aliases, column -> true, null, null);
-    Draft rows = Combinations.apply(binding, outer, scope, from, where, select.getWhere());
+    QueryDraft rows = Combinations.apply(binding, outer, scope, from, where, select.getWhere());
     List<Item> items = items();
     GroupClause grouping = new GroupClause(binding, outer, scope);
     Scalars keys = new Scalars(binding, scope, where.ofRows("GROUP BY"), grouping.subqueries);
@@ -114,7 +114,7 @@ final class SelectBlock {
   }
 
   private List<Slot> finish(
-      Draft rows, List<Slot> result, List<Ordering> written, List<Expression> distinctOn) {
+      QueryDraft rows, List<Slot> result, List<Ordering> written, List<Expression> distinctOn) {
     List<Expression> all =
         rows.add(Ops.concat(Slot.values(result), Ops.concat(Ordering.values(written), distinctOn)));
     Iterator<Expression> columns = all.iterator();

@@ -81,7 +81,7 @@ final class SetOperations {
   }
 
   Relation distinct(Relation relation) {
-    Draft rows = new Draft(binding, scope, relation);
+    QueryDraft rows = new QueryDraft(binding, scope, relation);
     rows.distinct(Slot.values(relation.slots()), List.of());
     return rows.relation(relation.slots());
   }
@@ -139,7 +139,7 @@ final class SetOperations {
     // Correlated parts must all be linked in the same way, so each gets all the outer columns.
     List<Ref> foreign =
         parts.stream()
-            .flatMap(part -> new Draft(binding, scope, part).foreign(part.links()).stream())
+            .flatMap(part -> new QueryDraft(binding, scope, part).foreign(part.links()).stream())
             .distinct()
             .toList();
     List<Ref> columns = new ArrayList<>();
@@ -159,7 +159,7 @@ final class SetOperations {
     }
     List<Query> queries = new ArrayList<>();
     for (Relation part : parts) {
-      Draft rows = new Draft(binding, scope, part);
+      QueryDraft rows = new QueryDraft(binding, scope, part);
       Map<Expression, Expression> copies = foreign.isEmpty() ? Map.of() : rows.attach(foreign);
       Iterator<Expression> values =
           Ops.concat(Slot.values(part.slots()), foreign.stream().map(copies::get).toList())
@@ -179,8 +179,8 @@ final class SetOperations {
   /** With ALL, equal rows are numbered, so that each matches one of the other side's at most. */
   private Relation match(Relation first, Relation second, SetOperation operation) {
     List<DataType> types = types(List.of(first, second));
-    Draft left = new Draft(binding, scope, first);
-    Draft right = new Draft(binding, scope, second);
+    QueryDraft left = new QueryDraft(binding, scope, first);
+    QueryDraft right = new QueryDraft(binding, scope, second);
     List<Expression> a = keys(left, first, types, has(operation, "ALL"));
     List<Expression> b = keys(right, second, types, has(operation, "ALL"));
     left.join(
@@ -194,7 +194,7 @@ final class SetOperations {
   }
 
   private static List<Expression> keys(
-      Draft rows, Relation side, List<DataType> types, boolean all) {
+      QueryDraft rows, Relation side, List<DataType> types, boolean all) {
     Iterator<DataType> type = types.iterator();
     List<Expression> keys =
         rows.add(side.slots().stream().map(slot -> Ops.cast(slot.value(), type.next())).toList());

@@ -40,7 +40,7 @@ final class Subqueries {
 
   private final Binding binding;
   private final Namespace scope;
-  private final List<Consumer<Draft>> joins = new ArrayList<>();
+  private final List<Consumer<QueryDraft>> joins = new ArrayList<>();
   private final List<Expression> read = new ArrayList<>();
   private final Set<String> given = new HashSet<>();
   private boolean skipping;
@@ -77,7 +77,7 @@ final class Subqueries {
   }
 
   /** Gives rows the columns that the subqueries so far stand for. */
-  void join(Draft rows) {
+  void join(QueryDraft rows) {
     joins.forEach(join -> join.accept(rows));
     joins.clear();
   }
@@ -120,7 +120,7 @@ final class Subqueries {
       joins.add(rows -> rows.join(JoinNode.Kind.LEFT, relation, List.of()));
       return value;
     }
-    Draft each = new Draft(binding, scope, relation);
+    QueryDraft each = new QueryDraft(binding, scope, relation);
     Ref first = column(value.type());
     Ref count = column(DataType.LONG);
     each.aggregate(
@@ -238,7 +238,7 @@ final class Subqueries {
 
   private Expression exists(Relation relation, List<Expression> conditions) {
     if (!relation.isCorrelated() && conditions.isEmpty()) {
-      Draft first = new Draft(binding, scope, relation);
+      QueryDraft first = new QueryDraft(binding, scope, relation);
       first.slice(0, 1);
       return Ops.call("gt", summary(first.relation(List.of()), "count", List.of()), Ops.of(0));
     }

@@ -105,7 +105,7 @@ final class Windows {
   }
 
   /** Windows of no order come first, so that they see the rows as they came. */
-  void apply(Draft rows) {
+  void apply(QueryDraft rows) {
     byOrder.entrySet().stream()
         .sorted(Comparator.comparing(entry -> !entry.getKey().isEmpty()))
         .forEach(

@@ -35,14 +35,14 @@ import quire.core.internal.plan.Verbs;
  * rows are first joined with the distinct values of the outer columns, which leaves equalities
  * alone. So no subquery runs for each row.
  */
-final class Draft {
+final class QueryDraft {
   private final Binding binding;
   private final Namespace outer;
   private Query query;
   private List<Expression> links;
   private Map<Expression, Expression> groupKeys = Map.of();
 
-  Draft(Binding binding, Namespace outer, Relation start) {
+  QueryDraft(Binding binding, Namespace outer, Relation start) {
     this.binding = binding;
     this.outer = outer;
     query = start.query();
@@ -50,7 +50,7 @@ final class Draft {
   }
 
   /** Starts from one row of no columns. */
-  Draft(Binding binding, Namespace outer) {
+  QueryDraft(Binding binding, Namespace outer) {
     this(binding, outer, new Relation(Relation.oneRow(), List.of(), List.of(), true));
   }
 
