@@ -155,6 +155,7 @@ class FaultTest {
     run(counted, from, to);
     int operations = counted.operations();
     assertThat(operations).isGreaterThan(50);
+    Set<Object> tried = new HashSet<>();
     for (int operation = 0; operation < operations; operation++) {
       MemoryDisk disk = start.afterPowerCut(() -> true);
       disk.fail(fault, operation);
@@ -171,14 +172,13 @@ class FaultTest {
       int done = acknowledged;
       List<String> allowed =
           states.subList(done, Math.min(states.size(), done + (certain ? 1 : 2)));
-      Set<Object> tried = new HashSet<>();
       for (MemoryDisk after :
           List.of(
               disk.afterPowerCut(() -> false),
               disk.afterPowerCut(random::nextBoolean),
               disk.afterPowerCut(random::nextBoolean),
               disk)) {
-        if (after != disk && !tried.add(after.content())) {
+        if (after != disk && !tried.add(List.of(after.content(), allowed))) {
           continue;
         }
         String state = describe(after);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,9 +19,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToLongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
@@ -37,12 +33,7 @@ import quire.io.internal.volume.VolumeWriter;
  */
 public final class Committer implements AutoCloseable {
   private static final String LOCK = "quire.lock";
-  private static final String NEXT = "quire.next";
-  private static final Pattern VOLUME_NAME = Pattern.compile("[\\w-]*_[0-9a-f]{16}\\.isam");
-
-  private static final Pattern PLAIN_NAME =
-      Pattern.compile("(?!(?i:con|prn|aux|nul|com\\d|lpt\\d)$)[A-Za-z0-9][\\w-]{0,63}");
-  private static final Pattern ENTRY_NAME = Pattern.compile("(\\d{1,18})(\\.base)?");
+  static final String NEXT = "quire.next";
   private static final int LEAST_BACKLOG = 32;
   private static final int POLL_MILLIS = 10;
 
@@ -126,7 +117,7 @@ public final class Committer implements AutoCloseable {
     if (disk.exists(catalog)) {
       return;
     }
-    createFolder(disk, home.path());
+    DatabaseFolders.create(disk, home.path());
     for (String name : disk.list(home.path())) {
       Path inner = home.path().resolve(name);
       if (name.equals(Home.MARKER)) {
@@ -147,29 +138,6 @@ public final class Committer implements AutoCloseable {
     try (Committer committer = new Committer(home, Duration.ZERO)) {
       if (!disk.exists(catalog)) {
         committer.rebase(Catalog.EMPTY);
-      }
-    }
-  }
-
-  /**
-   * Makes folders from the top down. The last that exists may be a crashed run's, and not synced.
-   */
-  private static void createFolder(Disk disk, Path folder) throws IOException {
-    Path parent = folder.getParent();
-    if (parent == null) {
-      return;
-    }
-    boolean missing = !disk.exists(folder);
-    if (missing) {
-      createFolder(disk, parent);
-      disk.createFolder(folder);
-    }
-    try {
-      disk.sync(parent);
-    } catch (AccessDeniedException e) {
-      // A home folder, say, can lie in one that its owner may not open.
-      if (missing) {
-        throw e;
       }
     }
   }
@@ -220,14 +188,7 @@ public final class Committer implements AutoCloseable {
     }
     Set<String> known = new HashSet<>(state.folders());
     known.addAll(newFolders);
-    String name = table;
-    // Folders must differ even where the file system ignores case. No plain name has a tilde.
-    if (!PLAIN_NAME.matcher(table).matches()
-        || known.stream().anyMatch(other -> other.equalsIgnoreCase(table) && !other.equals(table))
-        || others.stream().anyMatch(other -> other.folder().equals(table))) {
-      String safe = table.replaceAll("[^\\w-]", "_");
-      name = safe.substring(0, Math.min(64, safe.length())) + "~" + (known.size() + 1);
-    }
+    String name = DatabaseFolders.nameFor(table, known, others);
     if (known.contains(name)) {
       return name;
     }
@@ -238,7 +199,7 @@ public final class Committer implements AutoCloseable {
       throw new QuireException(
           "Cannot create the table '" + table + "': " + folder + " is in the way");
     }
-    createFolder(disk, folder);
+    DatabaseFolders.create(disk, folder);
     disk.delete(marker);
     disk.write(marker, out -> {});
     written.add(marker);
@@ -301,7 +262,8 @@ public final class Committer implements AutoCloseable {
     written.removeIf(
         file -> {
           String name = String.valueOf(file.getFileName());
-          boolean replaced = VOLUME_NAME.matcher(name).matches() && !volumes.contains(name);
+          boolean replaced =
+              DatabaseFolders.VOLUME_NAME.matcher(name).matches() && !volumes.contains(name);
           if (replaced) {
             deleteQuietly(file);
           }
@@ -318,13 +280,13 @@ public final class Committer implements AutoCloseable {
     Catalog next = state.after(List.of(entry));
     Catalog added = entry.added();
     if (state.hasJournal()) {
+      install(journal().resolve(Long.toString(added.sequence())), CatalogText.format(entry, true));
+      backlog += entry.weight();
+      adopt(next);
       // Waiting until the entries outweigh the catalog keeps the bytes for each change constant.
       if (backlog > LEAST_BACKLOG + state.weight()) {
         checkpoint();
       }
-      install(journal().resolve(Long.toString(added.sequence())), CatalogText.format(entry, true));
-      backlog += entry.weight();
-      adopt(next);
     } else if (journaled) {
       rebase(next);
     } else if (entry.cleared().isEmpty()
@@ -348,45 +310,17 @@ public final class Committer implements AutoCloseable {
       replaceCatalog(kept);
     }
     try {
-      return sweep(kept);
+      return DatabaseFolders.sweep(home, kept);
     } catch (IOException e) {
       throw FileErrors.of("delete all files of the versions that were pruned from", home.path(), e);
     }
-  }
-
-  private int sweep(Catalog kept) throws IOException {
-    for (String name : kept.hasJournal() ? disk.list(journal()) : List.<String>of()) {
-      Matcher entry = ENTRY_NAME.matcher(name);
-      if (name.equals(NEXT)
-          || (entry.matches() && Long.parseLong(entry.group(1)) != state.base())) {
-        disk.delete(journal().resolve(name));
-      }
-    }
-    Set<String> used =
-        kept.parts().stream()
-            .flatMap(part -> part.volumes().stream())
-            .map(VolumeFile::name)
-            .collect(Collectors.toSet());
-    Set<String> present = kept.tables().stream().map(TableDef::folder).collect(Collectors.toSet());
-    int deleted = 0;
-    for (String owned : kept.folders()) {
-      Path folder = home.path().resolve(owned);
-      for (String name :
-          present.contains(owned) || disk.exists(folder) ? disk.list(folder) : List.<String>of()) {
-        if (VOLUME_NAME.matcher(name).matches() && !used.contains(name)) {
-          disk.delete(folder.resolve(name));
-          deleted++;
-        }
-      }
-    }
-    return deleted;
   }
 
   /** Starts the journal anew from a state with all its history. */
   private void rebase(Catalog all) throws IOException {
     Catalog next = all.at(all.sequence(), all.sequence());
     Path base = journal().resolve(next.base() + Journal.BASE);
-    createFolder(disk, journal());
+    DatabaseFolders.create(disk, journal());
     disk.delete(base);
     written.add(base);
     disk.write(base, out -> out.write(text(next)));
@@ -402,11 +336,16 @@ public final class Committer implements AutoCloseable {
   }
 
   /** Shortens the replay. The old catalog and the new one mean the same, so either may survive. */
-  private void checkpoint() throws IOException {
+  @SuppressWarnings("EmptyCatch")
+  private void checkpoint() {
     Path catalog = home.path().resolve(Home.CATALOG);
-    disk.rename(prepare(catalog, text(state)), catalog);
-    disk.sync(home.path());
-    backlog = 0;
+    try {
+      disk.rename(prepare(catalog, text(state)), catalog);
+      disk.sync(home.path());
+      backlog = 0;
+    } catch (IOException e) {
+      // The change is durable in the journal, and the next one tries again.
+    }
   }
 
   private void adopt(Catalog next) {
