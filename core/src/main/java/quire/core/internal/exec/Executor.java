@@ -64,7 +64,7 @@ public final class Executor {
     }
     int depth = written.depth();
     boolean mayFail = written.mayFail();
-    if (vector.depth() <= depth && vector.mayFail() == mayFail && !(vector instanceof Constant)) {
+    if (vector.depth() == depth && vector.mayFail() == mayFail && !(vector instanceof Constant)) {
       return vector;
     }
     return new View(vector) {

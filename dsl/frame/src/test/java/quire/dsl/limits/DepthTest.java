@@ -36,6 +36,7 @@ class DepthTest {
       case "join" -> frame.join(KEYS, "n");
       case "leftJoin" -> frame.leftJoin(KEYS, "n");
       case "semiJoin" -> frame.semiJoin(KEYS, "n");
+      case "joinReverse" -> frame.join(KEYS, "n").reverse().reverse();
       case "window" -> frame.with(col("k").cumSum().over("n"));
       default -> frame.head(10).combine(START.tail(10));
     };
@@ -65,6 +66,7 @@ class DepthTest {
         "join",
         "leftJoin",
         "semiJoin",
+        "joinReverse",
         "window",
         "combine"
       })
