@@ -3,6 +3,9 @@ package quire.sql.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -125,6 +128,21 @@ class ChangesTest extends Connected {
     assertThat(rows("select count(*) from table_at('t', 1)")).containsExactly("2");
     assertThat(rows("from table_at('T', timestamp '2999-01-01 00:00:00')")).containsExactly("5");
     refusal("0A000", "create table k(a int primary key)");
+  }
+
+  @Test
+  void noStatementWritesWhereItShouldNot() throws SQLException, IOException {
+    update("create table t as select 1 as a");
+    refusal("42501", "copy t to 'quire.journal/2' (format csv)");
+    refusal("0A000", "delete from t using range(3) limit 1");
+    refusal("0A000", "delete from t using range(0) union select 0");
+    Path outside = Files.createDirectory(outer.resolve("outside"));
+    Files.createSymbolicLink(folder.resolve("link"), outside);
+    reconnect(";confined=true");
+    refusal("42501", "create table link(a int)");
+    refusal("42501", "alter table t rename to link");
+    assertThat(outside).isEmptyDirectory();
+    assertThat(rows("from t")).containsExactly("1");
   }
 
   @Test

@@ -137,7 +137,7 @@ final class Alter {
       if (tables.own(table.value()).isEmpty() && session.hasDatabase()) {
         session.edit(
             editor -> {
-              editor.rename(table.stored(session, "ALTER"), to.value());
+              editor.rename(table.stored(session, "ALTER"), session.checkedNew(to.value()));
               editor.note(to.value(), "rename table", table.text().toString(), 0);
             });
       } else {

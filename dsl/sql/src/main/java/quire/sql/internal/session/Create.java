@@ -96,7 +96,7 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
     if (old != null) {
       editor.drop(old);
     }
-    storage.create(editor, name.value(), schema);
+    storage.create(editor, session.checkedNew(name.value()), schema);
     editor.insert(session.checked(name.value()), Table.of(made.frame()));
     editor.note(name.value(), "create table", "", made.frame().size());
   }

@@ -1,5 +1,6 @@
 package quire.sql.internal.session;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,8 @@ import quire.core.QuireException;
 import quire.dsl.Frame;
 import quire.io.Format;
 import quire.io.db.internal.Home;
+import quire.io.db.internal.Journal;
+import quire.io.internal.FileErrors;
 
 /** Reads and writes the files that a statement names. */
 record FileTables(Places places, OpenFiles open) {
@@ -78,9 +81,21 @@ record FileTables(Places places, OpenFiles open) {
     }
   }
 
+  private static boolean isInJournal(Path file) {
+    Path folder = file.getParent();
+    try {
+      return folder != null
+          && Files.exists(folder)
+          && String.valueOf(folder.toRealPath().getFileName()).equalsIgnoreCase(Journal.FOLDER);
+    } catch (IOException e) {
+      throw FileErrors.of("write", file, e);
+    }
+  }
+
   private Path target(String location) {
     Path file = places.resolveForWriting(location).toAbsolutePath();
     if (Files.exists(file.resolveSibling(Home.MARKER))
+        || isInJournal(file)
         || (Files.exists(file.resolveSibling(Home.CATALOG))
             && String.valueOf(file.getFileName()).matches("(?is)quire\\..*"))) {
       throw new Refusal(

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.sql.internal.parse.SqlText;
 import quire.sql.internal.parse.Word;
@@ -13,7 +15,10 @@ import quire.sql.internal.parse.Word;
 final class Modify {
   private static final Assignments NOTHING = new Assignments(List.of(), List.of());
   private static final Set<String> AFTER_TABLE = Set.of("set", "using", "where", "returning");
-  private static final Set<String> AFTER_FROM = Set.of("where", "returning");
+  private static final Set<String> AFTER_FROM =
+      Set.of(
+          "where returning group having window qualify order limit offset fetch union except intersect"
+              .split(" "));
 
   /** One WHEN of a MERGE, or the whole of an UPDATE or DELETE. */
   private interface Step {
@@ -44,7 +49,13 @@ final class Modify {
     Name table = words.tableName();
     Name alias = alias(words, table);
     words.expect("using");
-    List<Word> source = words.until("a table", Set.of("on", "using", "when")).words();
+    List<Word> source =
+        words
+            .until(
+                "a table",
+                Stream.concat(AFTER_FROM.stream(), Stream.of("on", "using", "when"))
+                    .collect(Collectors.toSet()))
+            .words();
     words.expect("on");
     SqlText on = words.until("a condition", Set.of("when"));
     // For each kind of WHEN, what keeps out the rows that an earlier one has taken.

@@ -102,6 +102,10 @@ public final class SqlSession {
     return requireNonNull(folder).checked(table);
   }
 
+  String checkedNew(String table) {
+    return requireNonNull(folder).checkedNew(table);
+  }
+
   private void endStored(boolean commit, boolean another) {
     if (folder != null) {
       folder.transaction().end(commit, another);

@@ -89,6 +89,14 @@ final class StoredTables {
     return name;
   }
 
+  /** Returns a name for a table, if the session may use the folder that a plain name gets. */
+  String checkedNew(String name) {
+    if (name.matches("[\\w-]{1,64}")) {
+      places.check(path.resolve(name), name);
+    }
+    return name;
+  }
+
   /** Returns a table at a version or a time. */
   Cursor at(List<@Nullable Object> arguments) {
     if (arguments.size() == 2 && arguments.get(0) instanceof String given) {

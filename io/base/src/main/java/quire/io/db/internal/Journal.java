@@ -14,7 +14,7 @@ import quire.core.QuireException;
  * @param place the database's folder, for messages
  */
 public record Journal(String place, Source source) {
-  static final String FOLDER = "quire.journal";
+  public static final String FOLDER = "quire.journal";
   static final String BASE = ".base";
 
   /** Gives the bytes of a file by its path within the database, or null if there is none. */
