@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import quire.io.db.Database;
+import quire.io.db.DatabaseWriter;
 
 class ChangesTest extends Connected {
   private Database stored;
@@ -66,6 +67,19 @@ class ChangesTest extends Connected {
         List<String> expected = rows(duck.executeQuery("from t order by all"));
         assertThat(rows("from t order by all")).as(sql).isEqualTo(expected);
         versions.put(stored.snapshot().version(), expected);
+        duck.execute("create or replace table v" + stored.snapshot().version() + " as from t");
+        if (step % 4 == 3 && !table.startsWith("temp")) {
+          List<Long> known = List.copyOf(versions.keySet());
+          long old =
+              step % 8 == 3 ? stored.snapshot().version() : known.get(random.nextInt(known.size()));
+          try (DatabaseWriter writer = Database.openExisting(folder).writer()) {
+            long made = step % 8 == 3 ? writer.compact() : writer.restore(old);
+            duck.execute("create or replace table t as from v" + old);
+            duck.execute("create or replace table v" + made + " as from t");
+            versions.put(made, versions.get(old));
+          }
+          reconnect("");
+        }
       }
     }
     versions.remove(0L);

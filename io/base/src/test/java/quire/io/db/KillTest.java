@@ -55,6 +55,25 @@ class KillTest {
     }
   }
 
+  /** Makes an edit that changes no row, and compacts, again and again. */
+  static final class Compactor {
+    public static void main(String[] arguments) {
+      Database db = Database.open(arguments[0]);
+      try (DatabaseWriter writer = db.writer()) {
+        System.out.println("ready");
+        for (int round = 0; round < 10_000; round++) {
+          Trades.edit(
+              db,
+              editor -> {
+                editor.insert("trade", Table.of(Trades.of("1z0")));
+                editor.delete("trade", new int[] {2});
+              });
+          writer.compact();
+        }
+      }
+    }
+  }
+
   private static void assertWhole(Snapshot snapshot) {
     List<Row> rows = new ArrayList<>();
     for (long version = 1; version <= snapshot.version(); version++) {
@@ -92,6 +111,38 @@ class KillTest {
       assertWhole(db.snapshot());
       try (DatabaseWriter writer = db.writer()) {
         writer.prune(1);
+      }
+    }
+  }
+
+  @Test
+  void aKillDuringTheMoveToLayoutTwoOrACompactionChangesNoRow() throws Exception {
+    Random random = new Random(3);
+    for (int round = 0; round < Integer.getInteger("quire.kills", 4); round++) {
+      Path own = folder.resolve("db" + round);
+      Database db = Database.open(own);
+      db.createTable("trade", Trades.SCHEMA, Trades.DAILY);
+      try (DatabaseWriter writer = db.writer()) {
+        writer.insert("trade", chunk(1));
+        writer.organize();
+        writer.publish();
+      }
+      List<Row> rows = db.snapshot().table("trade").toList();
+      Process child = ChildJvm.start(Compactor.class, own);
+      try (BufferedReader out = child.inputReader()) {
+        assertThat(out.readLine()).isEqualTo("ready");
+        for (int reads = random.nextInt(100); reads > 0; reads--) {
+          assertThat(db.snapshot().table("trade").toList()).isEqualTo(rows);
+          Thread.sleep(4);
+        }
+        assertThat(child.isAlive()).isTrue();
+      } finally {
+        child.destroyForcibly().waitFor();
+      }
+      try (DatabaseWriter writer = Database.open(own).writer()) {
+        for (long version = writer.compact(); version > 0; version--) {
+          assertThat(db.snapshot(version).table("trade").toList()).isEqualTo(rows);
+        }
       }
     }
   }

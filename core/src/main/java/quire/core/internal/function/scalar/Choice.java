@@ -82,7 +82,9 @@ public final class Choice extends Vector {
         boolean[] theirs = all.nulls;
         boolean[] mine = out.mask();
         for (int i = 0, count = out.size; i < count; i++) {
-          mine[i] |= theirs[i] & (truth[i] == wanted);
+          boolean taken = truth[i] == wanted;
+          boolean missing = theirs[i];
+          mine[i] |= taken && missing;
         }
       }
       return;
