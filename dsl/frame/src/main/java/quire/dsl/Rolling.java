@@ -54,15 +54,19 @@ public final class Rolling {
   }
 
   static Rolling between(Expr source, int first, int last) {
-    if (first > last) {
-      throw new QuireException("A window cannot reach from row " + first + " back to " + last);
-    }
+
     List<Expr> operands =
         List.of(source, Quire.rowNumber().plus(first), Quire.rowNumber().plus(last + 1L));
     return new Rolling(
         source,
         source.term.call("rollingBetween", first, last),
-        (statistic, scope, least) -> scope.window("rolling", "framed", operands, statistic, least),
+        (statistic, scope, least) -> {
+          if (first > last) {
+            throw new QuireException(
+                "A window cannot reach from row " + first + " back to " + last);
+          }
+          return scope.window("rolling", "framed", operands, statistic, least);
+        },
         0);
   }
 

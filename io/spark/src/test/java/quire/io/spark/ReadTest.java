@@ -227,7 +227,7 @@ class ReadTest {
 
   @Test
   void aTableIsReadWithItsEditsAndTheColumnsOfItsVersion() {
-    Database db = Database.open(folder.resolve("db"));
+    Database db = Database.open(folder.resolve("edited"));
     db.createTable("t", numbers(0, 0).schema(), Partitioning.byRange("n", 5000).sortedBy("n"));
     Edits.on(db).insert("t", numbers(0, 9000)).commit();
     Edits.on(db)
@@ -242,7 +242,11 @@ class ReadTest {
     assertThat(edited.where("m < 30").count()).isEqualTo(20);
     assertThat(edited.where("note = 'x'").select("m").collectAsList()).hasToString("[[6000]]");
     Dataset<Row> first =
-        spark.read().format("quire").option("version", 1).load(folder.resolve("db/t").toString());
+        spark
+            .read()
+            .format("quire")
+            .option("version", 1)
+            .load(folder.resolve("edited/t").toString());
     assertThat(first.where("n < 30").count()).isEqualTo(30);
   }
 

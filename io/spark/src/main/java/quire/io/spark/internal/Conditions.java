@@ -86,7 +86,13 @@ final class Conditions {
     return switch (predicate.name()) {
       case "IS_NULL" -> Optional.of(Logic.isNull(column.vector(), true));
       case "IS_NOT_NULL" -> Optional.of(Logic.isNull(column.vector(), false));
-      case "IN" -> values.isEmpty() ? Optional.empty() : Optional.of(Membership.of(column, values));
+      case "IN" ->
+          values.isEmpty()
+              ? Optional.empty()
+              : Optional.of(
+                  Membership.of(
+                      column,
+                      values.stream().map(value -> ((Constant) value.vector()).value()).toList()));
       default ->
           Optional.ofNullable(COMPARISONS.get(predicate.name()))
               .map(comparison -> comparison.of(column.vector(), values.get(0).vector()));
