@@ -53,6 +53,8 @@ class IdentityTest {
           Map.entry(Expr.class, List.of(X, col("y"))),
           Map.entry(DataType.class, List.of(DataType.INT, DataType.LONG)),
           Map.entry(RoundingMode.class, List.of(RoundingMode.UP, RoundingMode.DOWN)),
+          Map.entry(long.class, List.of(1L, 2L)),
+          Map.entry(Expr[].class, List.of(new Expr[] {X}, new Expr[] {X, X})),
           Map.entry(ChronoUnit.class, List.of(ChronoUnit.DAYS, ChronoUnit.HOURS)),
           Map.entry(TemporalAmount.class, List.of(Period.ofDays(1), Duration.ofDays(1))),
           Map.entry(ZoneId.class, List.of(ZoneOffset.UTC, ZoneId.of("CET"))),
