@@ -43,18 +43,31 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
       // As written, a join finds all its left rows, even those that no key could match.
       open.rows().size();
     }
-    Flow left = table.streams() && join.conditions().isEmpty() ? open : open.close(ofLeft);
+    boolean inner = join.kind() == JoinNode.Kind.INNER;
+    Flow left =
+        table.streams() && (inner || join.conditions().isEmpty()) ? open : open.close(ofLeft);
     Matches matches = table.probe(left.evaluator().vectors(join.leftKeys()), left.rows());
     if (join.conditions().isEmpty()) {
       return add(join.kind(), left, right, matches, left.isDirect(join.leftKeys()), needed);
     }
-    // The pairs that pass the conditions become the built side of a join on the left row's number.
     read.add(LEFT_ROW);
-    Flow numbered = left.adding(Map.of(LEFT_ROW, Lane.of(Sequence.ROWS)));
-    Flow pairs =
-        Pipelines.filter(
-                add(JoinNode.Kind.INNER, numbered, right, matches, false, read), join.conditions())
-            .close(read);
+    Flow numbered = inner ? left : left.adding(Map.of(LEFT_ROW, Lane.of(Sequence.ROWS)));
+    RangeProbe ranges = RangeProbe.of(join, numbered, right, matches, read);
+    if (ranges != null && (inner || ranges.testsAll())) {
+      return ranges.flow(join.kind(), needed);
+    }
+    boolean direct = inner && left.isDirect(join.leftKeys());
+    Flow passed =
+        ranges != null
+            ? ranges.flow(JoinNode.Kind.INNER, read)
+            : Pipelines.filter(
+                add(JoinNode.Kind.INNER, numbered, right, matches, direct, read),
+                join.conditions());
+    if (inner) {
+      return passed;
+    }
+    // The pairs that pass the conditions become the built side of a join on the left row's number.
+    Flow pairs = passed.close(read);
     Matches passing =
         build(List.of(pairs.vector(LEFT_ROW)), pairs).probe(List.of(Sequence.ROWS), left.rows());
     return add(join.kind(), left, pairs.close(right.columns().keySet()), passing, true, needed);
@@ -92,6 +105,11 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
         matched.adding(Map.of(NUMBERS, Lane.of(Sequence.ROWS, matches.numbers()))).close(kept);
     Matches.Pairs pairs =
         matches.pairs(rows.vector(NUMBERS), rows.rows().size(), kind == JoinNode.Kind.LEFT);
+    return paired(rows, right, pairs, wanted);
+  }
+
+  /** Returns the pipeline that starts from the pairs of two closed ones. */
+  static Flow paired(Flow rows, Flow right, Matches.Pairs pairs, Set<String> wanted) {
     Map<String, Lane> columns = rows.through(pairs.probing());
     columns.putAll(right.through(pairs.built()));
     boolean ordered =

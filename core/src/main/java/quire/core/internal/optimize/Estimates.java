@@ -63,11 +63,14 @@ public final class Estimates {
     }
     if (plan instanceof JoinNode join) {
       return joined(
-          join.kind(),
-          rows(join.left()),
-          rows(join.right()),
-          spreads(join.left(), join.leftKeys()),
-          spreads(join.right(), join.rightKeys()));
+              join.kind(),
+              rows(join.left()),
+              rows(join.right()),
+              spreads(join.left(), join.leftKeys()),
+              spreads(join.right(), join.rightKeys()))
+          * (join.kind() == JoinNode.Kind.INNER
+              ? Math.pow(SHARE, Math.sqrt(join.conditions().size()))
+              : 1);
     }
     if (plan instanceof AggregateNode aggregate) {
       if (aggregate.keys().isEmpty()) {

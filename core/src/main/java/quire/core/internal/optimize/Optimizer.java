@@ -35,7 +35,8 @@ public final class Optimizer {
             PruneParts::apply,
             PushLimits::apply,
             input -> OrderJoins.apply(input, estimates),
-            input -> PassKeys.apply(input, estimates));
+            input -> PassKeys.apply(input, estimates),
+            FindRanges::apply);
     Plan result = plan;
     for (int i = 0; enabled && i < rules.size(); i++) {
       result = rules.get(i).apply(result);

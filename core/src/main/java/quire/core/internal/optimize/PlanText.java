@@ -26,6 +26,7 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.FilterNode;
+import quire.core.internal.plan.Inequality;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.LimitNode;
 import quire.core.internal.plan.NumberNode;
@@ -143,7 +144,7 @@ public final class PlanText {
     }
     return "Join "
         + join.kind().name().toLowerCase(Locale.ROOT).replace('_', '-')
-        + " on "
+        + (Inequality.of(join, join.conditions()).isEmpty() ? " on " : " by range on ")
         + Stream.concat(
                 IntStream.range(0, join.leftKeys().size())
                     .mapToObj(

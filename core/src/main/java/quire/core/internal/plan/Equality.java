@@ -1,8 +1,6 @@
 package quire.core.internal.plan;
 
 import java.util.Optional;
-import quire.core.DataType;
-import quire.core.internal.data.Types;
 
 /** A condition that a join can take as a pair of keys. */
 public record Equality(Expression left, Expression right) {
@@ -20,21 +18,19 @@ public record Equality(Expression left, Expression right) {
     if (!left.covers(a) || !right.covers(b) || left.covers(b) || right.covers(a)) {
       return Optional.empty();
     }
-    return Types.widen(a.type(), b.type())
-        .map(
-            type ->
-                type.isInteger()
-                    ? new Equality(a, b)
-                    : new Equality(widen(a, type), widen(b, type)))
-        .filter(keys -> keys.left.mayFail() == a.mayFail() && keys.right.mayFail() == b.mayFail())
-        .map(
-            keys ->
-                nullSafe
-                    ? new Equality(Call.of("nullSafe", keys.left), Call.of("nullSafe", keys.right))
-                    : keys);
+    if (!nullSafe) {
+      return between(a, b);
+    }
+    // Here a null that stands for a value with no equal would find a match.
+    return KeyTypes.of(a.type(), b.type())
+        .filter(type -> !KeyTypes.loses(a.type(), type) && !KeyTypes.loses(b.type(), type))
+        .flatMap(type -> between(a, b))
+        .map(keys -> new Equality(Call.of("nullSafe", keys.left), Call.of("nullSafe", keys.right)));
   }
 
-  private static Expression widen(Expression value, DataType type) {
-    return Verbs.widen(Output.of("key", value), type);
+  /** Returns keys that match just where two values are equal. Making them cannot fail. */
+  static Optional<Equality> between(Expression a, Expression b) {
+    return KeyTypes.of(a.type(), b.type())
+        .map(type -> new Equality(KeyTypes.key(a, type), KeyTypes.key(b, type)));
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import quire.core.internal.function.Definition;
 import quire.core.internal.function.Registry;
 import quire.core.internal.function.scalar.BasicKernels;
+import quire.core.internal.function.scalar.JoinKernels;
 import quire.core.internal.function.scalar.NumberKernels;
 import quire.core.internal.function.scalar.SqlKernels;
 import quire.core.internal.function.scalar.SqlTextKernels;
@@ -26,6 +27,7 @@ public final class Functions {
               NumberKernels.all(),
               TextKernels.all(),
               TimeKernels.all(),
+              JoinKernels.all(),
               SqlKernels.all(),
               SqlTextKernels.all(),
               Folds.all(),

@@ -37,7 +37,8 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
    * When two rows match. A pair of keys has one type, or both are integers, and null matches
    * nothing. With no keys, all rows match.
    *
-   * @param conditions what else must be true of the two rows; an inner join has a filter instead
+   * @param conditions what else must be true of the two rows; an inner join has a filter instead,
+   *     until the last rule
    * @param tolerance for an as-of join, how much earlier a match may be, or null for no limit
    */
   public record Match(
@@ -57,6 +58,12 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
       heading = heading.with(column);
     }
     return new JoinNode(kind, left, right, match, heading);
+  }
+
+  /** Returns this with other conditions beside its keys. */
+  public JoinNode withConditions(List<Expression> conditions) {
+    return new JoinNode(
+        kind, left, right, new Match(match.leftKeys, match.rightKeys, conditions, null), heading);
   }
 
   /** Returns whether the right side may fail, and so must not be read if there is no left row. */

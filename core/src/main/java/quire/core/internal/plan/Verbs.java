@@ -106,10 +106,13 @@ public final class Verbs {
       DataType type =
           Widening.of(a.field().type(), b.field().type())
               .orElseThrow(() -> Operands.mismatch("join", a.model(), b.model()));
-      // Integers of all sizes have the same slots.
-      boolean asTheyAre = type.isInteger() && kind != JoinNode.Kind.AS_OF;
-      leftKeys.add(asTheyAre ? a.value() : widen(a, type));
-      rightKeys.add(asTheyAre ? b.value() : widen(b, type));
+      // The last key of an as-of join is measured, and not just matched.
+      Equality keys =
+          kind == JoinNode.Kind.AS_OF && i == leftNames.size() - 1
+              ? new Equality(widen(a, type), widen(b, type))
+              : Equality.between(a.value(), b.value()).orElseThrow();
+      leftKeys.add(keys.left());
+      rightKeys.add(keys.right());
     }
     if (kind == JoinNode.Kind.AS_OF) {
       Named time =

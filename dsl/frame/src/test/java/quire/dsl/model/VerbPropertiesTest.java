@@ -44,6 +44,11 @@ class VerbPropertiesTest {
     check(seeds, dice -> List.of(dice.pick(KEY_STEPS)));
   }
 
+  @Property(seed = "5", tries = 300, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+  void rangeJoins(@ForAll Random seeds) {
+    check(seeds, dice -> List.of(RangeSteps::join));
+  }
+
   @Property(seed = "3", tries = 250, shrinking = net.jqwik.api.ShrinkingMode.OFF)
   void aggregates(@ForAll Random seeds) {
     check(seeds, dice -> List.of(dice.pick(LAST_STEPS)));

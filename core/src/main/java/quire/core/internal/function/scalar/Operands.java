@@ -78,11 +78,6 @@ public final class Operands {
         : Optional.empty();
   }
 
-  /** Returns the type in which the keys of a join's two sides are matched. */
-  public static DataType keyType(Named a, Named b) {
-    return Types.widen(a.type(), b.type()).orElseThrow(() -> mismatch("join", a, b));
-  }
-
   /** Returns the error for two columns whose types do not go together. */
   public static QuireException mismatch(String action, Named a, Named b) {
     return new QuireException(

@@ -11,6 +11,7 @@ import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.function.scalar.Operands;
+import quire.core.internal.operator.combine.Widening;
 import quire.core.internal.operator.join.JoinTable;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
@@ -27,7 +28,9 @@ public final class Indicators {
   /** Returns a BYTE vector for each row of a one-column table of distinct values. */
   public static List<Vector> of(Named column, Extent rows, Table categories, boolean ignoreUnseen) {
     Named known = Named.of(column.name(), categories.vector(0));
-    DataType type = Operands.keyType(column, known);
+    DataType type =
+        Widening.of(column.type(), known.type())
+            .orElseThrow(() -> Operands.mismatch("join", column, known));
     Vector key = Casts.exact(column, type);
     Vector found =
         new Deferred(
