@@ -15,6 +15,7 @@ import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.FileSets;
 import quire.io.internal.Location;
+import quire.io.internal.Provenance;
 import quire.io.internal.Providers;
 import quire.io.internal.Staging;
 import quire.io.internal.Streams;
@@ -76,6 +77,11 @@ public final class Formats {
             .toList();
     Format each = folder.files != null ? folder.files : Providers.forAll(found).format(Map.of());
     FolderReader reader = new FolderReader(paths, found, folder.options);
+    Provenance.Place place = Provenance.stamp(reader.files(), folder.files);
+    return Provenance.note(read(reader, each), place);
+  }
+
+  private static Cursor read(FolderReader reader, Format each) {
     List<Path> files = reader.files();
     if (each instanceof Csv csv) {
       try {

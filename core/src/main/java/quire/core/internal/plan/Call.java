@@ -123,6 +123,11 @@ public final class Call implements Expression {
     return written.arguments.options();
   }
 
+  /** Returns the operands as they were written: literals, and placeholders for the others. */
+  public Arguments asWritten() {
+    return written.arguments;
+  }
+
   /** Returns what the function's kernel takes, given the values of the inputs. */
   Arguments arguments(List<Vector> values) {
     List<Named> columns = new ArrayList<>();

@@ -3,6 +3,7 @@ package quire.io.db;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -14,6 +15,8 @@ import quire.io.db.internal.Home;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
 import quire.io.db.internal.TableDef;
+import quire.io.db.internal.TableVersion;
+import quire.io.internal.Provenance;
 
 /** One version of all tables of a database. It never changes, and may be shared among threads. */
 public final class Snapshot {
@@ -61,12 +64,16 @@ public final class Snapshot {
     TableDef table = definition(name);
     Key first = Key.of(table.keyType(), from);
     Key end = Key.of(table.keyType(), to);
-    return home.table(
-        table,
-        catalog.partsIn(table, version).stream()
-            .filter(part -> from == null || part.key().compareTo(first) >= 0)
-            .filter(part -> to == null || part.key().compareTo(end) < 0)
-            .toList());
+    Predicate<Key> wanted =
+        key ->
+            (from == null || key.compareTo(first) >= 0) && (to == null || key.compareTo(end) < 0);
+    return Provenance.note(
+        home.table(
+            table,
+            catalog.partsIn(table, version).stream()
+                .filter(part -> wanted.test(part.key()))
+                .toList()),
+        new TableVersion(home.folder(table), version, wanted));
   }
 
   /**

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
@@ -24,6 +23,7 @@ import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Query;
+import quire.core.internal.plan.Subquery;
 import quire.core.internal.plan.Verbs;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
@@ -279,19 +279,6 @@ final class Subqueries {
               }
               return new Constant(type, rows == 0 ? null : table.column(0).get(0));
             });
-    return Call.of("subquery", List.of(), List.of(type, new Lazy(value)));
-  }
-
-  /** A subquery's value, as a plan prints it. */
-  private record Lazy(Once<Vector> value) implements Supplier<Vector> {
-    @Override
-    public Vector get() {
-      return value.get();
-    }
-
-    @Override
-    public String toString() {
-      return "...";
-    }
+    return Call.of("subquery", List.of(), List.of(type, new Subquery(query, value)));
   }
 }

@@ -15,6 +15,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.io.Format;
 import quire.io.internal.FormatProvider;
+import quire.io.internal.Provenance;
 import quire.io.internal.volume.VolumeProvider;
 
 /** Reads the folder of a table as its newest version. */
@@ -37,7 +38,9 @@ public final class TableProvider implements FormatProvider, Format {
   @Override
   public Cursor readFile(Path folder) throws IOException {
     Found found = find(folder);
-    return found.home.table(found.table, found.parts);
+    return Provenance.note(
+        found.home.table(found.table, found.parts),
+        new TableVersion(found.home.folder(found.table), found.version, key -> true));
   }
 
   @Override

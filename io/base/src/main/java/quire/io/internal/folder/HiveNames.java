@@ -19,7 +19,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Texts;
 
 /** The names of folders in Hive's layout: {@code key=value}, with {@code %2F} for a slash. */
-final class HiveNames {
+public final class HiveNames {
   static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
   /** What some releases of DuckDB write for null. */
@@ -33,8 +33,12 @@ final class HiveNames {
 
   /** Returns the keys in the folders from a base down to a file. A value may be null. */
   static Map<String, @Nullable String> keys(Path base, Path file) {
+    return keys(names(base, file), file);
+  }
+
+  /** Returns the keys among some names, of which the last is that of a file. */
+  public static Map<String, @Nullable String> keys(List<String> names, Object file) {
     Map<String, @Nullable String> keys = new LinkedHashMap<>();
-    List<String> names = names(base, file);
     for (String name : names.subList(0, names.size() - 1)) {
       int equals = name.indexOf('=');
       if (equals > 0) {
@@ -61,11 +65,16 @@ final class HiveNames {
     return names.subList(Math.min(base.getNameCount(), names.size() - 1), names.size());
   }
 
-  /** Returns the folder of a key's value inside another. */
-  static Path folder(Path parent, String key, @Nullable Object value) {
+  /** Returns the name of the folder of a key's value. */
+  public static String name(String key, @Nullable Object value) {
     String text =
         value instanceof LocalDateTime ? Texts.of(value).replace('T', ' ') : Texts.of(value);
-    String name = escape(key) + "=" + (value == null ? NULL : escape(text));
+    return escape(key) + "=" + (value == null ? NULL : escape(text));
+  }
+
+  /** Returns the folder of a key's value inside another. */
+  static Path folder(Path parent, String key, @Nullable Object value) {
+    String name = name(key, value);
     try {
       return parent.resolve(name);
     } catch (InvalidPathException notInThisLocale) {

@@ -21,13 +21,13 @@ import quire.core.internal.vector.Constant;
  *
  * @param values one for each file
  */
-record KeyColumn(Field field, List<Constant> values) {
+public record KeyColumn(Field field, List<Constant> values) {
   private static final Pattern CALENDAR =
       Pattern.compile("(?i)(.*_)?(quarter|month|week|day|hour|minute|second|mm|dd|hh|m|d|h|hr)");
   private static final Pattern FRACTION = Pattern.compile("(?=.{1,16}$)-?(0|[1-9]\\d*)(\\.\\d+)?");
 
   /** Returns the column in the first type that holds each text as a value of its own. */
-  static KeyColumn inferred(String name, List<@Nullable String> texts) {
+  public static KeyColumn inferred(String name, List<@Nullable String> texts) {
     boolean mayBePadded = CALENDAR.matcher(name).matches();
     return Stream.of(
             DataType.LONG,
@@ -46,7 +46,7 @@ record KeyColumn(Field field, List<Constant> values) {
   }
 
   /** Returns the column in a given type, if each text is a value of it. */
-  static Optional<KeyColumn> of(Field field, List<@Nullable String> texts) {
+  public static Optional<KeyColumn> of(Field field, List<@Nullable String> texts) {
     boolean isText = field.type().equals(DataType.STRING);
     Reading reading = Reading.of(field.type());
     Map<@Nullable String, Constant> known = new HashMap<>();
