@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /**
  * The resources that Quire uses, for the whole process. Each starts from a system property: {@code
  * quire.threads}, {@code quire.memory} (bytes, or a number ending in k, m or g) and {@code
- * quire.scratch}.
+ * quire.scratch}. All callers share them, and each may set {@link Limits} of its own.
  */
 public final class Settings {
   private static final long MIN_BUDGET = 1 << 10;
@@ -25,20 +25,20 @@ public final class Settings {
 
   private Settings() {}
 
-  /** Returns the most threads that one step runs on: by default, the number of cores. */
+  /** Returns the most threads that Quire keeps running: by default, the number of cores. */
   public static int threads() {
     load();
     return threads;
   }
 
-  /** Sets the most threads that one step runs on. No result depends on it. */
+  /** Sets the most threads that Quire keeps running. No result depends on it. */
   public static void threads(int count) {
     load();
-    threads = (int) atLeast(1, count, "The thread count");
+    threads = checkThreads(count);
   }
 
   /**
-   * Returns the bytes of heap that a step may use before it turns to scratch: by default, a
+   * Returns the bytes of heap that all work may use before it turns to scratch: by default, a
    * quarter.
    */
   public static long memoryBudget() {
@@ -46,10 +46,10 @@ public final class Settings {
     return memoryBudget;
   }
 
-  /** Sets the bytes of heap that a step may use before it turns to scratch. */
+  /** Sets the bytes of heap that all work may use before it turns to scratch. */
   public static void memoryBudget(long bytes) {
     load();
-    memoryBudget = atLeast(MIN_BUDGET, bytes, "The memory budget in bytes");
+    memoryBudget = checkBudget(bytes);
   }
 
   /** Returns the folder for scratch files: by default, the system's temporary folder. */
@@ -73,6 +73,14 @@ public final class Settings {
   /** Sets the listener to long work. */
   public static void progress(ProgressListener listener) {
     progress = requireNonNull(listener, "listener");
+  }
+
+  static int checkThreads(int count) {
+    return (int) atLeast(1, count, "The thread count");
+  }
+
+  static long checkBudget(long bytes) {
+    return atLeast(MIN_BUDGET, bytes, "The memory budget in bytes");
   }
 
   // Not a static initialiser, where a mistyped property would be reported as a class that cannot

@@ -9,11 +9,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import quire.core.Settings;
 
 /**
  * Values that are costly to make again, each made by one thread only. All caches together keep the
- * newest values that fit in half of the memory budget. Values go with their cache, if that goes
+ * newest values that fit in what {@link Memory} has left. Values go with their cache, if that goes
  * first.
  */
 public final class Cache<V> {
@@ -43,7 +42,8 @@ public final class Cache<V> {
         () -> {
           V value = make.get();
           admit(
-              new Entry(new WeakReference<>(values), key, ENTRY_BYTES + bytes.applyAsLong(value)));
+              new Entry(new WeakReference<>(values), key, ENTRY_BYTES + bytes.applyAsLong(value)),
+              Memory.forCaches());
           return value;
         };
     Once<V> value = values.computeIfAbsent(key, unused -> new Once<>(admitted));
@@ -56,9 +56,15 @@ public final class Cache<V> {
     }
   }
 
-  private static synchronized void admit(Entry entry) {
+  private static synchronized void admit(Entry entry, long room) {
+    trim(room - entry.bytes);
+    AGES.add(entry);
     totalBytes += entry.bytes;
-    while (totalBytes > Settings.memoryBudget() / 2 && !AGES.isEmpty()) {
+  }
+
+  /** Drops the oldest values until the rest fit. */
+  static synchronized void trim(long room) {
+    while (totalBytes > room && !AGES.isEmpty()) {
       Entry oldest = AGES.remove();
       Map<Long, ?> owner = oldest.owner.get();
       if (owner != null) {
@@ -66,6 +72,5 @@ public final class Cache<V> {
       }
       totalBytes -= oldest.bytes;
     }
-    AGES.add(entry);
   }
 }

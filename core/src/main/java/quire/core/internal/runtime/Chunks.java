@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.vector.Stored;
 
 /**
@@ -27,7 +26,7 @@ public final class Chunks<T> implements IntFunction<T> {
   @Override
   public T apply(int part) {
     if (!start(part)) {
-      int last = Math.min(started.length(), part + Settings.threads());
+      int last = Math.min(started.length(), part + Caller.threads());
       for (int ahead = part + 1; ahead < last && !started.get(part).isDone(); ahead++) {
         if (start(ahead)) {
           decodeQuietly(ahead);

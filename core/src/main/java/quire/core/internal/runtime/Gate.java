@@ -1,5 +1,7 @@
 package quire.core.internal.runtime;
 
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -8,33 +10,47 @@ import java.util.function.Supplier;
  */
 public final class Gate {
   private static final int POLL_MILLIS = 50;
-  private boolean taken;
+  // Not a monitor, which would tie a virtual thread that waits to its carrier.
+  private final Semaphore turn = new Semaphore(1);
+  private long chain;
 
   /** Waits for its turn, and does the work as {@link Parallel#nested} does. */
   public <T> T pass(Supplier<T> work) {
-    enter();
+    Runner runner = Runner.current();
+    boolean waits = !turn.tryAcquire();
+    if (waits) {
+      await(runner);
+    }
     try {
+      if (waits) {
+        // The same interrupt may be why the gate is free, and the work must not restart.
+        Parallel.checkInterrupt();
+        runner.follow(chain);
+      }
       return Parallel.nested(work);
     } finally {
-      leave();
+      chain = runner.chain();
+      turn.release();
     }
   }
 
-  private synchronized void enter() {
-    while (taken) {
-      try {
-        wait(POLL_MILLIS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
+  private void await(Runner runner) {
+    Pool.rest(runner, true);
+    try {
+      while (!acquire()) {
+        Parallel.checkInterrupt();
       }
-      // Also when the gate is free: the same interrupt may be why, and the work must not restart.
-      Parallel.checkInterrupt();
+    } finally {
+      Pool.rest(runner, false);
     }
-    taken = true;
   }
 
-  private synchronized void leave() {
-    taken = false;
-    notifyAll();
+  private boolean acquire() {
+    try {
+      return turn.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 }

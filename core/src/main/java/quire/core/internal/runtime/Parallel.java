@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -16,55 +14,43 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.BatchTooLarge;
+import quire.core.internal.runtime.Runner.Role;
 
 /**
  * Runs numbered tasks on all cores. A single task runs on the caller's thread alone.
  *
- * <p>The caller works too, and helpers come from a pool without a bound, so a task may itself run
- * tasks (by forcing a lazy value, say) without a deadlock. Tasks start in order. If several fail,
- * the failure of the lowest one is thrown, whatever the thread count.
+ * <p>The caller works too, and the {@link Pool} adds helpers. Tasks start in order. If several
+ * fail, the failure of the lowest one is thrown, whatever the thread count.
  *
  * <p>The heap may run out anywhere, so nothing between a task's start and the news of its end
  * allocates outside a handler, and a task waits for another only through {@link #awaitEarlier}.
  */
 public final class Parallel {
   private static final int HANDOVER_MILLIS = 1000;
-  private static final ThreadLocal<@Nullable Parallel> CURRENT = new ThreadLocal<>();
-  private static final ThreadLocal<Nesting> NESTING = ThreadLocal.withInitial(Nesting::new);
-  private static final ExecutorService HELPERS =
-      Executors.newCachedThreadPool(
-          work -> {
-            // A pool thread's stack holds chains as deep as Vector.MAX_DEPTH with room to spare.
-            Runnable roomy =
-                () -> {
-                  NESTING.get().most = 256;
-                  work.run();
-                };
-            Thread thread = new Thread(null, roomy, "quire-worker", 8 << 20);
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final Runner owner = Runner.current();
+  private final @Nullable Parallel parent = owner.job;
+  private final Caller caller = owner.caller;
+  final Runner.Read read = owner.read;
+  // Under the lock of the pool.
+  int helpers;
 
-  private final Thread owner = Thread.currentThread();
-  private final @Nullable Parallel parent = CURRENT.get();
   private final String label;
   private final int tasks;
   private final int window;
+  private final int threads = Caller.threads();
+  private final long chainStart = owner.chain();
+  private Supplier<? extends IntConsumer> worker = () -> task -> {};
   private volatile boolean interrupted;
+  private volatile boolean exhausted;
+  private long chainEnd = chainStart;
+  private volatile long mergeEnd;
   private int next;
   private int done;
   private int running;
   private int released;
   private int failedTask = Integer.MAX_VALUE;
   private @Nullable Throwable failure;
-
-  /** How deep a thread is in nested work, and how much of that its stack is trusted to hold. */
-  private static final class Nesting {
-    int depth;
-    int most = 32;
-  }
 
   private Parallel(String label, int tasks, int window) {
     this.label = label;
@@ -77,7 +63,7 @@ public final class Parallel {
     workers(label, tasks, () -> task);
   }
 
-  /** Runs the tasks on workers that are made once per thread, so that they can keep buffers. */
+  /** Runs the tasks on workers that keep buffers. A thread makes one for each of its turns. */
   public static void workers(String label, int tasks, Supplier<? extends IntConsumer> worker) {
     new Parallel(label, tasks, Integer.MAX_VALUE).run(worker);
   }
@@ -111,7 +97,10 @@ public final class Parallel {
             for (R due = waiting.remove(job.release(0));
                 due != null;
                 due = waiting.remove(job.release(1))) {
+              Runner runner = Runner.current();
+              runner.follow(job.mergeEnd);
               merge.accept(due);
+              job.mergeEnd = runner.chain();
             }
           };
         });
@@ -122,15 +111,15 @@ public final class Parallel {
    * long, so past some depth the work goes on in another thread, with a stack of its own.
    */
   public static <T> T nested(Supplier<T> work) {
-    Nesting nesting = NESTING.get();
-    if (nesting.depth == nesting.most) {
+    Runner runner = Runner.current();
+    if (runner.depth == runner.most) {
       AtomicReference<T> result = new AtomicReference<>();
       Parallel job = new Parallel("", 1, Integer.MAX_VALUE);
-      Supplier<IntConsumer> worker = () -> task -> result.set(work.get());
+      job.worker = () -> task -> result.set(work.get());
       try {
         // A helper that the heap fails before it has taken the task cannot say so. Ask another.
         do {
-          HELPERS.execute(() -> job.work(worker));
+          Pool.handOver(() -> job.help(Role.NONE));
         } while (!job.awaitStart());
       } catch (Throwable e) {
         job.fail(0, e);
@@ -139,28 +128,34 @@ public final class Parallel {
       return requireNonNull(result.get());
     }
     boolean expected = BatchTooLarge.expect(false);
-    nesting.depth++;
+    runner.depth++;
     try {
       return work.get();
     } finally {
       BatchTooLarge.expect(expected);
-      nesting.depth--;
+      runner.depth--;
+      runner.leave();
     }
   }
 
   /** Returns whether this thread is doing a task or lazy work. */
   public static boolean isNested() {
-    return NESTING.get().depth > 0 || CURRENT.get() != null;
+    return Runner.current().isNested();
   }
 
-  /** Throws if the thread that asked for the current work was interrupted. */
+  /** Throws if the thread that asked for the current work was interrupted, or its time is up. */
   public static void checkInterrupt() {
-    boolean stop = Thread.currentThread().isInterrupted();
-    for (Parallel job = CURRENT.get(); job != null && !stop; job = job.parent) {
-      stop = job.interrupted || job.owner.isInterrupted();
+    Runner runner = Runner.current();
+    boolean stop = runner.thread.isInterrupted();
+    for (Parallel job = runner.job; job != null && !stop; job = job.parent) {
+      stop = job.interrupted || job.owner.thread.isInterrupted();
     }
     if (stop) {
       throw new QuireException("Interrupted", new InterruptedException());
+    }
+    Caller.Deadline deadline = runner.caller.deadline();
+    if (deadline != null) {
+      deadline.check();
     }
   }
 
@@ -169,7 +164,7 @@ public final class Parallel {
    * for. Throws if an earlier task has failed, whose failure is then the one that the caller gets.
    */
   public static void awaitEarlier(int task, BooleanSupplier ready) {
-    Parallel job = requireNonNull(CURRENT.get());
+    Parallel job = requireNonNull(Runner.current().job);
     synchronized (job) {
       boolean restore = false;
       while (!ready.getAsBoolean() && job.failedTask >= task) {
@@ -184,26 +179,70 @@ public final class Parallel {
 
   /** Lets the tasks in {@link #awaitEarlier} look again. */
   public static void wake() {
-    requireNonNull(CURRENT.get()).release(0);
+    requireNonNull(Runner.current().job).release(0);
   }
 
-  private void run(Supplier<? extends IntConsumer> worker) {
+  private void run(Supplier<? extends IntConsumer> workers) {
+    worker = workers;
     boolean expected = BatchTooLarge.expect(false);
+    boolean enters = tasks > 1 && owner.role == Role.NONE;
     try {
-      for (int i = 1; i < Math.min(Math.min(tasks, window), Settings.threads()); i++) {
-        HELPERS.execute(() -> work(worker));
+      if (enters) {
+        Pool.enter(owner, tasks);
       }
-      work(worker);
+      if (tasks > 1) {
+        Pool.open(this);
+      }
+      while (!work(owner, false)) {
+        Pool.exit(owner);
+        Pool.enter(owner, left());
+      }
     } catch (Throwable e) {
       // The helpers that did start must stop before the caller takes away what they use.
       fail(tasks, e);
+    }
+    if (tasks > 1) {
+      Pool.close(this);
+    }
+    if (enters) {
+      Pool.exit(owner);
     }
     BatchTooLarge.expect(expected);
     join();
   }
 
+  /** Returns whether one more thread would have something to do. */
+  boolean wantsHelp() {
+    return !exhausted && helpers + 1 < Math.min(tasks, window) && read.running < threads;
+  }
+
+  /** Does tasks on a thread of the pool, until they are all taken or the thread is needed more. */
+  void help(Role role) {
+    try {
+      Runner runner = Runner.current();
+      Runner.Read own = runner.read;
+      runner.role = role;
+      runner.caller = caller;
+      runner.read = read;
+      try {
+        work(runner, role == Role.HELPER);
+      } finally {
+        runner.role = Role.NONE;
+        runner.caller = Caller.FREE;
+        runner.read = own;
+        // An interrupt that a task has left behind is not meant for the next job.
+        Thread.interrupted();
+      }
+    } catch (OutOfMemoryError e) {
+      // This thread has no task in hand, and the others do without it.
+      exhausted = true;
+    }
+  }
+
   private void join() {
     Throwable thrown = await();
+    owner.chain(chainEnd);
+    owner.leave();
     if (thrown instanceof Error error) {
       throw error;
     }
@@ -214,12 +253,16 @@ public final class Parallel {
     }
   }
 
-  private void work(Supplier<? extends IntConsumer> worker) {
-    Parallel outer = CURRENT.get();
-    CURRENT.set(this);
+  /** Does tasks with one worker. Returns false if it stops because the thread's turn is over. */
+  private boolean work(Runner runner, boolean helping) {
+    Parallel outer = runner.job;
+    Meter meter = runner == owner ? null : caller.meter();
+    runner.job = this;
     try {
       IntConsumer consumer = null;
       for (int task = claim(); task >= 0; task = claim()) {
+        runner.chain(chainStart);
+        long before = meter == null ? 0 : Meter.cpu();
         try {
           checkInterrupt();
           if (consumer == null) {
@@ -227,14 +270,29 @@ public final class Parallel {
           }
           consumer.accept(task);
           report(1);
+          if (meter != null) {
+            meter.add(Meter.cpu() - before);
+          }
         } catch (Throwable e) {
           fail(task, e);
         }
-        finish();
+        finish(runner.chain());
+        runner.taskStart = System.nanoTime();
+        if (!exhausted
+            && (helping
+                ? Pool.isSpare(this)
+                : runner.role == Role.CALLER && Pool.isTurnOver(runner))) {
+          return false;
+        }
       }
+      return true;
     } finally {
-      CURRENT.set(outer);
+      runner.job = outer;
     }
+  }
+
+  private synchronized int left() {
+    return tasks - next;
   }
 
   private synchronized int claim() {
@@ -247,6 +305,7 @@ public final class Parallel {
       return -1;
     }
     running++;
+    exhausted |= next + 1 == tasks;
     return next++;
   }
 
@@ -261,10 +320,12 @@ public final class Parallel {
       failedTask = task;
       failure = thrown;
     }
+    exhausted = true;
     notifyAll();
   }
 
-  private synchronized void finish() {
+  private synchronized void finish(long chain) {
+    chainEnd = Math.max(chainEnd, chain);
     running--;
     notifyAll();
   }
@@ -272,7 +333,7 @@ public final class Parallel {
   private synchronized void report(int finished) {
     done += finished;
     if (tasks > 1 && finished > 0) {
-      Settings.progress().update(label, done, tasks);
+      caller.progress().update(label, done, tasks);
     }
   }
 
@@ -300,12 +361,16 @@ public final class Parallel {
   /** Waits for a change, without end if given 0. Returns whether an interrupt came instead. */
   @SuppressWarnings("WaitNotInLoop") // The callers loop. A lambda for their test would allocate.
   private synchronized boolean pause(long millis) {
+    Runner runner = Runner.current();
+    Pool.rest(runner, true);
     try {
       wait(millis);
       return false;
     } catch (InterruptedException | OutOfMemoryError e) { // The second, if the first had no room.
       interrupted = true;
       return true;
+    } finally {
+      Pool.rest(runner, false);
     }
   }
 

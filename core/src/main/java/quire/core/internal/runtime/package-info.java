@@ -1,4 +1,4 @@
-/** Threads, lazy values, interrupts, and the one cache. */
+/** Threads, lazy values, interrupts, the ledger of memory, and the one cache. */
 @NullMarked
 package quire.core.internal.runtime;
 

@@ -17,7 +17,8 @@ import java.util.concurrent.atomic.LongAdder;
 import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.data.Dictionary;
-import quire.core.internal.runtime.Ledger;
+import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 
 /**
@@ -35,7 +36,7 @@ public final class Store implements AutoCloseable {
   private static final int WRITE_STEP = 1 << 18;
   private static final int LEAST_FILE = 1 << 22;
   private static final int MOST_FILE = 1 << 28;
-  private static final Ledger HEAP = new Ledger();
+
   private static final LongAdder TOTAL = new LongAdder();
 
   private final AtomicLong heapBytes = new AtomicLong();
@@ -156,12 +157,13 @@ public final class Store implements AutoCloseable {
   }
 
   private boolean reserve(long bytes) {
-    long budget = Settings.memoryBudget();
+    long budget = Caller.budget();
+    long shared = Settings.memoryBudget();
     long total = heapBytes.get() + bytes;
     boolean fits =
         total <= Math.min(TINY_RESULT, budget)
-            || (total <= SMALL_RESULT && HEAP.bytes() + bytes <= budget)
-            || (total <= budget / 4 && HEAP.bytes() + bytes <= budget / 2);
+            || (total <= SMALL_RESULT && Memory.hasRoomForResult(bytes, shared * 5 / 8))
+            || (total <= budget / 4 && Memory.hasRoomForResult(bytes, shared / 2));
     if (fits) {
       heapBytes.addAndGet(bytes);
     }
@@ -170,7 +172,7 @@ public final class Store implements AutoCloseable {
 
   private void account(Object object, long bytes) {
     if (heapBytes.get() > TINY_RESULT) {
-      HEAP.add(object, bytes);
+      Memory.addResult(object, bytes);
     }
   }
 

@@ -16,9 +16,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import quire.core.Settings;
 import quire.core.internal.data.Layout;
 import quire.core.internal.function.text.TextBuffer;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -79,7 +79,7 @@ public final class TextWriter {
       Parallel.<Printed>ordered(
           "writing",
           tasks.parts(),
-          2 * Settings.threads(),
+          2 * Caller.threads(),
           () -> {
             Scan scan = new Scan();
             Rows rows = printers.get();

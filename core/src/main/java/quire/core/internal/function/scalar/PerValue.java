@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.EntryCache;
@@ -16,6 +15,7 @@ import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Named;
@@ -166,7 +166,7 @@ public final class PerValue extends Vector {
       } else {
         results.values[code] = text ? distinct.intern(one.dictionary, one.code(0)) : one.values[0];
       }
-      if (distinct.footprint() > Settings.memoryBudget() / 4) {
+      if (distinct.footprint() > Caller.budget() / 4) {
         return Optional.empty();
       }
     }

@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -34,7 +34,7 @@ final class DistinctCounts {
     }
     Clusters clusters = new Clusters(grouping, List.of(OrderKeys.of(values)));
     Layout ranges = clusters.ranges();
-    long most = Settings.memoryBudget() / 16 / Settings.threads();
+    long most = Caller.budget() / 16 / Caller.threads();
     for (int range = 0; range < ranges.parts(); range++) {
       if (clusters.start(ranges.end(range), 0) - clusters.start(ranges.start(range), 0) > most) {
         return Optional.empty();

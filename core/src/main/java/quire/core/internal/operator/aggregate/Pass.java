@@ -5,13 +5,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
-import quire.core.Settings;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
@@ -82,7 +82,7 @@ public final class Pass {
       boolean few =
           grouping.count() == 1
               || (grouping.count() <= 16L * Tuning.block()
-                  && bytes <= Settings.memoryBudget() / 4
+                  && bytes <= Caller.budget() / 4
                   && (!grouping.isOrdered()
                       || grouping.count() <= grouping.rows() / Tuning.batch()));
       try (Store store = new Store()) {
@@ -105,7 +105,7 @@ public final class Pass {
     if (least == Tuning.block() || some.stream().anyMatch(s -> s.create().apply(0).rounds())) {
       return tasks;
     }
-    return Math.min(Settings.threads(), ROWS_PER_GROUP / 2 * tasks);
+    return Math.min(Caller.threads(), ROWS_PER_GROUP / 2 * tasks);
   }
 
   private Tally byRows(List<Statistic> some, long bytes) {
@@ -120,7 +120,7 @@ public final class Pass {
     Parallel.<Tally>ordered(
         "aggregating",
         tasks,
-        (int) Math.min(2L * Settings.threads(), Settings.memoryBudget() / Math.max(1, bytes) - 1),
+        (int) Math.min(2L * Caller.threads(), Caller.budget() / Math.max(1, bytes) - 1),
         () -> {
           Scan scan = new Scan();
           return task ->
@@ -144,8 +144,8 @@ public final class Pass {
   private List<List<List<Run>>> byGroups(List<Statistic> some, Store store) {
     List<Vector> inputs = some.stream().flatMap(s -> s.inputs().stream()).distinct().toList();
     Clusters clusters = new Clusters(grouping, inputs);
-    long bytes = (long) Settings.threads() * some.stream().mapToInt(Statistic::bytes).sum();
-    int each = (int) Math.max(16, Math.min(Tuning.block(), Settings.memoryBudget() / 2 / bytes));
+    long bytes = (long) Caller.threads() * some.stream().mapToInt(Statistic::bytes).sum();
+    int each = (int) Math.max(16, Math.min(Tuning.block(), Caller.budget() / 2 / bytes));
     Layout ranges = Layout.uniform(grouping.count(), each);
     return Parallel.map(
         "aggregating",

@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -29,7 +29,7 @@ final class Quantiles {
   private final Vector keys;
   private final double fraction;
   private final Scan scan = new Scan();
-  private final long most = Math.min(1 << 24, Settings.memoryBudget() / 16 / Settings.threads());
+  private final long most = Math.min(1 << 24, Caller.budget() / 16 / Caller.threads());
   private long[] buffer = new long[0];
 
   private Quantiles(Vector keys, double fraction) {

@@ -9,8 +9,8 @@ import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import quire.core.Settings;
 import quire.core.internal.data.Layout;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -63,7 +63,7 @@ public final class Digests {
     Parallel.<List<byte[]>>ordered(
         "hashing",
         Math.multiplyExact(parts.parts(), groups.parts()),
-        4 * Settings.threads(),
+        4 * Caller.threads(),
         () ->
             task -> {
               int part = task / groups.parts();

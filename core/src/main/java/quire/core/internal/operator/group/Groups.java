@@ -3,8 +3,8 @@ package quire.core.internal.operator.group;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.Settings;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Materializer;
@@ -118,7 +118,7 @@ public record Groups(Grouping grouping, Vector firstRows) {
 
   private static Groups packed(List<Packed.Digit> digits, int rows) {
     Packed key = new Packed(digits);
-    long affordable = Math.min(Settings.memoryBudget() / 8, 1 << 28);
+    long affordable = Math.min(Caller.budget() / 8, 1 << 28);
     boolean direct = key.range() <= Math.min(affordable, 4L * rows + 64);
     // An array that fits in the processor's cache is as quick as any order.
     return direct && key.range() <= Tuning.block()

@@ -4,10 +4,10 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Layout;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
@@ -24,8 +24,7 @@ final class HashedGroups {
   private record Fresh(Batch keys, IntArrayList rows) {}
 
   private final Vector key;
-  private final long limit =
-      Math.min(MOST_BYTES, Settings.memoryBudget() / (2L * (Settings.threads() + 1)));
+  private final long limit = Math.min(MOST_BYTES, Caller.budget() / (2L * (Caller.threads() + 1)));
   private final KeyTable table;
   private final IntArrayList firstRows = new IntArrayList();
   private volatile boolean tooMany;
@@ -42,7 +41,7 @@ final class HashedGroups {
     Parallel.<Fresh>ordered(
         "grouping",
         blocks.parts(),
-        4 * Settings.threads(),
+        4 * Caller.threads(),
         () -> {
           Scan scan = new Scan();
           KeyTable seen = new KeyTable(key.type());

@@ -3,13 +3,13 @@ package quire.core.internal.operator.join;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
@@ -34,7 +34,7 @@ public final class JoinTable {
   public JoinTable(List<Vector> columns, int rows) {
     form = new JoinKeys(columns);
     keys = Materializer.stored(form.of(columns), rows);
-    long budget = Settings.memoryBudget() / 2;
+    long budget = Caller.budget() / 2;
     set = DenseKeys.of(keys, budget).or(() -> HashedKeys.of(keys, budget)).orElse(null);
   }
 
@@ -93,7 +93,7 @@ public final class JoinTable {
 
   /** Returns the row at which each number stands in a permutation. */
   private static Vector invert(Vector numbers, int rows) {
-    if (4L * rows > Settings.memoryBudget() / 4) {
+    if (4L * rows > Caller.budget() / 4) {
       return Order.arrange(numbers, rows, List.of(Sequence.ROWS)).get(0);
     }
     int[] inverse = new int[rows];

@@ -3,7 +3,6 @@ package quire.core.internal.operator.join;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
@@ -11,6 +10,7 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.group.KeyTable;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -42,7 +42,7 @@ final class PartitionedJoin {
   }
 
   static Matches match(Stored keys, Vector probes, int rows) {
-    long room = Math.min(MOST_BYTES, Settings.memoryBudget() / 2 / Settings.threads());
+    long room = Math.min(MOST_BYTES, Caller.budget() / 2 / Caller.threads());
     int parts = (int) Math.min(keys.size(), 1 + bytes(keys) / Math.max(1, room));
     PartitionedJoin join =
         new PartitionedJoin(divide(keys, keys.size(), parts), divide(probes, rows, parts));

@@ -15,12 +15,12 @@ import java.util.Set;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Types;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Scan;
@@ -92,7 +92,7 @@ public final class ArrowWriter {
           entries.intern(batch.dictionary, batch.code(i));
         }
       }
-      if (entries.footprint() > Math.max(Settings.memoryBudget(), BATCH_BYTES)) {
+      if (entries.footprint() > Math.max(Caller.budget(), BATCH_BYTES)) {
         throw new QuireException(
             "The distinct values of column '"
                 + field.name()

@@ -3,8 +3,8 @@ package quire.io.arrow.internal;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Store;
 
@@ -57,7 +57,7 @@ final class Entries {
     Batch all = new Batch().reset((int) size);
     for (int code = 0; code < size; code++) {
       set(code, all, code);
-      if (all.dictionary.footprint() > Settings.memoryBudget() / 4) {
+      if (all.dictionary.footprint() > Caller.budget() / 4) {
         return Optional.empty();
       }
     }

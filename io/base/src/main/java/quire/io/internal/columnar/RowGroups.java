@@ -4,10 +4,10 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -35,13 +35,13 @@ public final class RowGroups {
   /** Returns the bytes of a group: those asked for, or if that is 0, what suits table and heap. */
   public static long bytes(Table table, long wanted) {
     long usual = Math.max(USUAL_BYTES, USUAL_BYTES_PER_COLUMN * table.schema().size());
-    long affordable = Math.max(Settings.memoryBudget() / 4, 1 << 20);
+    long affordable = Math.max(Caller.budget() / 4, 1 << 20);
     return Math.min(MOST_BYTES, wanted > 0 ? wanted : Math.min(usual, affordable));
   }
 
   /** Returns how many pieces of this size may be in the heap at once. */
   public static int window(long bytes) {
-    return (int) Math.max(1, Math.min(2L * Settings.threads(), Settings.memoryBudget() / bytes));
+    return (int) Math.max(1, Math.min(2L * Caller.threads(), Caller.budget() / bytes));
   }
 
   /**

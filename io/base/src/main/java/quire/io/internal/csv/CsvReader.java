@@ -9,11 +9,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import quire.core.Join;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.text.Inference;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Table;
@@ -139,7 +139,7 @@ public final class CsvReader {
   }
 
   private int window() {
-    return (int) Math.max(2, Math.min(1 << 10, Settings.memoryBudget() / (8L * chunkBytes)));
+    return (int) Math.max(2, Math.min(1 << 10, Caller.budget() / (8L * chunkBytes)));
   }
 
   private void merge(Piece piece) {

@@ -17,7 +17,6 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
@@ -31,6 +30,7 @@ import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.Spelling;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -73,7 +73,7 @@ final class Targets {
     doubtful = all && first.unnamedLast(options) ? first.names().size() - 1 : -1;
     inputs.forEach(input -> positions.add(locate(input, first)));
 
-    AtomicLong room = new AtomicLong(Settings.memoryBudget());
+    AtomicLong room = new AtomicLong(Caller.budget());
     LongFunction<String> where =
         place -> inputs.get((int) (place >> OFFSET_BITS)).where(place & ((1L << OFFSET_BITS) - 1));
     Map<Spelling, List<Reading>> inferred = new HashMap<>();
@@ -205,7 +205,7 @@ final class Targets {
    */
   Table table(List<Slab> slabs, ToLongBiFunction<Slab, Integer> offsets) {
     Layout layout = Layout.of(slabs.size(), slab -> slabs.get(slab).rows());
-    boolean keep = (long) slabs.size() * names.size() < Settings.memoryBudget() / 512;
+    boolean keep = (long) slabs.size() * names.size() < Caller.budget() / 512;
     IntFunction<String> where =
         row -> {
           int part = layout.partOf(row);

@@ -3,10 +3,10 @@ package quire.io.internal.volume;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.vector.Vector;
 
 /**
@@ -25,7 +25,7 @@ final class Lexicon {
     private long common;
 
     Allowance(long textColumns) {
-      long total = Math.min(48 << 20, Settings.memoryBudget() / 2);
+      long total = Math.min(48 << 20, Caller.budget() / 2);
       share = total / 4 / Math.max(1, textColumns);
       common = total - total / 4;
     }

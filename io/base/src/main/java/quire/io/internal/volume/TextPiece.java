@@ -5,12 +5,12 @@ import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
 
@@ -21,7 +21,7 @@ import quire.core.internal.store.Store;
 final class TextPiece extends Piece {
   private final Lexicon lexicon;
   private final Store store;
-  private final int heapLimit = (int) Math.min(4 << 20, Settings.memoryBudget() / 16);
+  private final int heapLimit = (int) Math.min(4 << 20, Caller.budget() / 16);
   private final Batch slots = new Batch();
   private final BitSet seen = new BitSet();
   private Interner local = new Interner();

@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.operator.digest.Leaves;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.RunEncoder;
@@ -133,7 +133,7 @@ public final class VolumeWriter {
     Parallel.ordered(
         "writing",
         Math.multiplyExact(blocks.parts(), groups.size()),
-        (int) Math.min(2L * Settings.threads(), Math.max(2, Settings.memoryBudget() / taskBytes)),
+        (int) Math.min(2L * Caller.threads(), Math.max(2, Caller.budget() / taskBytes)),
         Worker::new,
         pieces -> merge(groups.get(written[0]++ % groups.size()), pieces));
     List<Root.Place> places = targets.stream().map(this::finish).toList();

@@ -7,12 +7,12 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Chunks;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
@@ -185,7 +185,7 @@ final class FlatColumn extends Vector {
     long row = (long) groups.start(group) + awaited.layout().end(page);
     try {
       for (int ahead = 1;
-          awaited.isPending(page) && ahead < Settings.threads() && row < groups.rows();
+          awaited.isPending(page) && ahead < Caller.threads() && row < groups.rows();
           ahead++) {
         int later = groups.partOf((int) row);
         ChunkReader chunk = chunks.apply(later);

@@ -10,7 +10,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import quire.core.Settings;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.io.internal.columnar.Damage;
@@ -123,7 +123,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
     if (BUFFER.get().length >= bytes) {
       return BUFFER.get();
     }
-    if (bytes > Math.min(MOST_REUSED, Settings.memoryBudget() / 8 / Settings.threads())) {
+    if (bytes > Math.min(MOST_REUSED, Caller.budget() / 8 / Caller.threads())) {
       return PageBytes.allocate(bytes);
     }
     BUFFER.set(PageBytes.allocate(bytes + bytes / 4));

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import quire.core.Settings;
 import quire.core.internal.runtime.Cache;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
 import quire.io.hdf5.internal.file.ChunkIndex.Chunk;
@@ -103,7 +103,7 @@ final class ChunkTiles implements Tiles {
   @SuppressWarnings("EmptyCatch")
   private void decodeAhead(long down, int across, Chunk awaited) {
     long last =
-        Math.min(down + Settings.threads() - 1, (dataset.space().length(0) - 1) / layout.rows());
+        Math.min(down + Caller.threads() - 1, (dataset.space().length(0) - 1) / layout.rows());
     for (long below = down + 1; below <= last && cache.isPending(awaited.address()); below++) {
       try {
         Chunk next = isPlain(below, across) ? null : layout.index().find(below, across);

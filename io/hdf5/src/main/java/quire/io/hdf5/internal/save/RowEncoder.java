@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
@@ -18,6 +17,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -93,7 +93,7 @@ final class RowEncoder {
     Parallel.ordered(
         "writing",
         tasks.parts(),
-        2 * Settings.threads(),
+        2 * Caller.threads(),
         () -> {
           Scan scan = new Scan();
           return task -> encode(scan, from + tasks.start(task), from + tasks.end(task));
