@@ -7,19 +7,33 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.TypeText;
+import quire.core.internal.data.Types;
 
 /**
  * The type of a column. Every type is nullable. Types compare by value.
  *
  * <p>DATETIME has no zone, and INSTANT is a moment in UTC. Both count microseconds; their {@code
  * _NS} forms count nanoseconds and reach from 1677 to 2262. TIME counts nanoseconds.
+ *
+ * <p>A value of a {@linkplain #list list} is an unmodifiable {@link List}, and one of a {@linkplain
+ * #struct struct} an unmodifiable {@link Map} from its fields' names, in their order. Both may hold
+ * nulls. Where a value is given, a list may also be any collection or array, and a struct a {@link
+ * Row}, a record, or a map that leaves some fields out.
  */
 public final class DataType {
   /** The most digits that a decimal may have. */
   public static final int MAX_PRECISION = 38;
+
+  /** The most lists and structs that may lie one inside the other. */
+  public static final int MAX_DEPTH = 64;
+
+  private static final int MOST_PARTS = 1_000_000;
 
   /** A type without its precision, scale or unit. */
   public enum Kind {
@@ -36,7 +50,9 @@ public final class DataType {
     DATE(LocalDate.class),
     TIME(LocalTime.class),
     DATETIME(LocalDateTime.class),
-    INSTANT(Instant.class);
+    INSTANT(Instant.class),
+    LIST(List.class),
+    STRUCT(Map.class);
 
     private final Class<?> javaClass;
 
@@ -84,10 +100,65 @@ public final class DataType {
   private final int precision;
   private final int scale;
 
+  // A list has one part, its element.
+  private final @Nullable Schema parts;
+  private final int depth;
+  private final int size;
+  private final int hash;
+
   private DataType(Kind kind, int precision, int scale) {
+    this(kind, precision, scale, null);
+  }
+
+  private DataType(Kind kind, int precision, int scale, @Nullable Schema parts) {
     this.kind = kind;
     this.precision = precision;
     this.scale = scale;
+    this.parts = parts;
+    int deepest = 0;
+    long all = 1;
+    for (DataType part : parts == null ? List.<DataType>of() : parts.types()) {
+      deepest = Math.max(deepest, part.depth);
+      all += part.size;
+    }
+    if (all > MOST_PARTS) {
+      throw new QuireException("A type may have at most " + MOST_PARTS + " fields in all");
+    }
+    depth = parts == null ? 0 : Types.checkDepth(deepest + 1);
+    size = (int) all;
+    hash = (kind.ordinal() * 64 + precision) * 64 + scale + Objects.hashCode(parts);
+  }
+
+  /**
+   * Returns the type of lists of any length, such as {@code LIST<LONG>}.
+   *
+   * @throws QuireException if it would be deeper than {@link #MAX_DEPTH}
+   */
+  public static DataType list(DataType element) {
+    return new DataType(Kind.LIST, 0, 0, Schema.of(Field.of("element", element)));
+  }
+
+  /**
+   * Returns the type of values that have these fields, such as {@code STRUCT<id:LONG,name:STRING>}.
+   * Their metadata is left out.
+   *
+   * @throws QuireException if it would be deeper than {@link #MAX_DEPTH}
+   */
+  public static DataType struct(Schema fields) {
+    return new DataType(
+        Kind.STRUCT,
+        0,
+        0,
+        Schema.of(
+            fields.fields().stream().map(each -> Field.of(each.name(), each.type())).toList()));
+  }
+
+  /**
+   * Returns the type of a map: a list of structs with the fields {@code key} and {@code value}. A
+   * column of this type also takes a {@link Map} as a value.
+   */
+  public static DataType map(DataType key, DataType value) {
+    return list(struct(Schema.of(Field.of("key", key), Field.of("value", value))));
   }
 
   /**
@@ -111,9 +182,13 @@ public final class DataType {
   }
 
   /**
-   * Returns the type that prints as {@code name}, in any letter case, such as {@code decimal(9,2)}.
+   * Returns the type that prints as {@code name}, in any letter case, such as {@code decimal(9,2)}
+   * or {@code list<long>}.
    */
   public static DataType parse(String name) {
+    if (name.indexOf('<') >= 0) {
+      return TypeText.parse(name);
+    }
     String plain = name.replace(" ", "").toUpperCase(Locale.ROOT);
     Matcher decimal = DECIMAL.matcher(plain);
     if (decimal.matches()) {
@@ -125,7 +200,11 @@ public final class DataType {
         .orElseThrow(
             () ->
                 new QuireException(
-                    "Unknown type '" + name + "'. The types are " + NAMED + " and DECIMAL(p,s)"));
+                    "Unknown type '"
+                        + name
+                        + "'. The types are "
+                        + NAMED
+                        + ", DECIMAL(p,s), LIST<type> and STRUCT<name:type,...>"));
   }
 
   /** Returns the kind. */
@@ -145,6 +224,36 @@ public final class DataType {
    */
   public int scale() {
     return scale;
+  }
+
+  /**
+   * Returns the type of a list's elements.
+   *
+   * @throws QuireException unless this is a list
+   */
+  public DataType element() {
+    return partsOf(Kind.LIST).get(0).type();
+  }
+
+  /**
+   * Returns the fields of a struct.
+   *
+   * @throws QuireException unless this is a struct
+   */
+  public Schema fields() {
+    return partsOf(Kind.STRUCT);
+  }
+
+  private Schema partsOf(Kind wanted) {
+    if (kind != wanted || parts == null) {
+      throw new QuireException(this + " is not a " + wanted);
+    }
+    return parts;
+  }
+
+  /** Returns whether this is a LIST or a STRUCT. */
+  public boolean isNested() {
+    return parts != null;
   }
 
   /** Returns the class of the values that {@link Column#get} gives. */
@@ -177,12 +286,14 @@ public final class DataType {
     return other instanceof DataType that
         && kind == that.kind
         && precision == that.precision
-        && scale == that.scale;
+        && scale == that.scale
+        && hash == that.hash
+        && Objects.equals(parts, that.parts);
   }
 
   @Override
   public int hashCode() {
-    return (kind.ordinal() * 64 + precision) * 64 + scale;
+    return hash;
   }
 
   @Override
@@ -190,6 +301,7 @@ public final class DataType {
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
       case DATETIME, INSTANT -> scale == 9 ? kind + "(ns)" : kind.name();
+      case LIST, STRUCT -> TypeText.of(this);
       default -> kind.name();
     };
   }

@@ -61,6 +61,7 @@ final class Samples {
     double real = number % 11 == 0 ? ODD[Math.floorMod(number / 11, ODD.length)] : number / 7.0;
     Instant moment = Values.instant(type, number);
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> number % 2 == 0;
       case BYTE -> (byte) number;
       case SHORT -> (short) number;

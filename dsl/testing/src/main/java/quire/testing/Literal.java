@@ -200,6 +200,7 @@ final class Literal {
             case DOUBLE -> Double.valueOf(text);
             case DECIMAL -> new BigDecimal(text);
             case STRING -> text;
+            case LIST, STRUCT -> quire.core.internal.function.text.Reading.of(type).value(text);
             case BINARY -> HexFormat.of().parseHex(text.replaceAll("^0x|x0$", ""));
             case DATE -> LocalDate.parse(text);
             case TIME -> LocalTime.parse(text);

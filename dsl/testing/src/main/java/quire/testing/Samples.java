@@ -15,6 +15,7 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Types;
 
 /** The values of each type that a generator draws, as functions of 64 random bits. */
 final class Samples {
@@ -36,6 +37,7 @@ final class Samples {
   /** Everyday values, whose sums do not overflow. */
   static LongFunction<Object> ordinary(DataType type) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw Types.notFlat(type);
       case BOOL -> random -> random < 0;
       case BYTE -> random -> between(type, -100, 100, random);
       case SHORT, INT, LONG, FLOAT, DOUBLE -> random -> between(type, -1000, 1000, random);
@@ -76,6 +78,7 @@ final class Samples {
   /** Values on which code tends to break. */
   static List<Object> edges(DataType type) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw Types.notFlat(type);
       case BOOL -> List.of(true, false);
       case BYTE, SHORT, INT -> List.of(Slots.min(type), -1, 0, 1, Slots.max(type));
       case LONG -> List.of(Long.MIN_VALUE, -1, 0, 1, (1L << 53) + 1, Long.MAX_VALUE);

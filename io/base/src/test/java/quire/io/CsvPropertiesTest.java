@@ -112,6 +112,7 @@ class CsvPropertiesTest {
     long bits = random.nextLong() >> random.nextInt(64);
     Instant moment = Values.instant(type, bits);
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> random.nextBoolean();
       case BYTE -> (byte) bits;
       case SHORT -> (short) bits;

@@ -17,6 +17,7 @@ import quire.core.DataType;
  *   <li>FLOAT and DOUBLE are the bits of a double.
  *   <li>The rest are <em>text</em>: a code into the batch's dictionary. STRING is UTF-8. A wider
  *       decimal is 16 big-endian bytes with the sign bit flipped, so that it sorts as its bytes do.
+ *       Lists and structs are the bytes that {@link NestedBatches} describes.
  * </ul>
  */
 public final class Slots {
@@ -33,7 +34,7 @@ public final class Slots {
   /** Returns whether values of this type are byte strings. */
   public static boolean isText(DataType type) {
     return switch (type.kind()) {
-      case STRING, BINARY -> true;
+      case STRING, BINARY, LIST, STRUCT -> true;
       case DECIMAL -> type.precision() > NARROW_DIGITS;
       default -> false;
     };

@@ -6,13 +6,15 @@ import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 
 /**
  * The one text form of each value, the same in every locale and on every JDK: shortest floats, ISO
- * dates and times with seconds, and binary as {@code 0x00FFx0}.
+ * dates and times with seconds, binary as {@code 0x00FFx0}, and lists and structs as JSON.
  */
 public final class Texts {
   private Texts() {}
@@ -39,7 +41,59 @@ public final class Texts {
     if (value instanceof LocalDateTime moment) {
       return moment.toLocalDate() + "T" + of(moment.toLocalTime());
     }
-    return String.valueOf(value);
+    return value instanceof List || value instanceof Map ? json(value) : String.valueOf(value);
+  }
+
+  /**
+   * Returns a value as JSON without spaces. What JSON has no form for, such as NaN, is a string.
+   */
+  public static String json(@Nullable Object value) {
+    StringBuilder text = new StringBuilder();
+    json(value, text, 0);
+    return text.toString();
+  }
+
+  private static void json(@Nullable Object value, StringBuilder out, int depth) {
+    Types.checkDepth(depth);
+    String comma = "";
+    if (value instanceof List<?> list) {
+      out.append('[');
+      for (Object element : list) {
+        json(element, out.append(comma), depth + 1);
+        comma = ",";
+      }
+      out.append(']');
+    } else if (value instanceof Map<?, ?> fields) {
+      out.append('{');
+      for (Map.Entry<?, ?> field : fields.entrySet()) {
+        quote(of(field.getKey()), out.append(comma));
+        json(field.getValue(), out.append(':'), depth + 1);
+        comma = ",";
+      }
+      out.append('}');
+    } else if (value == null
+        || value instanceof Boolean
+        || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+      out.append(of(value));
+    } else {
+      quote(of(value), out);
+    }
+  }
+
+  private static void quote(String text, StringBuilder out) {
+    out.append('"');
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      int escape = next < ' ' || next == '"' || next == '\\' ? "\"\\\b\f\n\r\t".indexOf(next) : -1;
+      if (escape >= 0) {
+        out.append('\\').append("\"\\bfnrt".charAt(escape));
+      } else if (next < ' ') {
+        out.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(next));
+      } else {
+        out.append(next);
+      }
+    }
+    out.append('"');
   }
 
   /** Returns the shortest text that reads back as this double. */

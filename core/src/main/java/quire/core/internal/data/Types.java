@@ -1,9 +1,15 @@
 package quire.core.internal.data;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.Schema;
 
 /** Rules about types: what an operation accepts, and which type holds the values of two others. */
 public final class Types {
@@ -52,6 +58,9 @@ public final class Types {
     if (a.equals(b)) {
       return Optional.of(a);
     }
+    if (a.isNested() || b.isNested()) {
+      return merge(a, b, Types::widen);
+    }
     if (a.isInteger() && b.isInteger()) {
       return Optional.of(a.precision() > b.precision() ? a : b);
     }
@@ -66,6 +75,72 @@ public final class Types {
       return Optional.of(DataType.DOUBLE);
     }
     return a.kind() == b.kind() ? Optional.of(a.scale() > b.scale() ? a : b) : Optional.empty();
+  }
+
+  /**
+   * Returns the type that two lists or two structs meet in, given where their parts do. Structs
+   * meet in the fields of both, matched by name.
+   */
+  public static Optional<DataType> merge(
+      DataType a, DataType b, BiFunction<DataType, DataType, Optional<DataType>> parts) {
+    if (a.kind() != b.kind()) {
+      return Optional.empty();
+    }
+    if (isList(a)) {
+      return parts.apply(a.element(), b.element()).map(DataType::list);
+    }
+    Map<String, Field> fields = new LinkedHashMap<>();
+    a.fields().forEach(field -> fields.put(field.name(), field));
+    for (Field field : b.fields()) {
+      Field known = fields.getOrDefault(field.name(), field);
+      Optional<DataType> common = parts.apply(known.type(), field.type());
+      if (common.isEmpty()) {
+        return common;
+      }
+      fields.put(field.name(), field.withType(common.get()));
+    }
+    return Optional.of(DataType.struct(Schema.of(List.copyOf(fields.values()))));
+  }
+
+  public static boolean isList(DataType type) {
+    return type.kind() == DataType.Kind.LIST;
+  }
+
+  public static boolean isStruct(DataType type) {
+    return type.kind() == DataType.Kind.STRUCT;
+  }
+
+  /**
+   * Returns whether this is a list of structs with just the fields {@code key} and {@code value}.
+   */
+  public static boolean isMap(DataType type) {
+    return isList(type)
+        && isStruct(type.element())
+        && type.element().fields().size() == 2
+        && type.element().fields().names().equals(List.of("key", "value"));
+  }
+
+  /** Returns whether a type, or one anywhere inside it, passes a test. */
+  public static boolean contains(DataType type, Predicate<DataType> test) {
+    return test.test(type)
+        || (isList(type) && contains(type.element(), test))
+        || (isStruct(type)
+            && type.fields().types().stream().anyMatch(part -> contains(part, test)));
+  }
+
+  /** Returns a number of lists and structs, one inside the other, or refuses it. */
+  public static int checkDepth(int depth) {
+    if (depth > DataType.MAX_DEPTH) {
+      throw new QuireException(
+          "Lists and structs may be nested at most " + DataType.MAX_DEPTH + " deep");
+    }
+    return depth;
+  }
+
+  /** Returns the error for a list or a struct in a place that has none. */
+  public static QuireException notFlat(DataType type) {
+    return new QuireException(
+        type + " cannot be used here; explode or unnest the column, or cast it to STRING");
   }
 
   private static boolean fitsDouble(DataType type) {

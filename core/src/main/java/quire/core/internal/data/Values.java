@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +23,7 @@ import quire.core.QuireException;
 public final class Values {
   private static final Map<Class<?>, DataType> BY_CLASS =
       Stream.of(DataType.Kind.values())
-          .filter(kind -> kind != DataType.Kind.DECIMAL)
+          .filter(kind -> kind != DataType.Kind.DECIMAL && kind.compareTo(DataType.Kind.LIST) < 0)
           .map(kind -> DataType.parse(kind.name()))
           .collect(Collectors.toMap(DataType::javaClass, type -> type));
 
@@ -49,6 +50,7 @@ public final class Values {
       case TIME -> LocalTime.ofNanoOfDay(slot);
       case DATETIME -> LocalDateTime.ofInstant(instant(type, slot), ZoneOffset.UTC);
       case INSTANT -> instant(type, slot);
+      case LIST, STRUCT -> NestedValues.get(type, batch, i);
     };
   }
 
@@ -105,7 +107,9 @@ public final class Values {
               + "' is "
               + field.type()
               + " and cannot hold the "
-              + requireNonNull(value).getClass().getSimpleName()
+              + (value instanceof List
+                  ? "List"
+                  : value instanceof Map ? "Map" : requireNonNull(value).getClass().getSimpleName())
               + " "
               + Texts.of(value)
               + hint(field.type(), value));
@@ -126,6 +130,9 @@ public final class Values {
     try {
       if (type.isNumeric()) {
         return value instanceof Number number && setNumber(type, batch, i, number);
+      }
+      if (type.isNested()) {
+        return NestedValues.trySet(type, batch, i, value);
       }
       if (!type.javaClass().isInstance(value)) {
         return false;
@@ -201,6 +208,9 @@ public final class Values {
 
   /** Returns the type that holds an object. */
   public static DataType typeOf(Object value) {
+    if (NestedValues.isNested(value)) {
+      return NestedValues.typeOf(List.of(value), 0);
+    }
     if (value instanceof BigInteger big) {
       return typeOf(new BigDecimal(big));
     }

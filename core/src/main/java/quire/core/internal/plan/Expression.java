@@ -1,10 +1,10 @@
 package quire.core.internal.plan;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.NestedValues;
 import quire.core.internal.vector.Constant;
 
 /** A way to compute a column, as a typed tree. Expressions compare by value. */
@@ -69,12 +69,14 @@ public sealed interface Expression permits Expression.Ref, Expression.Literal, C
     public boolean equals(@Nullable Object other) {
       return other instanceof Literal that
           && type().equals(that.type())
-          && Objects.deepEquals(constant.value(), that.constant.value());
+          && Objects.equals(
+              NestedValues.comparable(constant.value()),
+              NestedValues.comparable(that.constant.value()));
     }
 
     @Override
     public int hashCode() {
-      return Arrays.deepHashCode(new Object[] {constant.value()});
+      return Objects.hashCode(NestedValues.comparable(constant.value()));
     }
   }
 }

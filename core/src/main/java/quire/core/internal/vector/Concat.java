@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -17,6 +18,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Reopened;
 
 /**
  * Consecutive parts as one vector: combined frames, partitions, row groups or chunks. A part is
@@ -94,6 +96,23 @@ public class Concat extends Vector {
         DataType.STRING,
         layout,
         part -> texts.computeIfAbsent(part, any -> parts.apply(part).written()));
+  }
+
+  @Override
+  public Vector push(UnaryOperator<Vector> function) {
+    Vector model = function.apply(new Placeholder(type(), 1));
+    Once<Reopened<Vector>> pushed =
+        new Once<>(
+            () -> new Reopened<>(layout.get().parts(), part -> parts.apply(part).push(function)));
+    return new Concat(model.type(), layout, part -> pushed.get().apply(part), this, model);
+  }
+
+  Layout partRows() {
+    return layout.get();
+  }
+
+  Vector part(int part) {
+    return parts.apply(part);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package quire.core.internal.vector;
 
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -31,6 +32,19 @@ public final class Deferred extends Vector {
       next = View.behind(deferred.built.get());
     }
     return next;
+  }
+
+  /** Returns the vector behind any views, building what is not built yet. */
+  static Vector force(Vector vector) {
+    return View.behind(vector) instanceof Deferred deferred
+        ? force(deferred.built.get())
+        : View.behind(vector);
+  }
+
+  @Override
+  public Vector push(UnaryOperator<Vector> function) {
+    Vector model = function.apply(new Placeholder(type(), 1));
+    return new Deferred(model.type(), () -> built.get().push(function), this, model);
   }
 
   @Override

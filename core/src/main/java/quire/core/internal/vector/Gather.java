@@ -3,6 +3,7 @@ package quire.core.internal.vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
@@ -42,7 +43,7 @@ public final class Gather extends Vector {
 
   /** Returns a vector with the same nulls, which may be far cheaper to read. */
   public static Vector nullsOf(Vector vector) {
-    Vector nulls = vector;
+    Vector nulls = vector.type().isNested() ? Nesting.presence(vector) : vector;
     while (Deferred.behind(nulls) instanceof Gather gather && !gather.source.summary().nulls()) {
       nulls = gather.index;
     }
@@ -52,6 +53,19 @@ public final class Gather extends Vector {
   @Override
   public Vector written() {
     return of(source.written(), index);
+  }
+
+  @Override
+  public Vector push(UnaryOperator<Vector> function) {
+    return of(source.push(function), index);
+  }
+
+  Vector source() {
+    return source;
+  }
+
+  Vector index() {
+    return index;
   }
 
   @Override

@@ -1,7 +1,9 @@
 package quire.core.internal.vector;
 
 import quire.core.DataType;
+import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Zone;
 
 /** Floating values as longs that order and equate as Quire does (see {@link Slots#orderKey}). */
@@ -15,6 +17,18 @@ public final class OrderKeys extends Kernel {
 
   /** Returns a vector whose slots, or bytes, compare as the values of this one do. */
   public static Vector of(Vector vector) {
+    if (vector.type().isNested() && Types.contains(vector.type(), DataType::isFloating)) {
+      return new Kernel(
+          vector.type(),
+          (in, out) -> {
+            for (int i = 0; i < out.size; i++) {
+              if (!out.isNull(i)) {
+                NestedBatches.copyAsKey(vector.type(), in[0], i, out);
+              }
+            }
+          },
+          vector);
+    }
     if (!vector.type().isFloating()) {
       return vector;
     }

@@ -1,6 +1,7 @@
 package quire.core.internal.vector;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.NestedValues;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
@@ -121,12 +123,17 @@ final class PageRow implements Row {
   public boolean equals(@Nullable Object other) {
     return other instanceof Row that
         && schema().equals(that.schema())
-        && Arrays.deepEquals(values().stream().toArray(), that.values().stream().toArray());
+        && Objects.equals(
+            NestedValues.comparable(values().stream().toList()),
+            NestedValues.comparable(that.values().stream().toList()));
   }
 
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(values().stream().toArray());
+    return Arrays.deepHashCode(
+        values().stream()
+            .map(value -> value instanceof byte[] ? value : NestedValues.comparable(value))
+            .toArray());
   }
 
   @Override

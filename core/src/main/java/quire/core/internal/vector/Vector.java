@@ -1,5 +1,6 @@
 package quire.core.internal.vector;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -106,6 +107,14 @@ public abstract class Vector {
   /** Returns the text that the values were read from, if it was kept, or else their plain text. */
   public Vector written() {
     return Written.plain(this);
+  }
+
+  /**
+   * Applies a function of single values, which gives null for null, beneath whatever only moves
+   * rows. There it may find a {@link ListVector} or a {@link StructVector}, and read just a part.
+   */
+  public Vector push(UnaryOperator<Vector> function) {
+    return function.apply(this);
   }
 
   /** Returns whether the values can be read with nothing left to compute. */

@@ -1,5 +1,6 @@
 package quire.core.internal.vector;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
@@ -25,6 +26,11 @@ public class View extends Vector {
   @Override
   public Vector written() {
     return source.written();
+  }
+
+  @Override
+  public Vector push(UnaryOperator<Vector> function) {
+    return new View(source.push(function));
   }
 
   @Override

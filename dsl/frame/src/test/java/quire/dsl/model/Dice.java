@@ -150,6 +150,7 @@ public final class Dice {
 
   private Object value(DataType type, int n, boolean wild) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> n % 2 == 0;
       case BYTE -> (byte) n;
       case SHORT -> (short) (wild ? n * 400 : n);

@@ -60,6 +60,9 @@ public final class Casts {
     if (from.equals(to)) {
       return vector;
     }
+    if (from.isNested() && to.isNested()) {
+      return NestedCasts.convert(column, to, Casts::exact);
+    }
     if (to.equals(DataType.DOUBLE) && Types.widen(from, to).isPresent()) {
       return toDouble(vector);
     }

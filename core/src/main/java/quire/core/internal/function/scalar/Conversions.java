@@ -32,6 +32,9 @@ public final class Conversions {
     if (from.equals(to)) {
       return column.vector();
     }
+    if (from.isNested() && to.isNested()) {
+      return NestedCasts.convert(column, to, (part, type) -> cast(part, type, lenient));
+    }
     if (to.equals(DataType.DOUBLE) && isNumber(from)) {
       return Casts.toDouble(column.vector());
     }

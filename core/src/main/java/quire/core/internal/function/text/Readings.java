@@ -85,6 +85,8 @@ public final class Readings {
       }
     } else if (type.equals(DataType.BOOL)) {
       all.addAll(List.of(new Booleans(true), new WithMarks(new Booleans(true))));
+    } else if (type.isNested()) {
+      all.add(new JsonReading(type));
     } else {
       all.add(type.equals(DataType.BINARY) ? new Hex() : Reading.TEXT);
     }

@@ -39,6 +39,9 @@ public final class Widening {
    * where an integer that no double equals is an error.
    */
   public static Optional<DataType> of(DataType a, DataType b) {
+    if (a.isNested() && b.isNested()) {
+      return Types.merge(a, b, Widening::of);
+    }
     boolean numbers = (a.isInteger() && b.isFloating()) || (a.isFloating() && b.isInteger());
     return numbers ? Optional.of(DataType.DOUBLE) : Types.widen(a, b);
   }

@@ -37,7 +37,11 @@ public record SortKey(Vector vector, boolean descending) {
   public static List<SortKey> reduce(List<SortKey> keys, int rows) {
     List<SortKey> words = new ArrayList<>();
     List<Packed.Digit> digits = new ArrayList<>();
-    for (SortKey key : keys) {
+    for (SortKey given : keys) {
+      SortKey key =
+          given.vector.type().isNested()
+              ? new SortKey(OrderKeys.of(given.vector), given.descending)
+              : given;
       Vector vector = key.ranked(rows);
       Optional<Packed.Digit> digit =
           Slots.isText(vector.type()) ? Optional.empty() : Packed.Digit.of(vector, key.descending);

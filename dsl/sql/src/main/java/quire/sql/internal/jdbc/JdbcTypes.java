@@ -25,6 +25,8 @@ final class JdbcTypes {
       case TIME -> Types.TIME;
       case DATETIME -> Types.TIMESTAMP;
       case INSTANT -> Types.TIMESTAMP_WITH_TIMEZONE;
+      case LIST -> Types.ARRAY;
+      case STRUCT -> Types.STRUCT;
     };
   }
 
@@ -55,7 +57,7 @@ final class JdbcTypes {
   static int width(DataType type) {
     return switch (type.kind()) {
       case BOOL -> 5;
-      case STRING, BINARY -> 255;
+      case STRING, BINARY, LIST, STRUCT -> 255;
       case FLOAT, DOUBLE -> precision(type) + 7;
       case DECIMAL -> precision(type) + 3;
       default -> precision(type) + (type.isInteger() ? 1 : 0);

@@ -150,6 +150,7 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
         "TYPE_NAME DATA_TYPE:INT PRECISION:INT LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:SHORT CASE_SENSITIVE:BOOL SEARCHABLE:SHORT UNSIGNED_ATTRIBUTE:BOOL FIXED_PREC_SCALE:BOOL AUTO_INCREMENT:BOOL LOCAL_TYPE_NAME MINIMUM_SCALE:SHORT MAXIMUM_SCALE:SHORT SQL_DATA_TYPE:INT SQL_DATETIME_SUB:INT NUM_PREC_RADIX:INT",
         session ->
             Stream.of(DataType.Kind.values())
+                .filter(kind -> kind.compareTo(DataType.Kind.LIST) < 0)
                 .map(
                     kind ->
                         DataType.parse(

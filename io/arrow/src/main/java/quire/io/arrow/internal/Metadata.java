@@ -30,6 +30,7 @@ import org.apache.arrow.flatbuf.Type;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
+import quire.core.internal.data.Types;
 
 /**
  * Builds the schema message and the footer of a file.
@@ -125,6 +126,7 @@ record Metadata(Schema schema, Set<String> coded) {
 
   private static byte kind(DataType type) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw Types.notFlat(type);
       case BOOL -> Type.Bool;
       case BYTE, SHORT, INT, LONG -> Type.Int;
       case FLOAT, DOUBLE -> Type.FloatingPoint;
@@ -140,6 +142,7 @@ record Metadata(Schema schema, Set<String> coded) {
   private static int addType(FlatBufferBuilder out, DataType type) {
     short unit = type.scale() == 9 ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw Types.notFlat(type);
       case BYTE, SHORT, INT, LONG -> Int.createInt(out, 8 * width(type), true);
       case FLOAT -> FloatingPoint.createFloatingPoint(out, Precision.SINGLE);
       case DOUBLE -> FloatingPoint.createFloatingPoint(out, Precision.DOUBLE);

@@ -18,6 +18,7 @@ final class SqlTypes {
     boolean duck = product == Product.DUCK_DB;
     boolean sqlite = product == Product.SQLITE;
     return switch (type.kind()) {
+      case LIST, STRUCT -> name(DataType.STRING, product);
       case BOOL -> "BOOLEAN";
       case BYTE -> duck || product == Product.H2 ? "TINYINT" : "SMALLINT";
       case SHORT -> "SMALLINT";

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Kernel;
@@ -55,6 +56,7 @@ final class TypedColumn implements Incoming {
       case DOUBLE -> rows.getDouble(position);
       case DECIMAL -> money ? amount(rows.getString(position)) : rows.getBigDecimal(position);
       case BINARY -> rows.getBytes(position);
+      case LIST, STRUCT -> throw Types.notFlat(field.type());
       case STRING -> measured(rows.getString(position));
       case DATE, TIME, DATETIME, INSTANT -> {
         try {

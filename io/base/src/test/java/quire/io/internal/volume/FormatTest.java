@@ -28,7 +28,7 @@ class FormatTest {
   @Test
   void theFixtureCoversEveryKindAndEncoding() {
     assertThat(table.schema().types().stream().map(DataType::kind))
-        .contains(DataType.Kind.values());
+        .containsAll(EnumSet.range(DataType.Kind.BOOL, DataType.Kind.INSTANT));
     List<Entry> entries =
         table.vectors().stream()
             .map(vector -> ((VolumeColumn) vector).blocks())

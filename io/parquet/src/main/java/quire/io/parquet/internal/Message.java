@@ -101,6 +101,7 @@ public final class Message {
 
   private static PrimitiveTypeName physical(DataType type) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw quire.core.internal.data.Types.notFlat(type);
       case BOOL -> PrimitiveTypeName.BOOLEAN;
       case BYTE, SHORT, INT, DATE -> PrimitiveTypeName.INT32;
       case LONG, TIME, DATETIME, INSTANT -> PrimitiveTypeName.INT64;

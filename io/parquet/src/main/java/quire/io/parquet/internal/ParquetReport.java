@@ -135,7 +135,7 @@ final class ParquetReport {
       case BINARY -> "VARBINARY";
       case DATETIME -> "TIMESTAMP";
       case INSTANT -> "TIMESTAMP WITH TIME ZONE";
-      case FLOAT, DOUBLE, DECIMAL, DATE, TIME -> leaf.type().toString();
+      case FLOAT, DOUBLE, DECIMAL, DATE, TIME, LIST, STRUCT -> leaf.type().toString();
     };
   }
 }

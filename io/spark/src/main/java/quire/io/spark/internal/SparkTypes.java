@@ -33,6 +33,7 @@ final class SparkTypes {
 
   static org.apache.spark.sql.types.DataType of(DataType type) {
     return switch (type.kind()) {
+      case LIST, STRUCT -> throw quire.core.internal.data.Types.notFlat(type);
       case BOOL -> DataTypes.BooleanType;
       case BYTE -> DataTypes.ByteType;
       case SHORT -> DataTypes.ShortType;
@@ -94,7 +95,8 @@ final class SparkTypes {
     return Stream.concat(
             metadata.contains(TYPE) ? Stream.of(metadata.getString(TYPE)) : Stream.empty(),
             Stream.of(DataType.Kind.values())
-                .filter(kind -> kind != DataType.Kind.DECIMAL)
+                .filter(
+                    kind -> kind != DataType.Kind.DECIMAL && kind.compareTo(DataType.Kind.LIST) < 0)
                 .map(Enum::name))
         .map(DataType::parse)
         .filter(type -> of(type).equals(column.dataType()))
