@@ -17,6 +17,7 @@ import quire.core.internal.data.Names;
 import quire.core.internal.vector.Table;
 import quire.io.Format;
 import quire.io.internal.Streams;
+import quire.io.json.internal.Document;
 import quire.io.json.internal.FirstValue;
 import quire.io.json.internal.JsonReader;
 import quire.io.json.internal.JsonWriter;
@@ -108,7 +109,8 @@ public final class Json implements Format {
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    JsonReader reader = new JsonReader(file, syntax == null ? Syntax.of(file) : syntax, types);
+    JsonReader reader =
+        new JsonReader(Document.open(file, syntax == null ? Syntax.of(file) : syntax), types);
     return path == null ? reader.read(orientation) : reader.readAt(path);
   }
 

@@ -1,101 +1,81 @@
 package quire.io.json.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Field;
-import quire.core.internal.data.Batch;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
-import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Gather;
-import quire.core.internal.vector.Scan;
-import quire.core.internal.vector.Search;
-import quire.core.internal.vector.Stored;
-import quire.core.internal.vector.Vector;
 
 /**
- * A column being filled, whose rows without a value are null. One that few rows have keeps only
- * their numbers, so that the space grows with the values and not with rows times columns.
+ * A column being filled, whose places without a value are null. Where few have one, it keeps their
+ * numbers, so that the space grows with the values and not with rows times columns.
  */
 final class Filling {
   private static final int SPARSE_ONE_IN = 64;
+  private static final int LONGEST_FIRST_GAP = 256;
 
-  final Field field;
   final Reading reading;
-  private final ColumnBuilder values;
-  private final @Nullable ColumnBuilder places;
-  private int size;
+  private final Store store;
+  private final List<Piece> pieces = new ArrayList<>(1);
+  private @Nullable ColumnBuilder values;
+  private @Nullable ColumnBuilder places;
+  private int start;
+  private int end;
+  private int present;
 
-  Filling(Field field, int present, int rows, Store store, int blockRows) {
-    this.field = field;
-    reading = Reading.of(field.type());
-    values = new ColumnBuilder(field.type(), store, null, blockRows);
-    places =
-        present < rows / SPARSE_ONE_IN
-            ? new ColumnBuilder(DataType.LONG, store, null, blockRows)
-            : null;
+  Filling(DataType type, Store store) {
+    reading = Reading.of(type);
+    this.store = store;
   }
 
-  /** Returns where the value of a row, later than any before, must now be appended. */
-  ColumnBuilder at(int row) {
-    if (places == null) {
-      padTo(row);
-    } else {
-      places.add(row);
+  /** Returns the slots that a value at a place would add. */
+  int cost(int place) {
+    return values == null || places != null ? 2 : place - end + 1;
+  }
+
+  /** Returns where the value of a place, later than any before, must now be appended. */
+  ColumnBuilder at(int place) {
+    ColumnBuilder column = values;
+    if (column == null || place != end || places != null) {
+      column = skipTo(place);
     }
-    size++;
+    end = place + 1;
+    present++;
+    return column;
+  }
+
+  private ColumnBuilder skipTo(int place) {
+    if (values != null
+        && places == null
+        && place - start > (long) SPARSE_ONE_IN * present + LONGEST_FIRST_GAP) {
+      flush();
+      places = new ColumnBuilder(DataType.LONG, store);
+    }
+    if (values == null) {
+      values = new ColumnBuilder(reading.type(), store);
+      start = place;
+      end = place;
+      present = 0;
+    }
+    if (places != null) {
+      places.add((long) place - start);
+    } else {
+      for (; end < place; end++) {
+        values.addNull();
+      }
+    }
     return values;
   }
 
-  Vector finish(int rows) {
-    if (size == 0) {
-      return new Constant(field.type(), null);
+  /** Stores what is pending, and lets its buffers go. Returns all pieces so far. */
+  List<Piece> flush() {
+    if (values != null) {
+      pieces.add(new Piece(start, end, values.finish(), places == null ? null : places.build()));
     }
-    if (places != null) {
-      return Gather.of(values.build(), new Positions(places.build()));
-    }
-    padTo(rows);
-    return values.build();
-  }
-
-  private void padTo(int row) {
-    for (; size < row; size++) {
-      values.addNull();
-    }
-  }
-
-  /** The position of each row among some ascending ones, and null for the others. */
-  private static final class Positions extends Vector {
-    private final Stored rows;
-
-    Positions(Stored rows) {
-      super(DataType.LONG);
-      this.rows = rows;
-    }
-
-    @Override
-    protected Batch fill(Scan scan, Batch out) {
-      int at = 0;
-      long next = -1;
-      for (int i = 0; i < out.size; i++) {
-        int row = scan.row(i);
-        if (row > next || !scan.isRun()) {
-          at = Search.firstAbove(rows, row - 1L, 0, rows.size(), at);
-          next = at < rows.size() ? rows.slot(at) : Long.MAX_VALUE;
-        }
-        if (row == next) {
-          out.values[i] = at;
-        } else {
-          out.setNull(i);
-        }
-      }
-      return out;
-    }
-
-    @Override
-    public boolean isAtHand() {
-      return true;
-    }
+    values = null;
+    places = null;
+    return pieces;
   }
 }

@@ -37,6 +37,11 @@ final class ObjectRows implements Rows {
     return walk.rows;
   }
 
+  @Override
+  public boolean isDivisible() {
+    return path.isEmpty();
+  }
+
   /** One pass over a file. */
   private final class Walk {
     final JsonParser in;

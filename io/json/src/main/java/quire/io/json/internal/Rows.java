@@ -23,6 +23,11 @@ interface Rows {
   /** Hands over every cell of a document, and returns the number of rows. */
   int visit(JsonParser in, Cells cells) throws IOException;
 
+  /** Returns whether any of the outermost values can be read without the others. */
+  default boolean isDivisible() {
+    return false;
+  }
+
   /** Returns the columns that the document names apart from its rows. */
   default List<String> columns() {
     return List.of();

@@ -2,6 +2,7 @@ package quire.io.json.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -42,6 +43,10 @@ public enum Syntax {
     return name.endsWith(".cbor")
         ? CBOR
         : name.endsWith("jsonl") || name.endsWith(".ndjson") ? LINES : ARRAY;
+  }
+
+  static boolean isBinary(JsonParser in) {
+    return in instanceof CBORParser;
   }
 
   JsonFactory factory() {

@@ -1,0 +1,223 @@
+package quire.io.json.internal;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.Settings;
+import quire.core.internal.data.Slots;
+import quire.core.internal.function.text.Spans;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+
+/**
+ * The rows of one span, read by one thread. Each value is stored in the type that fits the values
+ * so far. Once a later one needs another, the stretch is spoiled, and only takes notes from then
+ * on.
+ */
+final class Stretch {
+  static final int MOST_COLUMNS = 100_000;
+  private static final int MOST_PENDING = 1 << 21;
+  private static final int LEAST_PENDING = 1 << 14;
+
+  final Document.Span span;
+  final Member root;
+  int rows;
+  boolean spoiled;
+  private final Document document;
+  private final Object lock;
+  private final Store store;
+  private final boolean settled;
+  private final Spelled spelled = new Spelled();
+  private final List<Filling> fillings = new ArrayList<>();
+  private final long mostPending =
+      Math.max(
+          LEAST_PENDING, Math.min(MOST_PENDING, Settings.memoryBudget() / 64 / Settings.threads()));
+  private long pending;
+  private @Nullable Member lastColumn;
+
+  /**
+   * Creates a stretch.
+   *
+   * @param known what other stretches have shown, which is also the lock for that
+   * @param settled whether the known types are final, so that a misfit is an error
+   */
+  Stretch(Document document, Document.Span span, Member known, Store store, boolean settled) {
+    this.document = document;
+    this.span = span;
+    this.store = store;
+    this.settled = settled;
+    root = known.blank();
+    lock = known;
+  }
+
+  Stretch read(Rows layout) {
+    layout.columns().forEach(name -> member(root, name));
+    rows = document.pass(span, in -> layout.visit(in, this::cell));
+    flush();
+    return this;
+  }
+
+  private void cell(String key, JsonParser in, int row) throws IOException {
+    lastColumn = take(root, lastColumn, key, in, row);
+  }
+
+  /** Takes the value of one key of an object, and returns its member. */
+  private Member take(Member struct, @Nullable Member before, String key, JsonParser in, int place)
+      throws IOException {
+    Member member = before == null ? struct.first : before.next;
+    if (member == null || !member.key.equals(key)) {
+      member = find(struct, before, key, in);
+    }
+    if (member.lastPlace >= place) {
+      refuseTwice(struct, member, in);
+    }
+    member.lastPlace = place;
+    value(member, in, place);
+    return member;
+  }
+
+  private Member find(Member struct, @Nullable Member before, String key, JsonParser in)
+      throws JsonParseException {
+    Member member = member(struct, key);
+    if (struct.members.size() > MOST_COLUMNS) {
+      throw JsonReader.fault(in, "the rows have more than " + MOST_COLUMNS + " different keys");
+    }
+    if (before == null) {
+      struct.first = member;
+    } else {
+      before.next = member;
+    }
+    return member;
+  }
+
+  private Member member(Member struct, String key) {
+    Member member = struct.members.get(key);
+    if (member != null) {
+      return member;
+    }
+    synchronized (lock) {
+      return struct.member(key);
+    }
+  }
+
+  private void refuseTwice(Member struct, Member member, JsonParser in) throws JsonParseException {
+    JsonParseException fault =
+        JsonReader.fault(in, "the key '" + member.name() + "' occurs twice in one object");
+    if (struct.isRow()) {
+      throw fault;
+    }
+    struct.twice = struct.twice == null ? document.failure(span, fault, in) : struct.twice;
+    spoiled = true;
+  }
+
+  /** Takes the value that a parser is at, and moves to its end. */
+  private void value(Member member, JsonParser in, int place) throws IOException {
+    JsonToken token = in.currentToken();
+    if (token == JsonToken.VALUE_NULL) {
+      return;
+    }
+    if (token == JsonToken.VALUE_STRING) {
+      spelled.set(in);
+    }
+    if (member.kinds.note(in, token, spelled)) {
+      reconsider(member);
+    }
+    if (member.form == Member.Form.STRUCT) {
+      struct(member, in, place);
+    } else if (spoiled) {
+      in.skipChildren();
+    } else {
+      scalar(member, in, token, place);
+    }
+  }
+
+  private void reconsider(Member member) {
+    boolean begun = member.filling != null || !member.members.isEmpty();
+    spoiled |= member.reconsider() && begun;
+  }
+
+  private void struct(Member struct, JsonParser in, int place) throws IOException {
+    filling(struct);
+    Member before = null;
+    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+      in.nextToken();
+      if (struct.form == Member.Form.STRUCT) {
+        before = take(struct, before, key, in, place);
+        if (struct.hasBecomeCrowded()) {
+          reconsider(struct);
+        }
+      } else {
+        in.skipChildren();
+      }
+    }
+  }
+
+  private void scalar(Member member, JsonParser in, JsonToken token, int place) throws IOException {
+    Filling filling = filling(member);
+    ColumnBuilder column = at(filling, place);
+    DataType.Kind kind = member.stored.kind();
+    boolean whole =
+        token == JsonToken.VALUE_NUMBER_INT
+            && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
+    if (whole && kind == DataType.Kind.LONG) {
+      column.add(in.getLongValue());
+    } else if (kind == DataType.Kind.DOUBLE && token == JsonToken.VALUE_NUMBER_FLOAT) {
+      column.add(Slots.bits(in.getDoubleValue()));
+    } else if (kind == DataType.Kind.DOUBLE && whole && in.getLongValue() != 0) {
+      // A zero may have a sign.
+      column.add(Slots.bits((double) in.getLongValue()));
+    } else if (kind == DataType.Kind.BOOL && token.isBoolean()) {
+      column.add(token == JsonToken.VALUE_TRUE ? 1 : 0);
+    } else {
+      if (token != JsonToken.VALUE_STRING) {
+        spelled.set(in);
+      }
+      addSpelled(member, filling, column, in);
+    }
+  }
+
+  private void addSpelled(Member member, Filling filling, ColumnBuilder column, JsonParser in)
+      throws JsonParseException {
+    pending += spelled.length() / Long.BYTES;
+    if (spelled.addTo(column, filling.reading)) {
+      return;
+    }
+    if (settled) {
+      throw JsonReader.fault(
+          in,
+          "column '%s' is %s and cannot hold %s"
+              .formatted(member.name(), member.stored, Spans.show(spelled.toString())));
+    }
+    spoiled = true;
+  }
+
+  private Filling filling(Member member) {
+    Filling filling = member.filling;
+    if (filling == null) {
+      filling = new Filling(member.stored, store);
+      member.filling = filling;
+      fillings.add(filling);
+    }
+    return filling;
+  }
+
+  private ColumnBuilder at(Filling filling, int place) {
+    pending += filling.cost(place);
+    if (pending > mostPending) {
+      flush();
+    }
+    return filling.at(place);
+  }
+
+  private void flush() {
+    pending = 0;
+    if (!spoiled) {
+      fillings.forEach(Filling::flush);
+    }
+  }
+}
