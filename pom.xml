@@ -24,6 +24,8 @@
     <module>dsl/plot</module>
     <module>dsl/sql</module>
     <module>dsl/shell</module>
+    <module>dsl/jupyter</module>
+    <module>dist</module>
     <module>examples</module>
   </modules>
 
@@ -53,6 +55,7 @@
       <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.quire</groupId><artifactId>quire-jupyter</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>io.vavr</groupId><artifactId>vavr</artifactId><version>1.0.1</version></dependency>
       <dependency><groupId>it.unimi.dsi</groupId><artifactId>fastutil-core</artifactId><version>8.5.18</version></dependency>
       <dependency><groupId>org.eclipse.collections</groupId><artifactId>eclipse-collections</artifactId><version>13.0.0</version></dependency>
@@ -85,6 +88,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- Help in the shell and the kernel reads the Javadoc of the public packages from here. -->
+      <resource>
+        <directory>src/main/java</directory>
+        <targetPath>META-INF/quire/sources</targetPath>
+        <excludes><exclude>**/internal/**</exclude><exclude>quire/examples/**</exclude></excludes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
@@ -134,7 +146,7 @@
       <id>launcher</id>
       <build><directory>${project.basedir}/target/launcher</directory></build>
     </profile>
-    <!-- Source and Javadoc jars, and the archive with bin/quire: mvn install -Prelease -->
+    <!-- Source and Javadoc jars, and the archive with bin/quire: mvn package -Prelease -->
     <profile>
       <id>release</id>
       <build>

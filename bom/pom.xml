@@ -25,6 +25,7 @@
       <dependency><groupId>dev.quire</groupId><artifactId>quire-plot</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.quire</groupId><artifactId>quire-jupyter</artifactId><version>${project.version}</version></dependency>
     </dependencies>
   </dependencyManagement>
 

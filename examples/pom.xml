@@ -12,6 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-jupyter</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
     <dependency><groupId>io.trino.tpch</groupId><artifactId>tpch</artifactId><version>1.2</version><scope>test</scope></dependency>

@@ -38,6 +38,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- Help takes its examples from the manual. -->
+      <resource>
+        <directory>../../docs</directory>
+        <targetPath>META-INF/quire/manual</targetPath>
+        <includes><include>*.md</include></includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -47,56 +56,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Gathers the jars that ./quire runs. -->
-    <profile>
-      <id>launcher</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <configuration><outputDirectory>${project.build.directory}/lib</outputDirectory></configuration>
-            <executions>
-              <execution>
-                <id>dependencies</id>
-                <phase>package</phase>
-                <goals><goal>copy-dependencies</goal></goals>
-                <configuration><includeScope>runtime</includeScope></configuration>
-              </execution>
-              <execution>
-                <id>self</id>
-                <phase>package</phase>
-                <goals><goal>copy</goal></goals>
-                <configuration>
-                  <artifactItems>
-                    <artifactItem><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId><version>${project.version}</version></artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
-            <configuration>
-              <descriptors><descriptor>src/assembly/archive.xml</descriptor></descriptors>
-              <finalName>quire-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
-            </configuration>
-            <executions><execution><phase>package</phase><goals><goal>single</goal></goals></execution></executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

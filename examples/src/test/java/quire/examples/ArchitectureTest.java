@@ -37,7 +37,8 @@ class ArchitectureTest {
 
   @Test
   void dependenciesPointOneWay() {
-    List<String> layers = List.of("core", "io", "dsl", "testing", "plot", "shell", "examples");
+    List<String> layers =
+        List.of("core", "io", "dsl", "testing", "plot", "shell", "jupyter", "examples");
     for (int i = 0; i < layers.size() - 1; i++) {
       String[] above =
           layers.stream().skip(i + 1).map(layer -> "quire." + layer + "..").toArray(String[]::new);

@@ -106,7 +106,16 @@ public final class Grouped {
     return resample(time, step).fillGaps();
   }
 
-  /** Returns the keys and the rows of each group. It finds the groups at once. */
+  /**
+   * Returns a pair for each group, in order of first appearance: {@code a()} is a row of its keys,
+   * and {@code b()} the frame of its rows, with all their columns. It finds the groups at once.
+   *
+   * <pre>{@code
+   * for (Join<Row, Frame> group : sales.groupBy("store").split()) {
+   *   group.b().write(group.a().getString("store") + ".csv");
+   * }
+   * }</pre>
+   */
   public Series<Join<Row, Frame>> split() {
     return groups().withKeys(List.of()).zip(groups().split().map(Frame::of));
   }

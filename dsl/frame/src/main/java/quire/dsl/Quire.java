@@ -21,6 +21,7 @@ import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 import quire.io.Format;
 import quire.io.Formats;
+import quire.io.db.Database;
 
 /**
  * The words that start a chain or an expression: {@code import static quire.dsl.Quire.*;}.
@@ -49,6 +50,11 @@ public final class Quire {
   /** Reads a file or a folder, in a format. */
   public static Frame read(Path path, Format format) {
     return Frame.of(Formats.read(path, format));
+  }
+
+  /** Reads a database's table, as it is published now. */
+  public static Frame read(Database database, String table) {
+    return Frame.of(database.table(table));
   }
 
   /** Returns the column with a name. */

@@ -93,7 +93,10 @@ public final class TextFunctions {
         written("replaceRegex", regex, replacement), "replaceRegex", compile(regex), replacement);
   }
 
-  /** Returns one of the pieces between separators, or null if there are too few. The last is -1. */
+  /**
+   * Returns one of the pieces between separators, or null if there are too few. The first is 0 and
+   * the last is -1, and the separator is taken literally.
+   */
   public Expr split(String separator, int piece) {
     return call(
         written("split", separator, piece),

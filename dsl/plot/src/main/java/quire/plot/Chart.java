@@ -156,6 +156,15 @@ public final class Chart {
         });
   }
 
+  /** Returns the bytes of a PNG file. */
+  public byte[] toPng() {
+    try {
+      return BitmapEncoder.getBitmapBytes(Pictures.of(spec), BitmapEncoder.BitmapFormat.PNG);
+    } catch (java.io.IOException e) {
+      throw new java.io.UncheckedIOException(e);
+    }
+  }
+
   @Override
   public String toString() {
     return "A chart over '" + spec.x() + "'; write(\"chart.png\") draws it";

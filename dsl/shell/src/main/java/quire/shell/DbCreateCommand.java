@@ -18,6 +18,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Names;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
+import quire.shell.internal.Failures;
 
 @Command(
     name = "create",

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -17,6 +18,7 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 import quire.core.QuireException;
 import quire.core.Settings;
+import quire.shell.internal.Failures;
 
 /** The {@code quire} command. It exits with 1 after a failure, and with 2 after a wrong call. */
 @Command(
@@ -52,6 +54,7 @@ public final class Main {
 
   /** Runs a command, and ends the process. */
   public static void main(String[] args) {
+    prepare();
     Stdout stdout = new Stdout();
     System.setOut(new PrintStream(new BufferedOutputStream(stdout), true, UTF_8));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
@@ -65,6 +68,12 @@ public final class Main {
     System.exit(failure.isPresent() ? 1 : status);
   }
 
+  static void prepare() {
+    // Otherwise picocli opens every jar to look for Groovy, and loads types that no flag has.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
+  }
+
   static int run(String... given) {
     String[] args = ConverterFlags.commandFirst(given);
     // Preparing a command takes time, so only the one that is called is prepared.
@@ -74,14 +83,24 @@ public final class Main {
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
     try {
-      return commandLine(called.isEmpty() ? COMMANDS : called).execute(args);
+      return commandLine(called.isEmpty() ? allCommands() : called).execute(args);
     } catch (OutOfMemoryError | StackOverflowError e) {
       return failed(e, List.of());
     }
   }
 
   static CommandLine commandLine() {
-    return commandLine(COMMANDS);
+    return commandLine(allCommands());
+  }
+
+  /** Returns the commands of this module, and the kernel's if its module is on the class path. */
+  private static List<Class<?>> allCommands() {
+    try {
+      Class<?> kernel = Class.forName("quire.jupyter.KernelCommand");
+      return Stream.concat(COMMANDS.stream(), Stream.of(kernel)).toList();
+    } catch (ClassNotFoundException e) {
+      return COMMANDS;
+    }
   }
 
   private static CommandLine commandLine(List<Class<?>> commands) {

@@ -7,6 +7,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import quire.dsl.Frame;
+import quire.shell.internal.Failures;
 
 @Command(
     name = "meta",

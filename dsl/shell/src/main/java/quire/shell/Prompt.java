@@ -5,55 +5,77 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
-import jdk.jshell.SourceCodeAnalysis;
 import org.jline.reader.Candidate;
+import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
-import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.Widget;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import quire.shell.internal.Failures;
+import quire.shell.internal.Suggestions;
 
-/** The shell in a terminal: line editing, history, completion and Ctrl-C. */
-final class Prompt {
-  private static final String HINT =
-      """
-      Type Java, such as read("sales.csv").head(3). A frame shows as a table.
-      Paste a chain of several lines as it is, or type it with a dot at each line end.
-      Tab completes, Ctrl-C stops a query, /help says more, and Ctrl-D leaves.""";
+/** A language in a terminal: line editing, history, completion, help and Ctrl-C. */
+abstract class Prompt {
+  private static final String SHIFT_TAB = "\033[Z";
 
-  private Prompt() {}
+  abstract boolean isUnfinished(String text);
 
-  static int run(Session session, Interpreter interpreter) throws IOException {
-    SourceCodeAnalysis analysis = session.shell().sourceCodeAnalysis();
+  abstract Suggestions complete(String text, int cursor);
+
+  abstract Optional<String> help(String text, int cursor);
+
+  /** Runs what was typed, and returns a status if it asks to leave. */
+  abstract OptionalInt run(String text);
+
+  /** Stops what is running. It is called from another thread. */
+  abstract void stop();
+
+  /**
+   * Reads and runs lines, and returns the exit status. The history is a file of the home folder.
+   */
+  final int converse(String name, String history, String hint) throws IOException {
     try (Terminal terminal =
         TerminalBuilder.builder().system(true).dumb(true).encoding(UTF_8).build()) {
-      terminal.handle(Terminal.Signal.INT, signal -> session.stop());
+      terminal.handle(Terminal.Signal.INT, signal -> stop());
       LineReader reader =
           LineReaderBuilder.builder()
               .terminal(terminal)
-              .parser(parser(analysis))
-              .completer((unused, line, candidates) -> complete(analysis, line, candidates))
+              .parser(this::parse)
+              .completer(
+                  (unused, line, candidates) ->
+                      ((Typed) line)
+                          .suggestions
+                          .texts()
+                          .forEach(text -> candidates.add(candidate(text))))
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .option(LineReader.Option.INSERT_TAB, true)
-              .variable(LineReader.SECONDARY_PROMPT_PATTERN, "  ...> ")
+              .option(LineReader.Option.CASE_INSENSITIVE, true)
               .variable(
-                  LineReader.HISTORY_FILE,
-                  Path.of(System.getProperty("user.home"), ".quire_history"))
+                  LineReader.SECONDARY_PROMPT_PATTERN, " ".repeat(name.length() - 3) + "...> ")
+              .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), history))
               .build();
-      System.err.println(HINT);
+      Widget help =
+          () -> {
+            help(reader.getBuffer().toString(), reader.getBuffer().upToCursor().length())
+                .ifPresent(text -> reader.printAbove(Failures.printable(text) + "\n\n"));
+            return true;
+          };
+      reader.getKeyMaps().getOrDefault(LineReader.MAIN, reader.getKeys()).bind(help, SHIFT_TAB);
+      System.err.println(hint);
       OptionalInt exit = OptionalInt.empty();
       while (exit.isEmpty()) {
         try {
-          String text = reader.readLine("quire> ");
+          String text = reader.readLine(name + "> ");
           System.setProperty(
               quire.dsl.internal.render.Terminal.WIDTH, String.valueOf(terminal.getWidth()));
-          exit = interpreter.runTyped(text);
+          exit = run(text);
         } catch (UserInterruptException e) {
           terminal.flush();
         } catch (EndOfFileException e) {
@@ -64,28 +86,59 @@ final class Prompt {
     }
   }
 
-  private static Parser parser(SourceCodeAnalysis analysis) {
-    DefaultParser words =
-        new DefaultParser() {
-          @Override
-          public boolean isDelimiterChar(CharSequence text, int at) {
-            return !Character.isJavaIdentifierPart(text.charAt(at));
-          }
-        };
-    words.escapeChars(new char[0]).quoteChars(new char[0]);
-    return (text, cursor, context) -> {
-      if (context == Parser.ParseContext.ACCEPT_LINE && Snippets.isUnfinished(analysis, text)) {
-        throw new EOFError(-1, -1, "unfinished");
-      }
-      return words.parse(text, cursor, context);
-    };
+  private static Candidate candidate(String text) {
+    // A file's names reach the terminal, so they may bring no control characters.
+    String safe = Failures.printable(text);
+    return new Candidate(safe, safe, null, null, null, null, false);
   }
 
-  private static void complete(
-      SourceCodeAnalysis analysis, ParsedLine line, List<Candidate> candidates) {
-    analysis.completionSuggestions(line.line(), line.cursor(), new int[1]).stream()
-        .map(SourceCodeAnalysis.Suggestion::continuation)
-        .distinct()
-        .forEach(text -> candidates.add(new Candidate(text, text, null, null, null, null, false)));
+  private Typed parse(String text, int points, Parser.ParseContext context) {
+    if (context == Parser.ParseContext.ACCEPT_LINE && isUnfinished(text)) {
+      throw new EOFError(-1, -1, "unfinished");
+    }
+    if (context != Parser.ParseContext.COMPLETE) {
+      return new Typed(text, 0, new Suggestions(0, List.of()));
+    }
+    int cursor = text.offsetByCodePoints(0, points);
+    return new Typed(text, cursor, complete(text, cursor));
+  }
+
+  /** A line whose one word is the text that the suggestions would replace. */
+  private record Typed(String line, int cursor, Suggestions suggestions)
+      implements CompletingParsedLine {
+    @Override
+    public String word() {
+      return line.substring(suggestions.start(), cursor);
+    }
+
+    @Override
+    public int wordCursor() {
+      return word().length();
+    }
+
+    @Override
+    public int wordIndex() {
+      return 0;
+    }
+
+    @Override
+    public List<String> words() {
+      return List.of(word());
+    }
+
+    @Override
+    public CharSequence escape(CharSequence candidate, boolean complete) {
+      return candidate;
+    }
+
+    @Override
+    public int rawWordCursor() {
+      return line.codePointCount(suggestions.start(), cursor);
+    }
+
+    @Override
+    public int rawWordLength() {
+      return rawWordCursor();
+    }
   }
 }

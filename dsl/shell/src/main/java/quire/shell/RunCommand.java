@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import quire.shell.internal.Interpreter;
+import quire.shell.internal.Session;
 
 @Command(
     name = "run",

@@ -12,6 +12,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.function.text.OddCells;
 import quire.dsl.internal.render.Terminal;
+import quire.shell.internal.Failures;
 
 @Command(
     name = "schema",

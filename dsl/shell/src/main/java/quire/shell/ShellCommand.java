@@ -18,6 +18,8 @@ import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.internal.render.Render;
 import quire.io.internal.Streams;
+import quire.shell.internal.Interpreter;
+import quire.shell.internal.Session;
 
 @Command(
     name = "shell",
@@ -67,7 +69,7 @@ final class ShellCommand implements Callable<Integer> {
       }
     }
     return Boolean.getBoolean("quire.terminal")
-        ? Prompt.run(session, interpreter)
+        ? new JavaPrompt(session, interpreter).converse()
         : interpreter.runPipe(System.in);
   }
 

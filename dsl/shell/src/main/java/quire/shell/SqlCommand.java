@@ -1,23 +1,23 @@
 package quire.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.internal.render.Render;
-import quire.sql.internal.parse.SqlError;
+import quire.shell.internal.Failures;
+import quire.shell.internal.Interpreter;
 import quire.sql.internal.parse.SqlText;
 import quire.sql.internal.session.Commands;
 import quire.sql.internal.session.Outcome;
@@ -28,7 +28,7 @@ import quire.sql.internal.session.SqlSession;
     name = "sql",
     description = {
       "Runs SQL over files, or over the tables of a database or a folder.",
-      "A result is a table on a terminal, and CSV in a pipe."
+      "A result is a table on a terminal, and CSV in a pipe. -o writes that of the last statement."
     },
     footer = {
       "  quire sql \"select store, sum(qty) from 'sales.csv' group by all\"",
@@ -40,7 +40,7 @@ final class SqlCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "QUERY",
       arity = "0..1",
-      description = "one or more statements; by default those on standard input")
+      description = "one or more statements; by default a prompt, or those on standard input")
   private @Nullable String query;
 
   @Option(
@@ -49,20 +49,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "a database, or a folder in which each file or subfolder is a table")
   private @Nullable Path folder;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "OUT",
-      description = "a file or URL for the result of the last statement")
-  private @Nullable String output;
-
-  @Option(names = "--force", description = "replace OUT if it exists")
-  private boolean force;
-
-  @Option(
-      names = "--to",
-      paramLabel = "EXTENSION",
-      description = "the output's format, where its name does not tell")
-  private @Nullable String to;
+  @Mixin private OutputFlags output = new OutputFlags(CommandInput.STANDARD);
 
   @Override
   public Integer call() throws IOException {
@@ -75,36 +62,32 @@ final class SqlCommand implements Callable<Integer> {
   }
 
   private int call(SqlSession session) throws IOException {
-    String location = output == null && to != null ? CommandInput.STANDARD : output;
-    if (location == null && query == null && Boolean.getBoolean("quire.terminal")) {
-      prompt(session);
-      return 0;
+    if (!output.areGiven() && query == null && Boolean.getBoolean("quire.terminal")) {
+      return new SqlPrompt(session).converse();
     }
-    CommandOutput target = location == null ? null : CommandOutput.of(location, to, Map.of());
-    if (target != null && !force) {
-      CommandOutput.requireFree(target.location());
-    }
+    Consumer<Cursor> writer = output.areGiven() ? output.writer(Map.of(), Map.of()) : null;
     List<SqlText> script =
         SqlText.split(query != null ? query : Interpreter.load(CommandInput.STANDARD));
-    if (target == null) {
-      run(session, script);
+    if (writer == null) {
+      script.forEach(statement -> run(session, statement));
       return 0;
     }
     var last = script.isEmpty() ? null : Commands.parse(script.get(script.size() - 1));
     if (last == null || !last.givesRows()) {
       throw new QuireException("There is nothing to write: the last statement must be a query");
     }
-    run(session, script.subList(0, script.size() - 1));
-    target.write(((Outcome.Rows) last.run(session, List.of())).frame());
+    script.subList(0, script.size() - 1).forEach(statement -> run(session, statement));
+    writer.accept(((Outcome.Rows) last.run(session, List.of())).frame());
     return 0;
   }
 
-  private static void run(SqlSession session, List<SqlText> script) {
-    for (SqlText statement : script) {
-      if (Commands.parse(statement).run(session, List.of()) instanceof Outcome.Rows rows) {
-        print(rows.frame());
-      }
+  /** Runs a statement, and prints its rows if it has some. */
+  static Outcome run(SqlSession session, SqlText statement) {
+    Outcome outcome = Commands.parse(statement).run(session, List.of());
+    if (outcome instanceof Outcome.Rows rows) {
+      print(rows.frame());
     }
+    return outcome;
   }
 
   private static void print(Frame rows) {
@@ -116,34 +99,6 @@ final class SqlCommand implements Callable<Integer> {
       System.out.println(Render.text(Table.of(rows), SHOWN_ROWS));
     } else {
       CommandOutput.of(CommandInput.STANDARD, null, Map.of()).write(rows);
-    }
-  }
-
-  private static void prompt(SqlSession session) throws IOException {
-    System.err.println("Type SQL, and end each statement with a semicolon. Ctrl-D leaves.");
-    BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    StringBuilder typed = new StringBuilder();
-    for (String line = ""; line != null; ) {
-      System.err.print(typed.toString().isBlank() ? "sql> " : "...> ");
-      line = lines.readLine();
-      typed.append(line == null ? "" : line + "\n");
-      if (line == null || isFinished(typed.toString())) {
-        try {
-          run(session, SqlText.split(typed.toString()));
-        } catch (QuireException e) {
-          System.err.println("error: " + Failures.message(e));
-        }
-        typed.setLength(0);
-      }
-    }
-  }
-
-  /** Text is finished if one more word would start another statement. */
-  private static boolean isFinished(String text) {
-    try {
-      return SqlText.split(text + "next").size() > SqlText.split(text).size();
-    } catch (SqlError open) {
-      return open.kind() != SqlError.Kind.SYNTAX;
     }
   }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import quire.shell.internal.Session;
 
 class ScriptTest {
   @TempDir Path dir;
@@ -93,13 +94,12 @@ class ScriptTest {
         CompletableFuture.runAsync(
             () ->
                 session.eval(
-                    "Frame.ofColumn(\"n\", DataType.INT, Series.of(Integer.MAX_VALUE, i -> { running.countDown(); return i; })).agg(sum(\"n\"))",
-                    true));
+                    "Frame.ofColumn(\"n\", DataType.INT, Series.of(Integer.MAX_VALUE, i -> { running.countDown(); return i; })).agg(sum(\"n\"))"));
     running.await();
     session.stop();
     assertThatThrownBy(query::join).hasMessageEndingWith("Interrupted");
     assertThatThrownBy(
-            () -> session.eval("throw new QuireException(\"at \" + running.getCount());", true))
+            () -> session.eval("throw new QuireException(\"at \" + running.getCount());"))
         .hasMessage("at 0");
   }
 

@@ -9,7 +9,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import quire.sql.internal.session.SqlSession;
 
 class SqlCommandTest {
   @TempDir Path folder;
@@ -54,6 +56,25 @@ class SqlCommandTest {
     String script = "copy out to '%s' (format %s); from read_%2$s('%1$s')".formatted(copy, format);
     assertThat(Call.quire("sql", "--db", folder, script).result())
         .isEqualTo("store,qty\nnorth,4\n");
+  }
+
+  @Test
+  void takesTheOutputFlagsOfConvert() {
+    assertThat(Call.quire("sql", "--db", folder, "from sales limit 1", "--out", "delimiter=;").result())
+        .isEqualTo("store;qty\nnorth;2\n");
+    Path lake = folder.resolve("lake");
+    Call.quire("sql", "--db", folder, "from sales", "-o", lake, "--partition-by", "store").result();
+    assertThat(Call.quire("cat", lake.resolve("store=south"), "--columns", "qty").result()).isEqualTo("qty\n3\n");
+    assertThat(Call.quire("sql", "select 1 as a", "--partition-by", "a").failure()).contains("-o");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {"select 1|true", "select ';|true", "select 1; -- done|false", "-- no more|false", "\\q|false"})
+  void thePromptWaitsForASemicolon(String typed, boolean waits) {
+    assertThat(new SqlPrompt(SqlSession.local(null)).isUnfinished(typed)).isEqualTo(waits);
   }
 
   @Test

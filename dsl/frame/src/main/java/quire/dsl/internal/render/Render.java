@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
-import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
@@ -24,6 +23,7 @@ public final class Render {
   private static final int ALL_ROWS = 20;
   private static final int SOME_ROWS = 10;
   private static final int WIDEST_CELL = 40;
+  private static final int WIDEST_HTML_CELL = 200;
   private static final String GAP = "...";
 
   /** The first and last rows of a table. */
@@ -59,10 +59,12 @@ public final class Render {
 
     /** Returns the exact text of each row, after {@code escape}. */
     List<List<String>> rows(UnaryOperator<String> escape) {
+      return rowsOf(all -> all.stream().map(Cells::exact).map(escape).toList());
+    }
+
+    List<List<String>> rowsOf(Function<Column, List<String>> texts) {
       List<List<String>> columns =
-          IntStream.range(0, first.schema().size())
-              .mapToObj(i -> cells(i, all -> all.stream().map(Cells::exact).map(escape).toList()))
-              .toList();
+          IntStream.range(0, first.schema().size()).mapToObj(i -> cells(i, texts)).toList();
       return IntStream.range(0, columns.isEmpty() ? 0 : columns.get(0).size())
           .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
           .toList();
@@ -80,18 +82,27 @@ public final class Render {
    * Returns at most {@code rows} rows, half from each end, and the columns that fit the terminal.
    */
   public static String text(Table table, int rows) {
-    return text(table, Ends.of(table, rows), Terminal.width());
+    return text(table, Ends.of(table, rows), Terminal.width(), shape(table));
   }
 
   /** Returns the first rows, above the shape of the whole table. */
   public static String head(Table table, int rows, int room) {
-    return text(table, new Ends(table.head(Ends.check(rows)), table.head(0), table.size()), room);
+    return text(
+        table,
+        new Ends(table.head(Ends.check(rows)), table.head(0), table.size()),
+        room,
+        shape(table));
   }
 
-  private static String text(Table table, Ends ends, int room) {
+  /** Returns all of a table that is the start of another, above some words about that one. */
+  public static String excerpt(Table table, String shape) {
+    return text(table, Ends.of(table, table.size()), Terminal.width(), shape);
+  }
+
+  private static String text(Table table, Ends ends, int room, String shape) {
     int columns = table.schema().size();
     if (columns == 0) {
-      return shape(table);
+      return shape;
     }
     List<Grid.Strip> left = new ArrayList<>();
     Deque<Grid.Strip> right = new ArrayDeque<>();
@@ -111,14 +122,14 @@ public final class Render {
       }
     }
     List<String> hidden = table.schema().names().subList(left.size(), columns - right.size());
-    String foot = shape(table);
+    String foot = shape;
     if (!hidden.isEmpty()) {
       int lines = left.get(0).cells().size();
       left.add(new Grid.Strip(List.of(GAP, ""), Collections.nCopies(lines, GAP), false));
       foot += "; " + count(hidden.size(), "column") + " not shown: " + String.join(", ", hidden);
     }
     left.addAll(right);
-    return Grid.of(left) + "\n" + Terminal.fit(foot, Math.max(room, shape(table).length() + 4));
+    return Grid.of(left) + "\n" + Terminal.fit(foot, Math.max(room, shape.length() + 4));
   }
 
   private static Grid.Strip strip(Ends ends, int column, int room) {
@@ -157,14 +168,32 @@ public final class Render {
 
   /** Returns at most {@code rows} rows of every column as an HTML table, with exact values. */
   public static String html(Table table, int rows) {
-    Ends ends = Ends.of(table, rows);
-    Schema schema = table.schema();
-    StringBuilder out = new StringBuilder("<table>\n<caption>" + shape(table) + "</caption>\n");
+    return html(table.schema(), Ends.of(table, rows).rows(Render::escapeHtml), shape(table));
+  }
+
+  /** As {@link #excerpt}, in HTML: with floats rounded, and long texts cut. */
+  public static String htmlExcerpt(Table table, String shape) {
+    List<List<String>> rows =
+        Ends.of(table, table.size())
+            .rowsOf(
+                column ->
+                    Cells.of(column).stream()
+                        .map(cell -> escapeHtml(Terminal.fit(cell, WIDEST_HTML_CELL)))
+                        .toList());
+    return html(table.schema(), rows, shape);
+  }
+
+  private static String html(Schema schema, List<List<String>> rows, String shape) {
+    StringBuilder out = new StringBuilder("<table>\n<caption>" + shape + "</caption>\n");
     out.append("<thead>\n");
     htmlRow(out, schema, "th", schema.names().stream().map(Render::escapeHtml).toList());
-    htmlRow(out, schema, "td", schema.types().stream().map(DataType::toString).toList());
+    htmlRow(
+        out,
+        schema,
+        "td",
+        schema.types().stream().map(type -> escapeHtml(type.toString())).toList());
     out.append("</thead>\n<tbody>\n");
-    ends.rows(Render::escapeHtml).forEach(row -> htmlRow(out, schema, "td", row));
+    rows.forEach(row -> htmlRow(out, schema, "td", row));
     return out.append("</tbody>\n</table>").toString();
   }
 
@@ -177,7 +206,8 @@ public final class Render {
     out.append("</tr>\n");
   }
 
-  private static String escapeHtml(String text) {
+  /** Returns HTML that shows a text as it is. */
+  public static String escapeHtml(String text) {
     return Terminal.escape(text)
         .replace("&", "&amp;")
         .replace("<", "&lt;")

@@ -2,6 +2,7 @@ package quire.sql.internal.bind;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
@@ -64,5 +65,12 @@ public final class Binder {
                         .with(Ops.cast(columns.get(i).value(), types.get(i)))
                         .as(names.get(i)))
             .toList());
+  }
+
+  /** Returns the names of the scalar, aggregate and window functions. */
+  public static List<String> functionNames() {
+    return Stream.of(ScalarCalls.ALL, AggregateCalls.ALL, WindowCalls.ALL)
+        .flatMap(family -> family.names().stream())
+        .toList();
   }
 }

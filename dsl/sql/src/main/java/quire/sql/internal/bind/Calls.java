@@ -115,12 +115,7 @@ final class Calls {
 
   private SqlError unknown(String name) {
     return binding.unknown(
-        SqlError.Kind.UNKNOWN_FUNCTION,
-        "function",
-        name,
-        Stream.of(ScalarCalls.ALL, AggregateCalls.ALL, WindowCalls.ALL)
-            .flatMap(family -> family.names().stream())
-            .toList());
+        SqlError.Kind.UNKNOWN_FUNCTION, "function", name, Binder.functionNames());
   }
 
   private GroupClause grouping(String function) {

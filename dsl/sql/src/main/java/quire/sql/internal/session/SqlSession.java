@@ -55,6 +55,11 @@ public final class SqlSession {
     relations = relations.put(name, new OwnRelation.Given(name, Frame.of(frame)));
   }
 
+  /** Takes back the names that {@link #name} has given. */
+  public synchronized void forgetNames() {
+    relations = relations.filterValues(relation -> !(relation instanceof OwnRelation.Given));
+  }
+
   /** Returns the tables as one statement sees them. */
   public SessionTables tables() {
     return new SessionTables(relations, folder, new FileTables(places, files));

@@ -1,4 +1,4 @@
-package quire.shell;
+package quire.shell.internal;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -10,11 +10,11 @@ import quire.core.QuireException;
 import quire.dsl.internal.render.Terminal;
 
 /** Turns what was thrown into one message. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
   /** Returns the message, or with {@code -Dquire.trace=true} the stack trace. */
-  static String message(Throwable thrown) {
+  public static String message(Throwable thrown) {
     if (Boolean.getBoolean("quire.trace")) {
       StringWriter trace = new StringWriter();
       thrown.printStackTrace(new PrintWriter(trace));
@@ -28,7 +28,7 @@ final class Failures {
   }
 
   /** Adds the flag where a message names an option as the API does, such as {@code dateFormat}. */
-  static String withFlags(String message, Collection<String> flags) {
+  public static String withFlags(String message, Collection<String> flags) {
     return Pattern.compile("(?<= )[a-z]+(?:[A-Z][a-z]+)+(?=[ ,]|\\.?$)")
         .matcher(message)
         .replaceAll(
@@ -39,7 +39,7 @@ final class Failures {
   }
 
   /** Spells out the control characters that a file's text may bring, but for line ends and tabs. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return Pattern.compile("[^\t\n]+")
         .matcher(text)
         .replaceAll(run -> Matcher.quoteReplacement(Terminal.escape(run.group())));

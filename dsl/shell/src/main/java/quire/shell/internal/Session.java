@@ -1,4 +1,4 @@
-package quire.shell;
+package quire.shell.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -7,11 +7,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
@@ -22,15 +27,23 @@ import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis.Completeness;
 import jdk.jshell.SourceCodeAnalysis.CompletionInfo;
 import jdk.jshell.UnresolvedReferenceException;
+import jdk.jshell.VarSnippet;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.vector.Table;
+import quire.dsl.Frame;
 import quire.dsl.internal.render.Render;
+import quire.sql.internal.parse.SqlText;
+import quire.sql.internal.parse.Word;
+import quire.sql.internal.session.Commands;
+import quire.sql.internal.session.Outcome;
+import quire.sql.internal.session.Reports;
+import quire.sql.internal.session.SqlSession;
 
 /** A JShell with Quire's imports, whose snippets fail with one message. */
-final class Session {
+public final class Session {
   /** A snippet's failure. */
   static final class Failure extends QuireException {
     private static final long serialVersionUID = 1L;
@@ -44,21 +57,27 @@ final class Session {
     }
   }
 
-  private final Engine engine = new Engine();
+  /** The value of an expression, which may be null. */
+  public record Value(@Nullable Object object) {}
+
+  private final Worker worker = new Worker();
+  private final Engine engine = new Engine(worker);
+  private final SqlSession tables = SqlSession.local(null);
   private final JShell shell;
 
-  Session() {
+  public Session() {
     if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
       throw new QuireException("Scripts and the shell need a JDK, and this Java is only a runtime");
     }
     shell =
         JShell.builder().executionEngine(engine, Map.of()).compilerOptions("-proc:none").build();
     // As one snippet they cost one run of the compiler, not one each.
-    eval(imports(), false);
+    eval(imports());
   }
 
-  static String imports() {
-    try (InputStream in = requireNonNull(Session.class.getResourceAsStream("imports.jsh"))) {
+  public static String imports() {
+    try (InputStream in =
+        requireNonNull(Session.class.getResourceAsStream("/quire/shell/imports.jsh"))) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -70,7 +89,7 @@ final class Session {
   }
 
   /** Declares a variable that holds an object. */
-  void bind(String type, String name, Object value) {
+  public void bind(String type, String name, Object value) {
     shell.eval(type + " " + name + " = null;");
     try {
       var variable = engine.take().holder().getField(name);
@@ -81,20 +100,54 @@ final class Session {
     }
   }
 
-  /** Runs one snippet, and prints its value if it is an expression and that is asked for. */
-  void eval(String source, boolean print) {
+  /** Runs one snippet, and returns its value if it is an expression. */
+  public Optional<Value> eval(String source) {
     CompletionInfo info = shell.sourceCodeAnalysis().analyzeCompletion(source);
     boolean lacksSemicolon = info.completeness() == Completeness.COMPLETE_WITH_SEMI;
     List<SnippetEvent> events = shell.eval(lacksSemicolon ? info.source() : source);
     Engine.Outcome outcome = engine.take();
-    for (SnippetEvent event : events) {
-      if (event.causeSnippet() == null) {
-        check(event, outcome, source);
-        if (print && isExpression(event.snippet())) {
-          print(outcome.value());
-        }
+    List<SnippetEvent> own = events.stream().filter(event -> event.causeSnippet() == null).toList();
+    own.forEach(event -> check(event, outcome, source));
+    return own.stream()
+        .filter(event -> isExpression(event.snippet()))
+        .findFirst()
+        .map(event -> new Value(outcome.value()));
+  }
+
+  /** Returns the variables that hold frames or cursors, by their names. */
+  Map<String, Cursor> frames() {
+    Map<String, Cursor> frames = new LinkedHashMap<>();
+    for (VarSnippet variable : shell.variables().toList()) {
+      if (shell.status(variable) == Snippet.Status.VALID
+          && variable.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND
+          && engine.read(shell, variable) instanceof Cursor frame) {
+        frames.put(variable.name(), frame);
       }
     }
+    return frames;
+  }
+
+  /**
+   * Returns SQL's tables, with the frames among them.
+   *
+   * @param words those of a statement, which choose between variables that differ only in case
+   */
+  SqlSession tables(List<String> words) {
+    List<Map.Entry<String, Cursor>> frames = new ArrayList<>(frames().entrySet());
+    frames.sort(Comparator.comparing(frame -> words.contains(frame.getKey())));
+    tables.forgetNames();
+    frames.forEach(frame -> tables.name(frame.getKey(), frame.getValue()));
+    return tables;
+  }
+
+  /** Runs statements of SQL, and returns the lazy rows of the last if it has some. */
+  public Optional<Frame> sql(String script) {
+    Outcome last = Outcome.NOTHING;
+    for (SqlText statement : SqlText.split(script)) {
+      SqlSession named = tables(statement.words().stream().map(Word::value).toList());
+      last = call(() -> Commands.parse(statement).run(named, List.of()));
+    }
+    return last instanceof Outcome.Rows rows ? Optional.of(rows.frame()) : Optional.empty();
   }
 
   private static boolean isExpression(Snippet snippet) {
@@ -174,17 +227,21 @@ final class Session {
         : snippet.name() + " uses what is not declared: " + String.join(", ", unknown);
   }
 
-  private void print(@Nullable Object value) {
+  /** Does work that {@link #stop} can stop, and that fails with one message. */
+  public <T extends @Nullable Object> T call(Callable<T> work) {
     try {
-      System.out.println(engine.call(() -> text(value)));
+      return worker.call(work);
     } catch (InvocationTargetException e) {
       throw new Failure(0, Failures.message(requireNonNull(e.getCause())));
     }
   }
 
-  private static String text(@Nullable Object value) {
+  /** Returns a value as the shell shows it. */
+  public static String text(@Nullable Object value) {
     if (value instanceof Cursor cursor) {
-      return Render.text(Table.of(cursor));
+      return cursor.schema().equals(Reports.PLAN)
+          ? Failures.printable(String.valueOf(cursor.column(1).get(0)).stripTrailing())
+          : Render.text(Table.of(cursor));
     }
     if (value instanceof Column column) {
       return text(Cursor.of(column));
@@ -193,8 +250,12 @@ final class Session {
     return Failures.printable(inBrackets.substring(1, inBrackets.length() - 1));
   }
 
-  /** Stops the snippet that is running, if any. */
-  void stop() {
-    engine.stop();
+  /** Stops the work that is running, or else refuses work until {@link #resume}. */
+  public void stop() {
+    worker.stop();
+  }
+
+  public void resume() {
+    worker.resume();
   }
 }

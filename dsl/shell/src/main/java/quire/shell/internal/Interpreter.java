@@ -1,4 +1,4 @@
-package quire.shell;
+package quire.shell.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,48 +13,65 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
-import jdk.jshell.VarSnippet;
 import quire.core.QuireException;
+import quire.core.internal.data.Names;
 import quire.io.internal.AtomicFile;
 import quire.io.internal.FileErrors;
 import quire.io.internal.OptionTable;
 import quire.io.internal.Streams;
-import quire.sql.internal.parse.SqlText;
+import quire.shell.internal.Session.Value;
 
 /** Runs text that holds snippets and /commands: a script, a pipe, or what was typed. */
-final class Interpreter {
+public final class Interpreter {
+  static final List<String> COMMANDS =
+      List.of("/exit /help /imports /list /methods /open /save /sql /types /vars".split(" ", -1));
+
   private static final int MOST_NESTED = 50;
   private static final String HELP =
       """
       Type Java: an expression shows its value, and a frame shows as a table.
+        /help NAME                       explain a verb or a type, as in /help groupBy
         /vars /methods /types /imports   what is declared
         /list                            the snippets so far
         /sql QUERY                       run SQL, with the frames as tables
         /open FILE                       run a script
         /save FILE                       write the snippets so far as a new script
         /exit [STATUS]                   leave, as Ctrl-D does
-      Tab completes. Ctrl-C stops a query. Ctrl-R searches what you typed before.
+      Tab completes names, and columns and files inside quotes. Shift-Tab explains the call you are in.
+      Ctrl-C stops a query. Ctrl-R searches what you typed before.
       To type a chain over several lines, end each line with the dot; pasted lines may start with it.""";
 
+  /** Takes the value of an expression or a query. */
+  private interface OnValue {
+    void accept(String source, boolean isLast, Value value);
+  }
+
   private final Session session;
+  private final Consumer<Value> screen;
   private final List<String> history = new ArrayList<>();
   private OptionalInt exit = OptionalInt.empty();
   private boolean failed;
   private int depth;
 
-  Interpreter(Session session) {
+  /** Makes one that prints values. */
+  public Interpreter(Session session) {
+    this(session, value -> System.out.println(Session.text(value.object())));
+  }
+
+  public Interpreter(Session session, Consumer<Value> screen) {
     this.session = session;
+    this.screen = screen;
   }
 
   /** Runs a script up to its first failure, and returns the status of an /exit in it. */
-  OptionalInt runScript(String file) {
+  public OptionalInt runScript(String file) {
     if (depth == MOST_NESTED) {
       throw new QuireException("Scripts open each other more than " + MOST_NESTED + " deep");
     }
@@ -63,7 +80,11 @@ final class Interpreter {
     try {
       run(
           text,
-          false,
+          (source, isLast, value) -> {
+            if (isCommand(source)) {
+              show(value);
+            }
+          },
           (line, message) -> {
             throw new QuireException(
                 depth > 1 && message.contains(file + ":")
@@ -80,9 +101,8 @@ final class Interpreter {
   }
 
   /** Returns the text of a script, which may be on standard input. */
-  static String load(String file) {
-    try (InputStream in =
-        file.equals(CommandInput.STANDARD) ? System.in : Files.newInputStream(Path.of(file))) {
+  public static String load(String file) {
+    try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
       var marked = Streams.marked(in);
       Charset charset = Streams.charset(marked, null);
       return charset.newDecoder().decode(ByteBuffer.wrap(marked.readAllBytes())).toString();
@@ -94,10 +114,11 @@ final class Interpreter {
   }
 
   /** Runs what was typed, reports each failure, and returns the status of an /exit. */
-  OptionalInt runTyped(String text) {
+  public OptionalInt runTyped(String text) {
+    session.resume();
     run(
         text,
-        true,
+        (source, isLast, value) -> show(value),
         (line, message) -> {
           failed = true;
           System.err.println("error: " + message);
@@ -105,16 +126,50 @@ final class Interpreter {
     return exit;
   }
 
+  /**
+   * Runs a notebook's cell up to its first failure, and returns the value of its last snippet. An
+   * earlier expression is shown unless it ends with a semicolon.
+   */
+  public Optional<Value> runCell(String text) {
+    List<Value> result = new ArrayList<>();
+    run(
+        text,
+        (source, isLast, value) -> {
+          if (isLast) {
+            result.add(value);
+          } else if (isCommand(source) || !new JavaText(source).endsWithSemicolon()) {
+            show(value);
+          }
+        },
+        (line, message) -> {
+          throw new QuireException(
+              text.strip().contains("\n") ? "Line " + line + ": " + message : message);
+        });
+    if (exit.isPresent()) {
+      exit = OptionalInt.empty();
+      throw new QuireException("A notebook has no /exit; shut its kernel down instead");
+    }
+    return result.stream().findFirst();
+  }
+
+  /** Returns whether a text ends in the middle of a snippet. */
+  public boolean isUnfinished(String text) {
+    return Snippets.isUnfinished(session.shell().sourceCodeAnalysis(), text);
+  }
+
+  private void show(Value value) {
+    session.call(Executors.callable(() -> screen.accept(value)));
+  }
+
   /** Runs lines as they arrive. Without a status from /exit, it is 1 if a snippet failed. */
-  int runPipe(InputStream in) throws IOException {
+  public int runPipe(InputStream in) throws IOException {
     BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
     StringBuilder text = new StringBuilder();
     for (String line = lines.readLine();
         line != null;
         line = exit.isPresent() ? null : lines.readLine()) {
       text.append(line).append('\n');
-      if (!lines.ready()
-          && !Snippets.isUnfinished(session.shell().sourceCodeAnalysis(), text.toString())) {
+      if (!lines.ready() && !isUnfinished(text.toString())) {
         runTyped(text.toString());
         text.setLength(0);
       }
@@ -122,7 +177,7 @@ final class Interpreter {
     return runTyped(text.toString()).orElse(failed ? 1 : 0);
   }
 
-  private void run(String text, boolean print, BiConsumer<Integer, String> onFailure) {
+  private void run(String text, OnValue onValue, BiConsumer<Integer, String> onFailure) {
     int at = Snippets.start(text, 0);
     while (at < text.length() && exit.isEmpty()) {
       int end = Snippets.end(session.shell().sourceCodeAnalysis(), text, at);
@@ -133,7 +188,9 @@ final class Interpreter {
               "The input ends before this is complete: "
                   + text.substring(at).lines().findFirst().orElse(""));
         }
-        execute(text.substring(at, end).stripTrailing(), print);
+        String source = text.substring(at, end).stripTrailing();
+        boolean isLast = Snippets.start(text, end) == text.length();
+        execute(source).ifPresent(value -> onValue.accept(source, isLast, value));
       } catch (QuireException e) {
         int within = e instanceof Session.Failure failure ? failure.line : 0;
         onFailure.accept(1 + Snippets.lines(text, 0, at) + within, String.valueOf(e.getMessage()));
@@ -142,17 +199,31 @@ final class Interpreter {
     }
   }
 
-  private void execute(String source, boolean print) {
-    if (source.matches("/[^/*\\s].*")) {
+  private static boolean isCommand(String source) {
+    return source.matches("/[^/*\\s].*");
+  }
+
+  private Optional<Value> execute(String source) {
+    Optional<Value> value;
+    if (isCommand(source)) {
       String[] words = source.split("\\s+", 2);
-      command(words[0], words.length > 1 ? words[1] : "");
+      String argument = words.length > 1 ? words[1] : "";
+      if (!words[0].equals("/sql")) {
+        command(words[0], argument);
+        return Optional.empty();
+      }
+      if (argument.isEmpty()) {
+        throw new QuireException("/sql needs a query on its line");
+      }
+      value = session.sql(argument).map(Value::new);
     } else if (source.startsWith(".") && Snippets.continues(source, 0)) {
       throw new QuireException(
           "The line before this one has run already, without it. To continue a chain, end that line with the dot");
     } else {
-      session.eval(source, print);
-      history.add(source);
+      value = session.eval(source);
     }
+    history.add(source);
+    return value;
   }
 
   private void command(String name, String argument) {
@@ -163,7 +234,7 @@ final class Interpreter {
               argument.isEmpty()
                   ? OptionalInt.of(0)
                   : OptionalInt.of(OptionTable.number(name, argument));
-      case "/help", "/?" -> System.out.println(HELP);
+      case "/help", "/?" -> System.out.println(argument.isEmpty() ? HELP : help(argument));
       case "/vars" ->
           shell.variables().forEach(v -> System.out.println(v.typeName() + " " + v.name()));
       case "/methods" -> shell.methods().forEach(m -> System.out.println(m.name() + m.signature()));
@@ -171,30 +242,26 @@ final class Interpreter {
       case "/imports" ->
           shell.imports().map(Snippet::source).map(String::strip).forEach(System.out::println);
       case "/list" -> history.forEach(System.out::println);
-      case "/sql" -> execute(sql(argument), true);
       case "/open" -> runScript(file(name, argument));
       case "/save" -> save(Path.of(file(name, argument)));
       default -> throw new QuireException("There is no command " + name + "; /help lists them");
     }
   }
 
-  /** Returns the Java that runs a query over the variables that it names. */
-  private String sql(String query) {
-    if (query.isEmpty()) {
-      throw new QuireException("/sql needs a query on its line");
-    }
-    Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    SqlText.of(query).words().forEach(word -> words.add(word.value()));
-    String frames =
-        session
-            .shell()
-            .variables()
-            .filter(variable -> variable.typeName().matches("(quire\\.\\w+\\.)?(Frame|Cursor)"))
-            .map(VarSnippet::name)
-            .filter(words::contains)
-            .map(name -> ".with(\"%s\", %1$s)".formatted(name))
-            .collect(Collectors.joining());
-    return "Sql" + frames + ".query(\"" + query.replaceAll("[\\\\\"]", "\\\\$0") + "\")";
+  /** Explains a name such as {@code join}, {@code Expr.sum} or {@code sales.groupBy}. */
+  public String help(String topic) {
+    String name = topic.strip().replaceFirst("\\(\\)?$", "");
+    return new Assistant(session)
+        .help(name, name.length())
+        .map(Failures::printable)
+        .orElseThrow(
+            () ->
+                new QuireException(
+                    "There is no help for "
+                        + name
+                        + Names.nearest(name.replaceFirst(".*\\.", ""), ApiDocs.names().toList())
+                            .map(near -> "; the nearest is " + near)
+                            .orElse("")));
   }
 
   private static String file(String command, String argument) {

@@ -1,5 +1,7 @@
-package quire.shell;
+package quire.shell.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -57,6 +59,17 @@ final class Snippets {
       at = start(text, end);
     }
     return false;
+  }
+
+  /** Returns where each snippet starts. The last may be unfinished. */
+  static List<Integer> starts(SourceCodeAnalysis analysis, String text) {
+    List<Integer> starts = new ArrayList<>();
+    for (int at = start(text, 0); at < text.length(); ) {
+      starts.add(at);
+      int end = end(analysis, text, at);
+      at = end < 0 ? text.length() : start(text, end);
+    }
+    return starts;
   }
 
   static boolean continues(String text, int at) {
