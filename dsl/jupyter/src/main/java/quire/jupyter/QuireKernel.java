@@ -37,7 +37,7 @@ import org.dflib.jjava.jupyter.messages.request.HistoryRequest;
 import org.dflib.jjava.jupyter.messages.request.ShutdownRequest;
 import org.jspecify.annotations.Nullable;
 import org.zeromq.ZMQ;
-import quire.core.Settings;
+import quire.core.Limits;
 import quire.shell.internal.Failures;
 import quire.shell.internal.Session;
 import quire.shell.internal.Suggestions;
@@ -105,15 +105,15 @@ final class QuireKernel extends BaseKernel {
   protected synchronized void handleExecuteRequest(
       ShellReplyEnvironment env, Message<ExecuteRequest> message) {
     ExecuteRequest request = message.getContent();
-    session.resume();
-    running = request;
     env.setBusyDeferIdle();
     if (System.nanoTime() - skipUntil < 0) {
-      running = null;
       skipQueued(env);
       env.reply(aborted(env));
       return;
     }
+    CellProgress progress = new CellProgress(output);
+    session.resume(Limits.none().progress(progress));
+    running = request;
     if (!request.isSilent()) {
       count += request.shouldStoreHistory() ? 1 : 0;
       env.publish(new PublishExecuteInput(request.getCode(), count));
@@ -121,8 +121,11 @@ final class QuireKernel extends BaseKernel {
     output.start(request.isSilent() ? null : env);
     System.setIn(new JupyterInputStream(UTF_8, env, request.isStdinEnabled()));
     try {
-      evalRaw(request.getCode())
-          .ifPresent(result -> output.publish(new PublishExecuteResult(count, result)));
+      Optional<DisplayData> value;
+      try (progress) {
+        value = evalRaw(request.getCode());
+      }
+      value.ifPresent(result -> output.publish(new PublishExecuteResult(count, result)));
       output.flush();
       env.reply(new ExecuteReply(count, Map.of()));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError | InternalError e) {
@@ -155,10 +158,7 @@ final class QuireKernel extends BaseKernel {
 
   @Override
   public Optional<DisplayData> evalRaw(String text) {
-    try (CellProgress progress = new CellProgress(output)) {
-      Settings.progress(progress);
-      return cells.run(text);
-    }
+    return cells.run(text);
   }
 
   /** Interrupts the cell. If it does not end soon, its code is left behind. */

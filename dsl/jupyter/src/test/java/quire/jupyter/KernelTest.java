@@ -17,7 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Drives the kernel with Jupyter's own programs, from the Python that QUIRE_JUPYTER names. */
 class KernelTest {
-  private static final String PYTHON = requireNonNullElse(System.getenv("QUIRE_JUPYTER"), "python3");
+  private static final String PYTHON =
+      requireNonNullElse(System.getenv("QUIRE_JUPYTER"), "python3");
   private static final Path ROOT = Path.of(System.getProperty("quire.root"));
 
   @TempDir Path folder;
@@ -26,9 +27,12 @@ class KernelTest {
   void jupytersVariablesSayWhereItGoes() {
     assertThat(KernelSpec.dataFolder(Map.of("HOME", "/h", "XDG_DATA_HOME", ""), "Linux"))
         .hasToString("/h/.local/share/jupyter");
-    assertThat(KernelSpec.dataFolder(Map.of("XDG_DATA_HOME", "/x"), "Linux")).hasToString("/x/jupyter");
-    assertThat(KernelSpec.dataFolder(Map.of("HOME", "/h"), "Mac OS X")).hasToString("/h/Library/Jupyter");
-    assertThat(KernelSpec.dataFolder(Map.of("XDG_DATA_HOME", "/x", "JUPYTER_DATA_DIR", "/j"), "Linux"))
+    assertThat(KernelSpec.dataFolder(Map.of("XDG_DATA_HOME", "/x"), "Linux"))
+        .hasToString("/x/jupyter");
+    assertThat(KernelSpec.dataFolder(Map.of("HOME", "/h"), "Mac OS X"))
+        .hasToString("/h/Library/Jupyter");
+    assertThat(
+            KernelSpec.dataFolder(Map.of("XDG_DATA_HOME", "/x", "JUPYTER_DATA_DIR", "/j"), "Linux"))
         .hasToString("/j");
   }
 
@@ -71,7 +75,9 @@ class KernelTest {
             .redirectOutput(folder.resolve("log").toFile());
     builder.environment().put("JUPYTER_DATA_DIR", folder.resolve("data").toString());
     builder.environment().put("JUPYTER_PATH", folder.resolve("data").toString());
-    builder.environment().put("JAVA_TOOL_OPTIONS", "-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    builder
+        .environment()
+        .put("JAVA_TOOL_OPTIONS", "-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     Process process = builder.start();
     try {
       return process.waitFor(5, TimeUnit.MINUTES) ? process.exitValue() : -1;

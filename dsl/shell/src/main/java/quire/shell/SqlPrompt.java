@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
+import quire.core.Limits;
 import quire.dsl.internal.render.Render;
 import quire.shell.internal.Failures;
 import quire.shell.internal.SqlCompletion;
@@ -81,7 +82,7 @@ final class SqlPrompt extends Prompt {
       return OptionalInt.empty();
     }
     String script = TABLES.matcher(text).matches() ? "show tables" : text;
-    worker.resume();
+    worker.resume(Limits.none());
     try {
       worker.call(Executors.callable(() -> SqlText.split(script).forEach(this::timed)));
     } catch (InvocationTargetException e) {

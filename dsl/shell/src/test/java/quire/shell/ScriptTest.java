@@ -94,7 +94,7 @@ class ScriptTest {
         CompletableFuture.runAsync(
             () ->
                 session.eval(
-                    "Frame.ofColumn(\"n\", DataType.INT, Series.of(Integer.MAX_VALUE, i -> { running.countDown(); return i; })).agg(sum(\"n\"))"));
+                    "Frame.ofColumn(\"n\", DataType.INT, Series.of(Integer.MAX_VALUE, i -> { running.countDown(); return i; })).agg(sum(\"n\")).show()"));
     running.await();
     session.stop();
     assertThatThrownBy(query::join).hasMessageEndingWith("Interrupted");

@@ -60,11 +60,14 @@ class SqlCommandTest {
 
   @Test
   void takesTheOutputFlagsOfConvert() {
-    assertThat(Call.quire("sql", "--db", folder, "from sales limit 1", "--out", "delimiter=;").result())
+    assertThat(
+            Call.quire("sql", "--db", folder, "from sales limit 1", "--out", "delimiter=;")
+                .result())
         .isEqualTo("store;qty\nnorth;2\n");
     Path lake = folder.resolve("lake");
     Call.quire("sql", "--db", folder, "from sales", "-o", lake, "--partition-by", "store").result();
-    assertThat(Call.quire("cat", lake.resolve("store=south"), "--columns", "qty").result()).isEqualTo("qty\n3\n");
+    assertThat(Call.quire("cat", lake.resolve("store=south"), "--columns", "qty").result())
+        .isEqualTo("qty\n3\n");
     assertThat(Call.quire("sql", "select 1 as a", "--partition-by", "a").failure()).contains("-o");
   }
 
@@ -72,7 +75,13 @@ class SqlCommandTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"select 1|true", "select ';|true", "select 1; -- done|false", "-- no more|false", "\\q|false"})
+      value = {
+        "select 1|true",
+        "select ';|true",
+        "select 1; -- done|false",
+        "-- no more|false",
+        "\\q|false"
+      })
   void thePromptWaitsForASemicolon(String typed, boolean waits) {
     assertThat(new SqlPrompt(SqlSession.local(null)).isUnfinished(typed)).isEqualTo(waits);
   }

@@ -192,7 +192,7 @@ public final class Assistant {
         .receiver(nameStart)
         .map(
             value ->
-                "(switch (0) { default -> { %s yield (%s\n); } })"
+                "java.util.Optional.of(switch (0) { default -> { %s yield (%s\n); } }).get()"
                     .formatted(declarations(typed), value))
         .map(expression -> analysis.analyzeType(expression, expression.length()))
         .flatMap(ApiDocs::type);

@@ -20,6 +20,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
+import quire.core.Limits;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.io.internal.AtomicFile;
@@ -115,7 +116,7 @@ public final class Interpreter {
 
   /** Runs what was typed, reports each failure, and returns the status of an /exit. */
   public OptionalInt runTyped(String text) {
-    session.resume();
+    session.resume(Limits.none());
     run(
         text,
         (source, isLast, value) -> show(value),

@@ -31,6 +31,7 @@ import jdk.jshell.VarSnippet;
 import org.jspecify.annotations.Nullable;
 import quire.core.Column;
 import quire.core.Cursor;
+import quire.core.Limits;
 import quire.core.QuireException;
 import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
@@ -255,7 +256,8 @@ public final class Session {
     worker.stop();
   }
 
-  public void resume() {
-    worker.resume();
+  /** Takes work again, and does it within some limits. */
+  public void resume(Limits limits) {
+    worker.resume(limits);
   }
 }

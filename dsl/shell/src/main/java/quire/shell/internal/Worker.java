@@ -6,6 +6,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
+import quire.core.Limits;
 import quire.core.QuireException;
 
 /** Does work on a thread of its own, which {@link #stop} can interrupt or leave behind. */
@@ -14,6 +15,7 @@ public final class Worker {
 
   private @Nullable Runnable onStop;
   private boolean stopNext;
+  private Limits limits = Limits.none();
 
   /** Returns the result of some work, and throws what it throws as a cause. */
   public <T extends @Nullable Object> T call(Callable<T> work) throws InvocationTargetException {
@@ -40,7 +42,8 @@ public final class Worker {
     if (stopNext) {
       throw new InvocationTargetException(new QuireException("Interrupted"));
     }
-    Thread thread = new Thread(null, task, "snippet", STACK_BYTES);
+    Limits own = limits;
+    Thread thread = new Thread(null, () -> own.run(task), "snippet", STACK_BYTES);
     thread.setDaemon(true);
     onStop =
         () -> {
@@ -62,7 +65,9 @@ public final class Worker {
     }
   }
 
-  public synchronized void resume() {
+  /** Takes work again, and does it within some limits. */
+  public synchronized void resume(Limits next) {
     stopNext = false;
+    limits = next;
   }
 }

@@ -27,7 +27,8 @@ class AssistantTest {
 
   @BeforeAll
   static void start() throws IOException {
-    Path sales = Files.writeString(folder.resolve("sales.csv"), "store,qty,unit price,order\na,1,2,3\n");
+    Path sales =
+        Files.writeString(folder.resolve("sales.csv"), "store,qty,unit price,order\na,1,2,3\n");
     Path shops = Files.writeString(folder.resolve("shops.csv"), "store,state\na,b\n");
     Files.createDirectory(folder.resolve("saved"));
     session = new Session();
@@ -78,7 +79,11 @@ class AssistantTest {
     for (Class<?> type : List.of(Frame.class, Expr.class)) {
       assertThat(java(type == Frame.class ? "sales.|" : "sales.filter(col(`a)`).|"))
           .map(text -> text.replaceAll("[()]", ""))
-          .containsAll(Stream.of(type.getMethods()).filter(method -> !Modifier.isStatic(method.getModifiers())).map(Method::getName).toList());
+          .containsAll(
+              Stream.of(type.getMethods())
+                  .filter(method -> !Modifier.isStatic(method.getModifiers()))
+                  .map(Method::getName)
+                  .toList());
     }
     assertThat(java("var few = sales.head(3)\nfew\n  .leftJ|")).contains("leftJoin(");
     assertThat(java("ChronoUnit.DA|")).containsExactly("DAYS");
@@ -106,8 +111,10 @@ class AssistantTest {
         .startsWith("Frame Frame.leftJoin(Cursor right, String... keys)\n    ")
         .containsPattern("From the manual, .*:\n.*leftJoin\\(")
         .doesNotContain("{@", "JoinVerbs");
-    assertThat(help("sales.groupBy(`store`).split(|")).contains("Grouped.split()", "group.b().write(");
-    assertThat(help("col(`a`).str().split(`,`, |")).contains("TextFunctions.split(", "The first is 0");
+    assertThat(help("sales.groupBy(`store`).split(|"))
+        .contains("Grouped.split()", "group.b().write(");
+    assertThat(help("col(`a`).str().split(`,`, |"))
+        .contains("TextFunctions.split(", "The first is 0");
     assertThat(help("sales.filter(col(`qty`).gt|")).contains("Expr Expr.gt(");
     assertThat(help("Chart|")).contains("quire.plot.Chart", "Chart.line(sales", "heatMap");
     assertThat(help("sales|")).contains("unit price");
@@ -118,7 +125,7 @@ class AssistantTest {
 
   @Test
   void anyTextCanBeAskedAbout() {
-    String text = "/* \uD83D\uDE00 */ .a(`x\\`).\n)]. 'c' ```\n`|";
+    String text = "/* \uD83D\uDE00 */ .z(`x\\`).\n)]. 'c' ```\n`|";
     for (int cursor = 0; cursor < text.length(); cursor += 2) {
       String marked = text.substring(0, cursor) + "|" + text.substring(cursor).replace("|", "");
       assertThat(at(marked, assistant::complete).start()).isBetween(0, cursor);
