@@ -114,6 +114,21 @@ public final class Batch {
     }
   }
 
+  /** Makes null every value that is below 0, as a look-up leaves those that it does not find. */
+  public Batch nullIfNegative() {
+    long all = 0;
+    for (int i = 0; i < size; i++) {
+      all |= values[i];
+    }
+    if (all < 0) {
+      boolean[] mine = mask();
+      for (int i = 0; i < size; i++) {
+        mine[i] |= values[i] >>> 63 != 0;
+      }
+    }
+    return this;
+  }
+
   /** Returns this batch's own dictionary and puts it in force. Codes into any other become void. */
   public Dictionary ownDictionary() {
     if (dictionary != own) {

@@ -33,9 +33,17 @@ public final class Interner {
     return intern(source.bytes(), source.start(code), source.end(code));
   }
 
+  /** As {@link #intern(Dictionary, int)}, for an entry whose hash is known. */
+  public int intern(Dictionary source, int code, long hash) {
+    return intern(source.bytes(), source.start(code), source.end(code), (int) hash);
+  }
+
   /** Returns the code of the bytes, adding them if they are new. */
   public int intern(byte[] source, int from, int to) {
-    int hash = (int) hash(source, from, to);
+    return intern(source, from, to, (int) hash(source, from, to));
+  }
+
+  private int intern(byte[] source, int from, int to, int hash) {
     int slot = slotOf(hash, source, from, to);
     if (slots[slot] != 0) {
       return (int) slots[slot] - 1;
@@ -52,10 +60,13 @@ public final class Interner {
    * Returns the code of an entry of another dictionary, or -1. Any number of threads may look up.
    */
   public int find(Dictionary source, int code) {
-    byte[] bytes = source.bytes();
-    int from = source.start(code);
-    int to = source.end(code);
-    return (int) slots[slotOf((int) hash(bytes, from, to), bytes, from, to)] - 1;
+    return find(source, code, hash(source.bytes(), source.start(code), source.end(code)));
+  }
+
+  /** As {@link #find(Dictionary, int)}, for an entry whose hash is known. */
+  public int find(Dictionary source, int code, long hash) {
+    return (int) slots[slotOf((int) hash, source.bytes(), source.start(code), source.end(code))]
+        - 1;
   }
 
   /** Hashes bytes. The hash may change between releases, so it must not be stored. */

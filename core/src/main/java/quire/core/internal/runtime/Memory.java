@@ -11,6 +11,7 @@ import quire.core.Settings;
  * the result.
  */
 public final class Memory {
+  private static final int TINY = 1 << 12;
   private static final Object LOCK = new Object();
   private static final Ledger RESULTS = new Ledger();
   private static final Ledger TABLES = new Ledger();
@@ -21,7 +22,7 @@ public final class Memory {
 
   private Memory() {}
 
-  /** Heap that is held until this is closed. Any number of threads may use it. */
+  /** Heap that is held until this is closed. Threads may share it. */
   public static final class Lease implements AutoCloseable {
     private final Runner.Read read = Runner.current().read;
     private final long most;
@@ -69,9 +70,11 @@ public final class Memory {
     /** Ends the lease, but counts some bytes for as long as an object lives, and returns that. */
     public <T> T keep(T table, long size) {
       synchronized (LOCK) {
-        TABLES.add(table, size);
-        read.kept += size;
-        fresh += size;
+        if (size > TINY) {
+          TABLES.add(table, size);
+          read.kept += size;
+          fresh += size;
+        }
         close();
         return table;
       }
@@ -79,6 +82,11 @@ public final class Memory {
 
     @Override
     public void close() {
+      release();
+    }
+
+    /** Gives everything back, and starts anew. */
+    public void release() {
       synchronized (LOCK) {
         add(-bytes);
       }

@@ -3,11 +3,11 @@ package quire.core.internal.function.text;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
+import quire.core.internal.runtime.Memory;
 
 /**
  * Reads the text of one column as codes into one dictionary, which all threads fill. Look-ups take
@@ -24,7 +24,7 @@ public final class Codes extends Reading {
   private static final long[] FULL = new long[2];
   private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
 
-  private final AtomicLong room;
+  private final Memory.Lease room;
   // A slot is two longs. For text of up to 12 bytes they hold those bytes, its length and its code
   // plus one, so a look-up touches nothing else. For longer text, a hash stands for the bytes.
   private volatile long[] slots = new long[16];
@@ -33,15 +33,17 @@ public final class Codes extends Reading {
   private int size;
   private long taken;
 
-  /** Creates an empty dictionary, which takes its bytes of heap from a count shared with others. */
-  public Codes(AtomicLong room) {
+  /** Creates an empty dictionary, which takes its bytes of heap from a lease shared with others. */
+  public Codes(Memory.Lease room) {
     super(DataType.STRING);
     this.room = room;
   }
 
   /** Returns the entries, once all cells are read. */
   public synchronized Dictionary dictionary() {
-    return Dictionary.wrap(Arrays.copyOf(bytes, offsets[size]), Arrays.copyOf(offsets, size + 1));
+    Dictionary entries =
+        Dictionary.wrap(Arrays.copyOf(bytes, offsets[size]), Arrays.copyOf(offsets, size + 1));
+    return room.keep(entries, entries.footprint());
   }
 
   @Override
@@ -197,13 +199,13 @@ public final class Codes extends Reading {
     long moreBytes = needed > bytes.length ? Math.max(needed, 2L * bytes.length) - bytes.length : 0;
     long more = moreBytes + (crowded ? 9L * slots.length : 0);
     // One column leaves some of the room, so that those with few values keep their codes.
-    if (size == MOST_ENTRIES || needed > 1 << 29 || (more > 0 && more > room.get() * 3 / 4)) {
+    if (size == MOST_ENTRIES || needed > 1 << 29 || (more > 0 && more > room.room() * 3 / 4)) {
       slots = FULL;
-      room.addAndGet(taken);
+      room.force(-taken);
       return false;
     }
     if (more > 0) {
-      room.addAndGet(-more);
+      room.force(more);
       taken += more;
     }
     if (moreBytes > 0) {

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import quire.core.DataType;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.scalar.Choice;
@@ -12,6 +15,7 @@ import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
@@ -19,6 +23,7 @@ import quire.core.internal.store.Store;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
@@ -27,14 +32,17 @@ import quire.core.internal.vector.Vector;
  * Computes all the statistics that were asked of it together, when the first is read.
  *
  * <p>Few groups are tallied in stretches of rows, which are merged in order. Where that rounds, the
- * stretches do not depend on the thread count, so no result does. Many groups are sorted together
- * first, and tallied a range at a time.
+ * stretches do not depend on the thread count, so no result does. Many groups are dealt into ranges
+ * first, and each range is tallied in the order of its rows, as one stretch would be.
  */
 public final class Pass {
   private static final int MOST_TOGETHER = 32;
   private static final int MOST_TASKS = 256;
   // A merge costs each group once, so a stretch should give each several rows.
-  private static final int ROWS_PER_GROUP = 8;
+  private static final int ROWS_PER_GROUP = 4;
+  // Sums that round are cut into at least this many stretches, or into none.
+  private static final int FEWEST_STRETCHES = 8;
+  private static final int FEWEST_RANGES = 64;
   private final Grouping grouping;
   private final Map<List<Object>, Vector> requested = new HashMap<>();
   private final List<Statistic> statistics = new ArrayList<>();
@@ -78,16 +86,9 @@ public final class Pass {
     for (int from = 0; from < statistics.size(); from += MOST_TOGETHER) {
       List<Statistic> some =
           statistics.subList(from, Math.min(statistics.size(), from + MOST_TOGETHER));
-      long bytes = (long) grouping.count() * some.stream().mapToInt(Statistic::bytes).sum();
-      boolean few =
-          grouping.count() == 1
-              || (grouping.count() <= 16L * Tuning.block()
-                  && bytes <= Caller.budget() / 4
-                  && (!grouping.isOrdered()
-                      || grouping.count() <= grouping.rows() / Tuning.batch()));
       try (Store store = new Store()) {
         List<List<List<Run>>> parts =
-            few ? List.of(byRows(some, bytes).finish(store)) : byGroups(some, store);
+            byRows(some, store).map(List::of).orElseGet(() -> byGroups(some, store));
         for (int s = 0; s < some.size(); s++) {
           int column = s;
           all.add(
@@ -98,19 +99,47 @@ public final class Pass {
     return all;
   }
 
-  private int tasks(List<Statistic> some) {
-    long least = Math.max(Tuning.block(), (long) ROWS_PER_GROUP * grouping.count());
-    int tasks =
-        (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, grouping.rows() / least)));
-    if (least == Tuning.block() || some.stream().anyMatch(s -> s.create().apply(0).rounds())) {
-      return tasks;
+  /** Tallies all groups at once, unless they are too many for the heap or for the threads. */
+  private Optional<List<List<Run>>> byRows(List<Statistic> some, Store store) {
+    int count = grouping.count();
+    if (count > 1
+        && (count > 16L * Tuning.block()
+            || (grouping.isOrdered() && count > grouping.rows() / Tuning.batch()))) {
+      return Optional.empty();
     }
-    return Math.min(Caller.threads(), ROWS_PER_GROUP / 2 * tasks);
+    long bytes = (long) count * some.stream().mapToInt(Statistic::bytes).sum();
+    long least = Math.max(Tuning.block(), (long) ROWS_PER_GROUP * count);
+    int stretches =
+        (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, grouping.rows() / least)));
+    boolean large = least > Tuning.block();
+    boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
+    // Such stretches decide the last digits, so they must not depend on what memory is free.
+    boolean fixed =
+        count == 1
+            || (bytes <= Caller.budget() / 16
+                && (!large || (rounds && stretches >= FEWEST_STRETCHES)));
+    int tasks = fixed ? stretches : rounds ? 1 : Math.min(Caller.threads(), 2 * stretches);
+    try (Memory.Lease lease = new Memory.Lease(Caller.budget())) {
+      if (fixed) {
+        lease.force(2 * bytes);
+      } else if (bytes > Caller.budget() / 4
+          || (2 * tasks < Caller.threads() && grouping.rows() > 4L * Tuning.block())
+          || !lease.grow(tasks * bytes)) {
+        return Optional.empty();
+      }
+      int window = tasks;
+      if (fixed) {
+        window =
+            (int)
+                Math.min(2L * Caller.threads(), 1 + Math.max(0, lease.room()) / Math.max(1, bytes));
+        lease.force((window - 1) * bytes);
+      }
+      return Optional.of(tally(some, tasks, window).finish(store));
+    }
   }
 
-  private Tally byRows(List<Statistic> some, long bytes) {
+  private Tally tally(List<Statistic> some, int tasks, int window) {
     int rows = grouping.rows();
-    int tasks = tasks(some);
     IntUnaryOperator edge =
         task ->
             task == tasks
@@ -120,7 +149,7 @@ public final class Pass {
     Parallel.<Tally>ordered(
         "aggregating",
         tasks,
-        (int) Math.min(2L * Caller.threads(), Caller.budget() / Math.max(1, bytes) - 1),
+        window,
         () -> {
           Scan scan = new Scan();
           return task ->
@@ -143,22 +172,39 @@ public final class Pass {
 
   private List<List<List<Run>>> byGroups(List<Statistic> some, Store store) {
     List<Vector> inputs = some.stream().flatMap(s -> s.inputs().stream()).distinct().toList();
-    Clusters clusters = new Clusters(grouping, inputs);
     long bytes = (long) Caller.threads() * some.stream().mapToInt(Statistic::bytes).sum();
-    int each = (int) Math.max(16, Math.min(Tuning.block(), Caller.budget() / 2 / bytes));
+    long most = Math.min(Tuning.block(), Caller.budget() / 8 / bytes);
+    int each =
+        (int)
+            Long.highestOneBit(
+                Math.max(
+                    16,
+                    Math.min(most, Math.max(Tuning.batch(), grouping.count() / FEWEST_RANGES))));
     Layout ranges = Layout.uniform(grouping.count(), each);
+    // Rows need only be in the order of their ranges, which takes one pass where a sort takes more.
+    int shift = grouping.isOrdered() ? 0 : Integer.numberOfTrailingZeros(each);
+    Clusters clusters =
+        new Clusters(
+            shift == 0
+                ? grouping
+                : new Grouping(
+                    Kernel.ofLongs(DataType.LONG, grouping.ids(), id -> id >> shift),
+                    grouping.rows(),
+                    ranges.parts(),
+                    false),
+            Stream.concat(Stream.of(grouping.ids()), inputs.stream()).toList());
     return Parallel.map(
         "aggregating",
         ranges.parts(),
         range -> {
-          int from = clusters.start(ranges.start(range), 0);
-          Scan scan = new Scan().over(from, clusters.start(ranges.end(range), from));
+          int from = clusters.start(ranges.start(range) >> shift, 0);
+          int to = clusters.start(shift == 0 ? ranges.end(range) : range + 1, from);
           return new Tally(some, Math.max(2, ranges.size(range)), ranges.size(range))
               .add(
-                  scan,
-                  clusters.ids(),
+                  new Scan().over(from, to),
+                  clusters.column(0),
                   ranges.start(range),
-                  input -> clusters.column(inputs.indexOf(input)))
+                  input -> clusters.column(1 + inputs.indexOf(input)))
               .finish(store);
         });
   }

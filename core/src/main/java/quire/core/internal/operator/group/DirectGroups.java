@@ -19,20 +19,29 @@ import quire.core.internal.vector.Vector;
 final class DirectGroups {
   private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
   private static final int ABSENT = Integer.MAX_VALUE;
-  private final Packed key;
+  private final Vector key;
   // For each key its first row at first, and then its id.
   private final int[] table;
   private int found;
   private int lastFinder;
 
-  private DirectGroups(Packed key) {
+  private DirectGroups(Vector key, int[] table) {
     this.key = key;
-    table = new int[(int) key.range()];
-    Arrays.fill(table, ABSENT);
+    this.table = table;
+  }
+
+  /**
+   * Returns the groups of some keys by their numbers in a hash table, which knows their first rows.
+   */
+  static Groups of(KeyTable keys, Vector key, int rows) {
+    DirectGroups groups = new DirectGroups(keys.numbers(key), keys.firstRows());
+    groups.found = keys.size() + (groups.table[keys.size()] == ABSENT ? 0 : 1);
+    return groups.number(rows);
   }
 
   static Groups of(Packed key, int rows) {
-    DirectGroups groups = new DirectGroups(key);
+    DirectGroups groups = new DirectGroups(key, new int[(int) key.range()]);
+    Arrays.fill(groups.table, ABSENT);
     Layout blocks = Layout.blocks(rows);
     Parallel.workers(
         "grouping",

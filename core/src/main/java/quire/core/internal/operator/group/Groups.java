@@ -2,9 +2,11 @@ package quire.core.internal.operator.group;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Materializer;
@@ -22,6 +24,9 @@ import quire.core.internal.vector.Vector;
  * @param firstRows the first row of each group
  */
 public record Groups(Grouping grouping, Vector firstRows) {
+  // Beyond this a hash table is far outside the cache, and sorting is quicker.
+  private static final long MOST_HASHED = 1 << 25;
+
   /** Groups rows by some keys. With no keys there is one group, even if there are no rows. */
   public static Groups of(List<Vector> keys, int rows) {
     return ofValues(JoinedKeys.reduce(keys, rows), rows);
@@ -124,7 +129,17 @@ public record Groups(Grouping grouping, Vector firstRows) {
     return direct && key.range() <= Tuning.block()
         ? DirectGroups.of(key, rows)
         : OrderedGroups.of(key, rows)
-            .orElseGet(() -> direct ? DirectGroups.of(key, rows) : unordered(key, rows));
+            .or(() -> direct ? inArray(key, rows) : Optional.empty())
+            .orElseGet(() -> unordered(key, rows));
+  }
+
+  private static Optional<Groups> inArray(Packed key, int rows) {
+    long bytes = Integer.BYTES * key.range();
+    try (Memory.Lease lease = new Memory.Lease(bytes)) {
+      return lease.grow(bytes)
+          ? Optional.of(DirectGroups.of(key, rows).keep(lease, bytes))
+          : Optional.empty();
+    }
   }
 
   private static Groups byValue(Vector key, int rows) {
@@ -132,6 +147,17 @@ public record Groups(Grouping grouping, Vector firstRows) {
   }
 
   private static Groups unordered(Vector key, int rows) {
-    return HashedGroups.of(key, rows).orElseGet(() -> SortedGroups.of(key, rows));
+    try (Memory.Lease lease = new Memory.Lease(Math.min(MOST_HASHED, Caller.budget() / 4))) {
+      Optional<KeyTable> table = KeyTable.of(key, rows, lease);
+      if (table.isPresent()) {
+        return DirectGroups.of(table.get(), key, rows).keep(lease, table.get().footprint());
+      }
+    }
+    return SortedGroups.of(key, rows);
+  }
+
+  private Groups keep(Memory.Lease lease, long bytes) {
+    lease.keep(ids(), bytes);
+    return this;
   }
 }

@@ -8,6 +8,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Ascending;
 import quire.core.internal.vector.Scan;
@@ -47,11 +48,13 @@ final class DenseKeys implements KeySet {
   }
 
   /** Returns the set of some keys, if their range is small enough. */
-  static Optional<KeySet> of(Stored keys, long budget) {
+  static Optional<KeySet> of(Stored keys, Memory.Lease lease) {
     Zone all = keys.summary();
     long span = all.max() - all.min();
-    long most = Math.min(Math.min(4 * budget, 1L << 36), BITS_PER_ROW * (keys.size() + 4096L));
-    return Slots.isText(keys.type()) || Long.compareUnsigned(span, most) >= 0
+    long most = Math.min(1L << 36, BITS_PER_ROW * (keys.size() + 4096L));
+    return Slots.isText(keys.type())
+            || Long.compareUnsigned(span, most) >= 0
+            || !lease.grow(12 * (span >> 6))
         ? Optional.empty()
         : Optional.of(new DenseKeys(keys, all.min(), span + 1));
   }

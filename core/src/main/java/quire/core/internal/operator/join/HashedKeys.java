@@ -1,13 +1,14 @@
 package quire.core.internal.operator.join;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.operator.group.KeyTable;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
@@ -17,42 +18,29 @@ import quire.core.internal.vector.Vector;
  * a filter that is a fraction of the table's size, so that most that are absent cost no cache miss.
  */
 final class HashedKeys implements KeySet {
-  private static final int BITS_PER_ROW = 16;
+  private static final int BITS_PER_KEY = 16;
+  // With a word for each shard of the table, no two tasks set bits in the same.
+  private static final int LEAST_BITS = 1 << 12;
 
   private final KeyTable table;
   private final Zone bounds;
+  private final boolean unique;
   private final long[] filter;
   private final int shift;
 
-  private HashedKeys(Stored keys, long budget) {
-    table = new KeyTable(keys.type());
+  private HashedKeys(KeyTable table, Stored keys) {
+    this.table = table;
     bounds = keys.summary();
-    long bits = Slots.isText(keys.type()) ? 0 : Math.min((long) BITS_PER_ROW * keys.size(), budget);
-    shift = Long.numberOfLeadingZeros(Math.max(Long.SIZE, bits)) + 1;
+    unique = table.size() == keys.size();
+    long bits = Slots.isText(keys.type()) ? 0 : (long) BITS_PER_KEY * table.size();
+    shift = Long.numberOfLeadingZeros(Math.max(LEAST_BITS, bits)) + 1;
     filter = new long[(int) (1L << (Long.SIZE - shift - 6))];
+    table.forEachHash(hash -> filter[(int) (hash >>> shift >> 6)] |= 1L << (hash >>> shift));
   }
 
-  /** Returns the set of some keys, unless it would take more bytes than the budget. */
-  static Optional<KeySet> of(Stored keys, long budget) {
-    HashedKeys set = new HashedKeys(keys, budget);
-    for (Scan scan = new Scan().over(0, keys.size()); scan.next(List.of(keys)); ) {
-      Batch batch = scan.read(keys);
-      for (int i = 0; i < batch.size; i++) {
-        if (!batch.isNull(i)) {
-          set.table.add(batch, i);
-          long place = set.place(batch.values[i]);
-          set.filter[(int) (place >> 6)] |= 1L << place;
-        }
-      }
-      if (set.footprint() > budget) {
-        return Optional.empty();
-      }
-    }
-    return Optional.of(set);
-  }
-
-  private long place(long key) {
-    return (key * 0xD6E8FEB86659FD93L) >>> shift;
+  /** Returns the set of some keys, unless a lease cannot grow to hold it. */
+  static Optional<KeySet> of(Stored keys, Memory.Lease lease) {
+    return KeyTable.of(keys, keys.size(), lease).map(table -> new HashedKeys(table, keys));
   }
 
   @Override
@@ -72,29 +60,40 @@ final class HashedKeys implements KeySet {
 
   @Override
   public Vector numbers(Vector keys) {
-    return Slots.isText(keys.type())
-        ? table.numbers(keys)
-        : new Vector(DataType.LONG, keys) {
-          @Override
-          protected Batch fill(Scan scan, Batch out) {
-            Batch in = scan.read(keys);
-            long[] slots = scan.state(this, Batch.class, Batch::new).reset(out.size).values;
-            int count = 0;
-            for (int i = 0; i < out.size; i++) {
-              long place = place(in.values[i]);
-              slots[count] = i;
-              count += (int) (filter[(int) (place >> 6)] >>> place) & 1;
-            }
-            boolean[] nulls = out.mask();
-            Arrays.fill(nulls, 0, out.size, true);
-            for (int c = 0; c < count; c++) {
-              int i = (int) slots[c];
-              out.values[i] = table.find(in, i);
-              nulls[i] = out.values[i] < 0;
-            }
-            return out;
-          }
-        };
+    return new Vector(DataType.LONG, keys) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        Batch in = scan.read(keys);
+        long[] found = out.values;
+        if (Slots.isText(keys.type())) {
+          table.find(scan, in, found, unique);
+        } else {
+          find(
+              in,
+              found,
+              scan.state(this, Batch.class, Batch::new).reset(out.size).values,
+              scan.state(table, Batch.class, Batch::new).reset(out.size).values);
+          out.addNulls(in);
+        }
+        return out.nullIfNegative();
+      }
+    };
+  }
+
+  private void find(Batch keys, long[] found, long[] slots, long[] hashes) {
+    long[] values = keys.values;
+    int count = 0;
+    for (int i = 0, size = keys.size; i < size; i++) {
+      long hash = Interner.mix(values[i]);
+      slots[count] = i;
+      hashes[count] = hash;
+      count += (int) (filter[(int) (hash >>> shift >> 6)] >>> (hash >>> shift)) & 1;
+    }
+    table.findHashes(hashes, count, unique);
+    Arrays.fill(found, 0, keys.size, -1);
+    for (int c = 0; c < count; c++) {
+      found[(int) slots[c]] = hashes[c];
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
@@ -34,8 +35,13 @@ public final class JoinTable {
   public JoinTable(List<Vector> columns, int rows) {
     form = new JoinKeys(columns);
     keys = Materializer.stored(form.of(columns), rows);
-    long budget = Caller.budget() / 2;
-    set = DenseKeys.of(keys, budget).or(() -> HashedKeys.of(keys, budget)).orElse(null);
+    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 2)) {
+      set =
+          DenseKeys.of(keys, lease)
+              .or(() -> HashedKeys.of(keys, lease))
+              .map(built -> lease.keep(built, built.footprint()))
+              .orElse(null);
+    }
   }
 
   /** Returns whether rows can be probed a batch at a time. If not, all are probed at once. */
@@ -93,10 +99,15 @@ public final class JoinTable {
 
   /** Returns the row at which each number stands in a permutation. */
   private static Vector invert(Vector numbers, int rows) {
-    if (4L * rows > Caller.budget() / 4) {
-      return Order.arrange(numbers, rows, List.of(Sequence.ROWS)).get(0);
+    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 4)) {
+      return lease.grow(4L * rows)
+          ? invert(numbers, lease.keep(new int[rows], 4L * rows))
+          : Order.arrange(numbers, rows, List.of(Sequence.ROWS)).get(0);
     }
-    int[] inverse = new int[rows];
+  }
+
+  private static Vector invert(Vector numbers, int[] inverse) {
+    int rows = inverse.length;
     Layout blocks = Layout.blocks(rows);
     Parallel.forEach(
         "joining",

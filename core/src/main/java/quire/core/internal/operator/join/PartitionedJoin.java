@@ -1,10 +1,11 @@
 package quire.core.internal.operator.join;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Interner;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Clusters;
@@ -16,6 +17,7 @@ import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
@@ -64,15 +66,23 @@ final class PartitionedJoin {
 
   /** Returns the most that a table of all the keys could take. */
   private static long bytes(Stored keys) {
-    long bytes = (long) BYTES_PER_KEY * keys.size();
-    for (Scan scan = new Scan().over(0, keys.size());
-        Slots.isText(keys.type()) && scan.next(List.of(keys)); ) {
-      Batch batch = scan.read(keys);
-      for (int i = 0; i < batch.size; i++) {
-        bytes += batch.isNull(i) ? 0 : 2L * batch.dictionary.length(batch.code(i));
-      }
-    }
-    return bytes;
+    Layout blocks = Layout.blocks(Slots.isText(keys.type()) ? keys.size() : 0);
+    LongAdder text = new LongAdder();
+    Parallel.forEach(
+        "joining",
+        blocks.parts(),
+        block -> {
+          for (Scan scan = new Scan().over(blocks.start(block), blocks.end(block));
+              scan.next(List.of(keys)); ) {
+            Batch batch = scan.read(keys);
+            long bytes = 0;
+            for (int i = 0; i < batch.size; i++) {
+              bytes += batch.isNull(i) ? 0 : batch.dictionary.length(batch.code(i));
+            }
+            text.add(bytes);
+          }
+        });
+    return (long) BYTES_PER_KEY * keys.size() + 2 * text.sum();
   }
 
   private static Clusters divide(Vector keys, int rows, int parts) {
@@ -98,43 +108,32 @@ final class PartitionedJoin {
   }
 
   private Part match(int part, Store store) {
-    KeyTable table = new KeyTable(built.column(0).type());
-    IntArrayList firstRows = new IntArrayList();
+    int from = built.start(part, 0);
+    int to = built.start(part + 1, from);
+    KeyTable table = KeyTable.of(built.column(0), from, to);
+    int first = probing.start(part, 0);
+    return new Part(
+        find(table, built, from, to, store),
+        find(table, probing, first, probing.start(part + 1, first), store),
+        table.size() == to - from);
+  }
+
+  /** Returns the first built row that has each key in a stretch of one side. */
+  private List<Run> find(KeyTable table, Clusters side, int from, int to, Store store) {
+    Vector keys = side.column(0);
+    Vector places =
+        new Vector(DataType.LONG, keys) {
+          @Override
+          protected Batch fill(Scan scan, Batch out) {
+            table.find(scan, scan.read(keys), out.values, true);
+            return out.nullIfNegative();
+          }
+        };
+    Vector rows = Gather.of(built.column(1), places);
     ColumnBuilder out = new ColumnBuilder(DataType.LONG, store);
-    boolean unique = true;
-    for (Scan scan = over(built, part); scan.next(List.of(built.column(0))); ) {
-      Batch keys = scan.read(built.column(0));
-      Batch rows = scan.read(built.column(1));
-      for (int i = 0; i < keys.size; i++) {
-        int number = keys.isNull(i) ? -1 : table.add(keys, i);
-        if (number == firstRows.size()) {
-          firstRows.add(rows.code(i));
-        } else {
-          unique &= number < 0;
-        }
-        add(number, firstRows, out);
-      }
+    for (Scan scan = new Scan().over(from, to); scan.next(List.of(rows)); ) {
+      out.add(scan.read(rows));
     }
-    List<Run> own = out.finish();
-    for (Scan scan = over(probing, part); scan.next(List.of(probing.column(0))); ) {
-      Batch keys = scan.read(probing.column(0));
-      for (int i = 0; i < keys.size; i++) {
-        add(table.find(keys, i), firstRows, out);
-      }
-    }
-    return new Part(own, out.finish(), unique);
-  }
-
-  private static Scan over(Clusters side, int part) {
-    int from = side.start(part, 0);
-    return new Scan().over(from, side.start(part + 1, from));
-  }
-
-  private static void add(int number, IntArrayList firstRows, ColumnBuilder out) {
-    if (number < 0) {
-      out.addNull();
-    } else {
-      out.add(firstRows.getInt(number));
-    }
+    return out.finish();
   }
 }

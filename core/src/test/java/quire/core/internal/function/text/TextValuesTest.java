@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +17,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 
 /** Holds the quick ways of reading and writing values to the JDK's. */
@@ -165,7 +165,7 @@ class TextValuesTest {
 
   @Test
   void threadsShareOneDictionaryOfDistinctEntries() {
-    Codes codes = new Codes(new AtomicLong(1 << 24));
+    Codes codes = new Codes(new Memory.Lease(1 << 24));
     List<String> texts =
         IntStream.range(0, 40_000)
             .mapToObj(i -> "key\0é long enough".substring(0, i % 17) + digits(4))

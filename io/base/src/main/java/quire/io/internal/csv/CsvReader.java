@@ -14,6 +14,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.text.Inference;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Table;
@@ -59,12 +60,13 @@ public final class CsvReader {
   private final boolean[] unterminated;
   private final AtomicLong rows = new AtomicLong();
 
-  private CsvReader(List<Input> inputs, CsvOptions options, boolean allowExtra, Store store) {
+  private CsvReader(
+      List<Input> inputs, CsvOptions options, boolean allowExtra, Store store, Memory.Lease room) {
     this.inputs = inputs;
     this.options = options;
     this.allowExtra = allowExtra;
     this.store = store;
-    targets = new Targets(inputs, options);
+    targets = new Targets(inputs, options, room);
     badLines = new BadLines(store);
     firstExtra = new long[inputs.size()];
     unterminated = new boolean[inputs.size()];
@@ -101,10 +103,12 @@ public final class CsvReader {
     for (TextSource source : sources) {
       inputs.add(Input.of(source, options));
     }
-    try (Store store = new Store()) {
-      CsvReader reader = new CsvReader(inputs, options, true, store);
+    try (Store store = new Store();
+        Memory.Lease room = new Memory.Lease(Caller.budget())) {
+      CsvReader reader = new CsvReader(inputs, options, true, store, room);
       if (!reader.readAll()) {
-        reader = new CsvReader(inputs, options, false, store);
+        room.release();
+        reader = new CsvReader(inputs, options, false, store, room);
         reader.readAll();
       }
       reader.targets.columns.forEach(Inference::endFirstPass);

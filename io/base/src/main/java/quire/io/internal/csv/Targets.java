@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
@@ -31,6 +30,7 @@ import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.Spelling;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -54,7 +54,7 @@ final class Targets {
   private final int doubtful;
   private volatile boolean doubtfulIsUsed;
 
-  Targets(List<Input> inputs, CsvOptions options) {
+  Targets(List<Input> inputs, CsvOptions options, Memory.Lease room) {
     this.inputs = inputs;
     this.options = options;
     Input first = inputs.get(0);
@@ -73,7 +73,6 @@ final class Targets {
     doubtful = all && first.unnamedLast(options) ? first.names().size() - 1 : -1;
     inputs.forEach(input -> positions.add(locate(input, first)));
 
-    AtomicLong room = new AtomicLong(Caller.budget());
     LongFunction<String> where =
         place -> inputs.get((int) (place >> OFFSET_BITS)).where(place & ((1L << OFFSET_BITS) - 1));
     Map<Spelling, List<Reading>> inferred = new HashMap<>();

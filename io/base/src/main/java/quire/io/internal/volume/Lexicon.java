@@ -7,6 +7,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.vector.Vector;
 
 /**
@@ -18,13 +19,17 @@ final class Lexicon {
   // This many values without a repeat are taken for a column that has none.
   private static final int TRIAL_ENTRIES = 1 << 18;
   private static final int HEAP_PER_ENTRY = 24;
+  private static final int SMALL = 1 << 16;
+  private static final int LEASE_STEP = 1 << 18;
 
   /** The heap that the dictionaries of one volume may take, a quarter of it in equal shares. */
   static final class Allowance {
     private final long share;
+    private final Memory.Lease lease;
     private long common;
 
-    Allowance(long textColumns) {
+    Allowance(long textColumns, Memory.Lease lease) {
+      this.lease = lease;
       long total = Math.min(48 << 20, Caller.budget() / 2);
       share = total / 4 / Math.max(1, textColumns);
       common = total - total / 4;
@@ -37,6 +42,7 @@ final class Lexicon {
   private Interner interner = new Interner();
   private Dictionary entries = interner.entries();
   private long credit;
+  private long leased;
   private int size;
   private long values;
   private volatile boolean closed;
@@ -124,6 +130,17 @@ final class Lexicon {
     if (borrowed > allowance.common) {
       return false;
     }
+    if (bytes > leased) {
+      long step = Math.max(bytes, Math.min(entries.footprint() / 4, LEASE_STEP));
+      // A small dictionary is never refused, so that it does not depend on what others are doing.
+      if (entries.footprint() + bytes <= SMALL) {
+        allowance.lease.force(step);
+      } else if (!allowance.lease.grow(step)) {
+        return false;
+      }
+      leased += step;
+    }
+    leased -= bytes;
     allowance.common -= borrowed;
     credit -= bytes - borrowed;
     return true;

@@ -22,6 +22,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.operator.digest.Leaves;
 import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.RunEncoder;
@@ -67,14 +68,15 @@ public final class VolumeWriter {
   private final ByteBuffer entries;
   private final List<Region> index = new ArrayList<>();
 
-  private VolumeWriter(Table table, int blockRows, Set<String> blooms, Sink sink, Store store) {
+  private VolumeWriter(
+      Table table, int blockRows, Set<String> blooms, Sink sink, Store store, Memory.Lease lease) {
     this.table = table;
     this.blockRows = blockRows;
     this.sink = sink;
     this.store = store;
     blocks = Layout.uniform(table.size(), blockRows);
     Lexicon.Allowance allowance =
-        new Lexicon.Allowance(table.schema().types().stream().filter(Slots::isText).count());
+        new Lexicon.Allowance(table.schema().types().stream().filter(Slots::isText).count(), lease);
     int entryBytes = 0;
     int weight = TASK_WEIGHT;
     for (int i = 0; i < table.schema().size(); i++) {
@@ -116,9 +118,10 @@ public final class VolumeWriter {
     // Blocks that cut through the digest's leaves need a second pass, over the very same values.
     boolean onePass = blockRows % Leaves.ROWS == 0 || table.size() <= blockRows;
     Sink sink = new Sink(out);
-    try (Store store = new Store()) {
+    try (Store store = new Store();
+        Memory.Lease lease = new Memory.Lease(Caller.budget())) {
       Table content = onePass ? table : Materializer.table(table);
-      String digest = new VolumeWriter(content, blockRows, blooms, sink, store).run(onePass);
+      String digest = new VolumeWriter(content, blockRows, blooms, sink, store, lease).run(onePass);
       sink.flush();
       return digest;
     } catch (UncheckedIOException e) {
