@@ -158,9 +158,18 @@ public final class Formats {
     write(cursor, file, Providers.forPath(file).format(Map.of()));
   }
 
-  /** Replaces a file atomically. If that fails, the old file is untouched. */
+  /**
+   * Replaces a file atomically. If that fails, the old file is untouched. Only a volume {@linkplain
+   * Volume#at at an offset} is written in place.
+   */
   public static void write(Cursor cursor, Path file, Format format) {
-    if (Streams.isCompressed(file) && !(format instanceof Csv)) {
+    if (format instanceof Volume volume && volume.hasOffset() && !Streams.isCompressed(file)) {
+      try {
+        volume.writeFile(cursor, file);
+      } catch (IOException | UncheckedIOException e) {
+        throw FileErrors.of("write", file, e);
+      }
+    } else if (Streams.isCompressed(file) && !(format instanceof Csv)) {
       AtomicFile.write(
           file,
           temporary -> {

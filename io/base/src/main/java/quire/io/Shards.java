@@ -54,6 +54,9 @@ public final class Shards implements InPlaceFormat {
 
   /** Returns this format with other options for each shard. */
   public Shards volumes(Volume format) {
+    if (format.hasOffset()) {
+      throw new QuireException("Each shard is a file of its own, so it cannot be at an offset");
+    }
     return new Shards(rows, columns, format);
   }
 

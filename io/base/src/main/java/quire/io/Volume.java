@@ -11,6 +11,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.vector.Table;
+import quire.io.internal.volume.RawVolume;
 import quire.io.internal.volume.ShardFolder;
 import quire.io.internal.volume.VolumeReader;
 import quire.io.internal.volume.VolumeWriter;
@@ -23,15 +24,21 @@ import quire.io.internal.volume.VolumeWriter;
  * trades.write("trades.isam", Volume.format().bloomFilters("id"));
  * }</pre>
  *
- * <p>The options concern writing alone; a volume says how it is to be read.
+ * <p>The options but {@link #at} concern writing alone; a volume says how it is to be read.
  */
 public final class Volume implements Format {
-  private static final Volume DEFAULT = new Volume(0, Set.of());
+  private static final long WHOLE_FILE = -1;
+  private static final Volume DEFAULT = new Volume(0, Set.of(), WHOLE_FILE, false);
 
   private final int blockRows;
   private final Set<String> blooms;
 
-  private Volume(int blockRows, Set<String> blooms) {
+  private final long offset;
+  private final boolean overwrite;
+
+  private Volume(int blockRows, Set<String> blooms, long offset, boolean overwrite) {
+    this.offset = offset;
+    this.overwrite = overwrite;
     this.blockRows = blockRows;
     this.blooms = blooms;
   }
@@ -52,7 +59,7 @@ public final class Volume implements Format {
       throw new QuireException(
           "A block has 1 to " + VolumeWriter.MOST_BLOCK_ROWS + " rows, not " + rows);
     }
-    return new Volume(rows, blooms);
+    return new Volume(rows, blooms, offset, overwrite);
   }
 
   /**
@@ -61,18 +68,48 @@ public final class Volume implements Format {
    * take about two bytes for each distinct value of a block.
    */
   public Volume bloomFilters(String... columns) {
-    return new Volume(blockRows, Set.copyOf(List.of(columns)));
+    return new Volume(blockRows, Set.copyOf(List.of(columns)), offset, overwrite);
+  }
+
+  /**
+   * Returns this format for a volume that starts at a byte of an existing file or block device. It
+   * finds its own length. A write is made in place and must fit; it replaces only zeros, or the
+   * volume at that offset. One that is cut short leaves a volume that refuses to be read.
+   *
+   * @throws QuireException if the offset is negative
+   */
+  public Volume at(long offset) {
+    if (offset < 0) {
+      throw new QuireException("The offset of a volume cannot be negative: " + offset);
+    }
+    return new Volume(blockRows, blooms, offset, overwrite);
+  }
+
+  /** Returns this format with leave to write {@linkplain #at at an offset} over any bytes. */
+  public Volume overwrite() {
+    return new Volume(blockRows, blooms, offset, true);
+  }
+
+  boolean hasOffset() {
+    return offset != WHOLE_FILE;
   }
 
   @Override
   public Cursor readFile(Path file) throws IOException {
+    if (hasOffset()) {
+      return RawVolume.open(file, offset).table();
+    }
     return Files.isDirectory(file) ? ShardFolder.read(file) : VolumeReader.open(file).table();
   }
 
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
     requireColumns(cursor.schema());
-    write(Table.of(cursor), file);
+    if (hasOffset()) {
+      RawVolume.write(file, offset, overwrite, out -> write(Table.of(cursor), out));
+    } else {
+      write(Table.of(cursor), file);
+    }
   }
 
   void requireColumns(Schema schema) {
@@ -82,7 +119,11 @@ public final class Volume implements Format {
   /** Writes a table, which need not have every column with a filter, and returns its digest. */
   String write(Table table, Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      return VolumeWriter.write(table, out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
+      return write(table, out);
     }
+  }
+
+  private String write(Table table, OutputStream out) throws IOException {
+    return VolumeWriter.write(table, out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
   }
 }

@@ -48,6 +48,7 @@ public final class Region {
 
   // Set before the region is handed out.
   private @Nullable Origin origin;
+  private @Nullable Runnable watch;
 
   private Region(String name, ByteBuffer[] windows, int shift, long size) {
     this(name, windows, null, shift, size);
@@ -87,7 +88,10 @@ public final class Region {
     return map(file, WINDOW_BITS);
   }
 
-  /** Maps a file in windows of {@code 2^windowBits} bytes. A small file is read into the heap. */
+  /**
+   * Maps a file in windows of {@code 2^windowBits} bytes. A small file is read into the heap, and
+   * one for which there is no mapping left is read on demand.
+   */
   public static Region map(Path file, int windowBits) throws IOException {
     return map(file, windowBits, false);
   }
@@ -103,17 +107,35 @@ public final class Region {
   private static Region map(Path file, int windowBits, boolean shared) throws IOException {
     BasicFileAttributes before = Files.readAttributes(file, BasicFileAttributes.class);
     try (FileChannel channel = FileChannel.open(file)) {
-      Region region = map(file.toString(), channel, windowBits, false);
-      if (region.windows[0].isDirect()) {
-        region.origin = region.guard(() -> new Origin(file, before, region, shared));
+      long size = channel.size();
+      boolean copy = shared ? size <= SMALL_FILE : Mappings.mayCopy(size);
+      if (copy && size <= 1L << windowBits) {
+        return read(file.toString(), channel, (int) size);
       }
+      if (!shared && !Mappings.hasRoom()) {
+        return UnmappedFile.region(file, before);
+      }
+      Region region = map(file.toString(), channel, 0, size, windowBits, false);
+      region.origin = region.guard(() -> new Origin(file, before, region, shared));
       return region;
     }
   }
 
   /** Maps a file that the caller keeps open, as one must that it has locked. */
   public static Region map(String name, FileChannel channel) throws IOException {
-    return map(name, channel, WINDOW_BITS, false);
+    return map(name, channel, false);
+  }
+
+  /**
+   * Maps a stretch of a file or device, whose other bytes may change.
+   *
+   * @param watch throws if the stretch has changed; each {@link #guard} runs it after the reads
+   */
+  public static Region mapPart(
+      String name, FileChannel channel, long offset, long size, Runnable watch) throws IOException {
+    Region region = map(name, channel, offset, size, WINDOW_BITS, false);
+    region.watch = watch;
+    return region;
   }
 
   /** Copies a stream into a scratch file, which never outlives the process, and maps that. */
@@ -128,25 +150,41 @@ public final class Region {
           throw Store.failure(e);
         }
       }
-      return map(name, channel, WINDOW_BITS, true);
+      return map(name, channel, true);
     }
   }
 
-  private static Region map(String name, FileChannel channel, int windowBits, boolean scratch)
-      throws IOException {
+  private static Region map(String name, FileChannel channel, boolean scratch) throws IOException {
     long size = channel.size();
-    long window = 1L << windowBits;
-    if (size <= Math.min(window, SMALL_FILE)) {
-      ByteBuffer heap = ByteBuffer.allocate((int) size);
-      int read = 0;
-      while (heap.hasRemaining() && read >= 0) {
-        read = channel.read(heap, heap.position());
-      }
-      return wrap(name, heap.flip());
+    return size <= SMALL_FILE
+        ? read(name, channel, (int) size)
+        : map(name, channel, 0, size, WINDOW_BITS, scratch);
+  }
+
+  private static Region read(String name, FileChannel channel, int size) throws IOException {
+    byte[] copy = new byte[size];
+    Mappings.copied(copy);
+    return wrap(name, fill(channel, 0, ByteBuffer.wrap(copy)));
+  }
+
+  /** Reads from an offset until an empty buffer is full or the file ends, and flips the buffer. */
+  public static ByteBuffer fill(FileChannel channel, long offset, ByteBuffer buffer)
+      throws IOException {
+    int read = 0;
+    while (buffer.hasRemaining() && read >= 0) {
+      read = channel.read(buffer, offset + buffer.position());
     }
+    return buffer.flip().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static Region map(
+      String name, FileChannel channel, long offset, long size, int windowBits, boolean scratch)
+      throws IOException {
+    long window = 1L << windowBits;
     ByteBuffer[] windows = new ByteBuffer[Math.toIntExact((size + window - 1) >> windowBits)];
     for (int i = 0; i < windows.length; i++) {
-      windows[i] = Mappings.map(channel, i * window, Math.min(window, size - i * window), scratch);
+      windows[i] =
+          Mappings.map(channel, offset + i * window, Math.min(window, size - i * window), scratch);
     }
     return new Region(name, windows, windowBits, size);
   }
@@ -226,6 +264,9 @@ public final class Region {
     try {
       if (origin != null) {
         origin.check();
+      }
+      if (watch != null) {
+        watch.run();
       }
     } finally {
       // A call into the runtime, on whose return HotSpot 17 delivers a fault that is pending.

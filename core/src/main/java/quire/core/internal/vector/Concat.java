@@ -103,15 +103,15 @@ public class Concat extends Vector {
     Vector model = function.apply(new Placeholder(type(), 1));
     Once<Reopened<Vector>> pushed =
         new Once<>(
-            () -> new Reopened<>(layout.get().parts(), part -> parts.apply(part).push(function)));
+            () -> Reopened.files(layout.get().parts(), part -> parts.apply(part).push(function)));
     return new Concat(model.type(), layout, part -> pushed.get().apply(part), this, model);
   }
 
-  Layout partRows() {
+  public Layout partRows() {
     return layout.get();
   }
 
-  Vector part(int part) {
+  public Vector part(int part) {
     return parts.apply(part);
   }
 

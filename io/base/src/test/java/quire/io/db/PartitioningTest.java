@@ -127,9 +127,9 @@ class PartitioningTest {
         "before the first range");
     assertRefused(
         () -> keys(Partitioning.byValue("c"), DataType.STRING, "x".repeat(2000)), "1024 bytes");
-    Object[] many = IntStream.range(0, 40_001).boxed().toArray();
-    assertRefused(() -> keys(Partitioning.byValue("c"), DataType.INT, many), "40000 partitions");
-    assertRefused(() -> keys(Partitioning.byRowCount(1), DataType.INT, many), "40000 partitions");
+    Object[] many = IntStream.range(0, 1_000_001).boxed().toArray();
+    assertRefused(() -> keys(Partitioning.byValue("c"), DataType.INT, many), "1000000 partitions");
+    assertRefused(() -> keys(Partitioning.byRowCount(1), DataType.INT, many), "1000000 partitions");
     assertThat(db.status().size()).isZero();
   }
 

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import quire.core.internal.data.Layout;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
@@ -34,6 +35,9 @@ public final class Digests {
   public interface Known {
     /** Returns the digest of the first {@code rows} values, if that is what was stored. */
     Optional<byte[]> digest(int rows);
+
+    /** Returns the hashes of the first whole leaves, as far as they were stored. */
+    byte[] leaves();
   }
 
   private Digests() {}
@@ -46,12 +50,15 @@ public final class Digests {
   /** Returns the digest of each column. Reads only those with none stored. */
   public static List<byte[]> columns(Table table) {
     int rows = table.size();
+    List<Optional<byte[]>> stored =
+        table.vectors().stream().map(vector -> StoredDigests.of(vector, rows)).toList();
     List<Vector> unknown =
-        table.vectors().stream().filter(vector -> stored(vector, rows).isEmpty()).toList();
+        IntStream.range(0, stored.size())
+            .filter(i -> stored.get(i).isEmpty())
+            .mapToObj(table::vector)
+            .toList();
     Iterator<byte[]> computed = compute(unknown, rows).iterator();
-    return table.vectors().stream()
-        .map(vector -> stored(vector, rows).orElseGet(computed::next))
-        .toList();
+    return stored.stream().map(digest -> digest.orElseGet(computed::next)).toList();
   }
 
   /** Returns the digest of the first {@code rows} values of each vector, by reading them. */
@@ -120,11 +127,7 @@ public final class Digests {
     digest.update(bytes.array());
   }
 
-  private static Optional<byte[]> stored(Vector vector, int rows) {
-    return vector instanceof Known known ? known.digest(rows) : Optional.empty();
-  }
-
-  private static List<byte[]> leaves(List<Vector> vectors, int from, int to) {
+  static List<byte[]> leaves(List<Vector> vectors, int from, int to) {
     List<Leaves> leaves = vectors.stream().map(vector -> new Leaves(vector.type())).toList();
     for (Scan scan = new Scan().over(from, to); scan.next(vectors); ) {
       for (int i = 0; i < vectors.size(); i++) {

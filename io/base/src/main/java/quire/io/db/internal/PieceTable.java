@@ -21,7 +21,7 @@ import quire.core.internal.vector.Vector;
 
 /**
  * The pieces of a table as one cursor. Each volume is opened when it is first read, and let go when
- * the heap runs short. The partition column answers for a whole volume from its key.
+ * the heap or the mappings run short. The partition column answers for a whole volume from its key.
  */
 public final class PieceTable {
   private final TableDef definition;
@@ -43,9 +43,9 @@ public final class PieceTable {
       }
     }
     IntFunction<Table> whole = i -> opener.apply(keys.get(i), pieces.get(i).volume());
-    Reopened<Table> shared = new Reopened<>(pieces.size(), whole);
+    Reopened<Table> shared = Reopened.files(pieces.size(), whole);
     opened =
-        new Reopened<>(
+        Reopened.files(
             pieces.size(),
             i -> {
               VolumePiece piece = pieces.get(i);

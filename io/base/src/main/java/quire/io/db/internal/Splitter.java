@@ -4,18 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 import quire.core.QuireException;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.vector.Changes;
 import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
 
 /** Divides a chunk among the partitions of its table, and sorts each piece. */
 public final class Splitter {
-  /** The most partitions of a table: a full scan must be able to map them all. */
-  public static final int MOST_PARTITIONS = 40_000;
+  /** The most partitions of a table: its catalog, a line for each, is held in the heap. */
+  public static final int MOST_PARTITIONS = 1_000_000;
 
   private static final int LONGEST_KEY = 1024;
 
@@ -46,21 +48,15 @@ public final class Splitter {
     Table rows = sorted(chunk, keys);
     Vector labels = scheme.labels(rows.vector(scheme.column()));
     Scan scan = new Scan();
-    IntFunction<Key> labelAt = row -> Key.of(labels.type(), scan.seek(row, 1).read(labels), 0);
+
     NavigableMap<Key, Table> pieces = new TreeMap<>();
     int count = existing.size();
-    for (int from = 0, to; from < rows.size(); from = to) {
-      Key label = labelAt.apply(from);
-      to = rows.size();
-      for (int same = from; same + 1 < to; ) {
-        int middle = (same + to) >>> 1;
-        if (labelAt.apply(middle).equals(label)) {
-          same = middle;
-        } else {
-          to = middle;
-        }
-      }
-      Key key = scheme.key(label);
+    Stored starts = Where.all(new Changes(labels), rows.size());
+    requireRoom(table, starts.size());
+    for (int i = 0; i < starts.size(); i++) {
+      int from = (int) starts.slot(i);
+      int to = i + 1 < starts.size() ? (int) starts.slot(i + 1) : rows.size();
+      Key key = scheme.key(Key.of(labels.type(), scan.seek(from, 1).read(labels), 0));
       Partition there = existing.get(key);
       requireRoom(table, there == null ? ++count : count);
       if (key.text().length() > LONGEST_KEY) {

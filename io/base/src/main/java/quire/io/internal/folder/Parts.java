@@ -30,7 +30,8 @@ import quire.io.internal.Headers;
 
 /**
  * The tables of some files, brought to the columns and types that those read at the start have
- * shown. Each of the others is opened when it is first needed, and let go when the heap runs short.
+ * shown. Each of the others is opened when it is first needed, and let go when the heap or the
+ * mappings run short.
  */
 final class Parts {
   private final List<Path> files;
@@ -65,7 +66,7 @@ final class Parts {
     if (kept.size() < files.size()) {
       files.forEach(file -> versions.add(version(file)));
     }
-    opened = new Reopened<>(files.size(), this::read);
+    opened = Reopened.files(files.size(), this::read);
   }
 
   private Field common(List<Column> columns) {

@@ -10,6 +10,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import quire.core.DataType;
 import quire.core.Field;
@@ -21,14 +24,21 @@ import quire.core.internal.operator.digest.Digests;
  * What a volume says about itself: its header, and the tagged sections that its trailer points to.
  *
  * @param digests the table's digest and then each column's, or none if they are of another version
+ * @param extras the content of the sections that a reader can do without, by their tags
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
-record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byte[]> digests) {
+record Root(
+    int rows,
+    int blockRows,
+    Schema schema,
+    List<Place> places,
+    List<byte[]> digests,
+    Map<Integer, ByteBuffer> extras) {
   static final int VERSION = 1;
   static final int MOST_BLOCK_ROWS = 1 << 20;
 
-  private static final byte[] MAGIC = {(byte) 0x89, 'Q', 'U', 'I', 'R', 'E', '\r', '\n'};
-  private static final int END_MAGIC = 'I' | ('S' << 8) | ('A' << 16) | ('M' << 24);
+  static final byte[] MAGIC = {(byte) 0x89, 'Q', 'U', 'I', 'R', 'E', '\r', '\n'};
+  static final int END_MAGIC = 'I' | ('S' << 8) | ('A' << 16) | ('M' << 24);
   private static final int HEADER_BYTES = 16;
   private static final int TRAILER_BYTES = 16;
   private static final int TABLE = 1;
@@ -43,6 +53,12 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
 
   static byte[] header() {
     return Sink.buffer(HEADER_BYTES).put(MAGIC).putInt(VERSION).putInt(0).array();
+  }
+
+  /** Returns an optional section, to be read from its start. */
+  Optional<ByteBuffer> extra(int tag) {
+    return Optional.ofNullable(extras.get(tag))
+        .map(content -> content.duplicate().order(ByteOrder.LITTLE_ENDIAN));
   }
 
   int blocks() {
@@ -63,6 +79,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     ByteBuffer tree = Sink.buffer(8 + Digests.BYTES * digests.size()).putLong(Digests.VERSION);
     digests.forEach(tree::put);
     section(sink, DIGESTS, tree);
+    new TreeMap<>(extras).forEach((tag, content) -> section(sink, tag, content));
     Span root = sink.end();
     ByteBuffer trailer = Sink.buffer(TRAILER_BYTES);
     sink.put(trailer.putLong(root.offset()).putInt(root.checksum()).putInt(END_MAGIC).array());
@@ -96,7 +113,7 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
         in.position((in.position() + 7) & -8);
         source.require(sections.put(tag, section) == null, () -> "its root repeats a section");
       }
-      return parse(source, tag -> sections.getOrDefault(tag, Sink.buffer(0)));
+      return parse(source, sections);
     } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
       throw source.damaged("a section of its root is missing or malformed");
     }
@@ -129,7 +146,9 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
     return root;
   }
 
-  private static Root parse(VolumeBytes source, IntFunction<ByteBuffer> sections) {
+  private static Root parse(VolumeBytes source, Map<Integer, ByteBuffer> found) {
+    IntFunction<ByteBuffer> sections =
+        tag -> Objects.requireNonNullElse(found.remove(tag), Sink.buffer(0));
     ByteBuffer table = sections.apply(TABLE);
     long rows = table.getLong();
     int blockRows = table.getInt();
@@ -165,7 +184,8 @@ record Root(int rows, int blockRows, Schema schema, List<Place> places, List<byt
         tree.get(digests.get(i));
       }
     }
-    Root root = new Root((int) rows, blockRows, Schema.of(fields), places, digests);
+    Root root =
+        new Root((int) rows, blockRows, Schema.of(fields), places, digests, Map.copyOf(found));
     for (Place place : places) {
       source.require(
           place.boundBytes >= Long.BYTES

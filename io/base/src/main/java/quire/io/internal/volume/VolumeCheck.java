@@ -32,6 +32,7 @@ public final class VolumeCheck {
         "verifying",
         Math.multiplyExact(columns.size(), blocks),
         task -> checkBlock(source, columns.get(task / blocks).blocks(), task % blocks));
+    LeafHashes.verify(volume);
     List<byte[]> stored = volume.root.digests();
     if (!stored.isEmpty()) {
       List<byte[]> actual = new ArrayList<>(Digests.compute(table.vectors(), table.size()));

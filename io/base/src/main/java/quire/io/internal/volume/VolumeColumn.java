@@ -69,6 +69,11 @@ final class VolumeColumn extends Vector implements Digests.Known {
         : Optional.empty();
   }
 
+  @Override
+  public byte[] leaves() {
+    return LeafHashes.read(volume, position);
+  }
+
   private synchronized Dictionary loadDictionary() {
     Dictionary loaded = dictionary == null ? null : dictionary.get();
     if (loaded == null) {

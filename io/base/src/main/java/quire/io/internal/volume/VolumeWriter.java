@@ -8,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -54,6 +56,7 @@ public final class VolumeWriter {
       boolean bloom,
       @Nullable Lexicon lexicon,
       MessageDigest digest,
+      int position,
       int entryOffset) {}
 
   private final Table table;
@@ -67,6 +70,7 @@ public final class VolumeWriter {
   // The entries of the block being written, and of each block before it.
   private final ByteBuffer entries;
   private final List<Region> index = new ArrayList<>();
+  private final LeafHashes leaves;
 
   private VolumeWriter(
       Table table, int blockRows, Set<String> blooms, Sink sink, Store store, Memory.Lease lease) {
@@ -83,7 +87,7 @@ public final class VolumeWriter {
       Vector vector = table.vector(i);
       Lexicon lexicon = Slots.isText(vector.type()) ? new Lexicon(vector, allowance) : null;
       boolean bloom = blooms.contains(table.schema().get(i).name());
-      targets.add(new Target(vector, bloom, lexicon, Digests.sha256(), entryBytes));
+      targets.add(new Target(vector, bloom, lexicon, Digests.sha256(), i, entryBytes));
       entryBytes += Entry.bytes(Entry.boundBytes(vector.type()));
       if (weight >= TASK_WEIGHT) {
         groups.add(new ArrayList<>());
@@ -93,6 +97,7 @@ public final class VolumeWriter {
       weight += lexicon != null || bloom ? TEXT_WEIGHT : 1;
     }
     entries = Sink.buffer(entryBytes);
+    leaves = new LeafHashes(table.size(), targets.size(), blockRows % Leaves.ROWS == 0);
   }
 
   /** Writes a volume with the usual blocks and no bloom filters. The stream is left open. */
@@ -146,15 +151,20 @@ public final class VolumeWriter {
                 ? targets.stream().map(target -> target.digest.digest()).toList()
                 : Digests.compute(table.vectors(), table.size()));
     digests.add(0, Digests.root(table, digests));
-    new Root(table.size(), blockRows, table.schema(), places, digests).write(sink);
+    Map<Integer, ByteBuffer> extras = new HashMap<>();
+    leaves.write(sink).ifPresent(section -> extras.put(LeafHashes.TAG, section));
+    new Root(table.size(), blockRows, table.schema(), places, digests, extras).write(sink);
     return Digests.hex(digests.get(0));
   }
 
   private void merge(List<Target> group, List<Piece> pieces) {
     for (int i = 0; i < group.size(); i++) {
       Piece piece = pieces.get(i);
-      piece.write(sink, encoder).write(entries, piece.type);
-      group.get(i).digest.update(piece.leaves());
+      Entry entry = piece.write(sink, encoder);
+      entry.write(entries, piece.type);
+      byte[] hashes = piece.leaves();
+      group.get(i).digest.update(hashes);
+      leaves.add(group.get(i).position, hashes, entry.run().length());
     }
     if (!entries.hasRemaining()) {
       index.add(store.put(entries.array(), entries.capacity()));
