@@ -100,7 +100,12 @@
     <pluginManagement>
       <plugins>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
-        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version></plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.1</version>
+          <!-- By default each shape of string concatenation generates classes when it first runs, which slows the start. -->
+          <configuration><compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs></configuration>
+        </plugin>
         <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
         <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version></plugin>
@@ -182,7 +187,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-path</arg>
                     <arg>${warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -12,14 +12,6 @@
 
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
-    <dependency>
-      <groupId>org.knowm.xchart</groupId><artifactId>xchart</artifactId><version>3.8.8</version>
-      <!-- For PDF and GIF. -->
-      <exclusions>
-        <exclusion><groupId>de.rototor.pdfbox</groupId><artifactId>graphics2d</artifactId></exclusion>
-        <exclusion><groupId>com.madgag</groupId><artifactId>animated-gif-lib</artifactId></exclusion>
-      </exclusions>
-    </dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-testing</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -4,20 +4,13 @@ import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.max;
 import static quire.dsl.Quire.min;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import quire.core.Column;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Texts;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Table;
@@ -28,7 +21,7 @@ import quire.dsl.Quire;
 
 /** The range of a column of positions: numbers as they are, and times as milliseconds. */
 record Axis(DataType type, double low, double high) {
-  private static final double DAY = 86_400_000;
+  static final double DAY = 86_400_000;
   private static final double LARGEST = 1e300;
 
   /** Equally wide bins, the last of which holds its upper edge too. */
@@ -73,15 +66,38 @@ record Axis(DataType type, double low, double high) {
   /** Returns the range of some finite positions, of which there is at least one. */
   static Axis of(Frame frame, String positions, DataType type) {
     Row ends = frame.agg(min(positions).as("low"), max(positions).as("high")).get(0);
-    Axis axis = new Axis(type, ends.getDouble("low"), ends.getDouble("high"));
-    if (Math.max(-axis.low, axis.high) > LARGEST) {
+    return checked(type, ends.getDouble("low"), ends.getDouble("high"));
+  }
+
+  static Axis checked(DataType type, double low, double high) {
+    if (!(Math.max(-low, high) <= LARGEST)) {
       throw new QuireException("A chart cannot show numbers beyond 1e300; filter or scale them");
     }
-    return axis;
+    return new Axis(type, low, high);
+  }
+
+  /** Adds a share of the range at each end. Ends that cannot be told apart are moved apart. */
+  Axis padded(double share) {
+    double size = Math.max(-low, high);
+    double least = type.isTemporal() ? 1 : Math.max(size * 1e-14, 1 / LARGEST / 1e3);
+    double more;
+    if (high - low >= least) {
+      more = (high - low) * share;
+    } else if (type.isTemporal()) {
+      more = type.equals(DataType.DATE) ? DAY : Math.max(1000, size * 1e-12);
+    } else {
+      more = Math.max(type.isInteger() || size < least ? 1 : 0, size / 10);
+    }
+    return new Axis(type, low - more, high + more);
+  }
+
+  /** Returns where a position is, from 0 at the low end to 1 at the high one. */
+  double share(double position) {
+    return (position - low) / (high - low);
   }
 
   /** Divides the range exactly. */
-  Bins split(int count) {
+  private Bins split(int count) {
     return new Bins(low, high > low ? (high - low) / count : 1, count);
   }
 
@@ -106,27 +122,5 @@ record Axis(DataType type, double low, double high) {
         }
       }
     }
-  }
-
-  /** Returns a pattern for times that tells apart those that are a tenth of the range apart. */
-  String pattern() {
-    double span = high - low;
-    String clock = span < 10_000 ? "HH:mm:ss.SSS" : span < 1_200_000 ? "HH:mm:ss" : "HH:mm";
-    if (type.equals(DataType.TIME)) {
-      return clock;
-    }
-    return type.equals(DataType.DATE) || span > 10 * DAY ? "yyyy-MM-dd" : "MM-dd " + clock;
-  }
-
-  String label(double position) {
-    return type.isTemporal()
-        ? DateTimeFormatter.ofPattern(pattern(), Locale.ROOT)
-            .format(Instant.ofEpochMilli(Math.round(position)).atZone(ZoneOffset.UTC))
-        : number(position);
-  }
-
-  static String number(double value) {
-    return Texts.ofDouble(new BigDecimal(value).round(new MathContext(12)).doubleValue())
-        .replaceFirst("\\.0$", "");
   }
 }

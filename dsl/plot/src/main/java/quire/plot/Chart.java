@@ -3,14 +3,15 @@ package quire.plot;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.knowm.xchart.BitmapEncoder;
-import org.knowm.xchart.VectorGraphicsEncoder;
 import quire.core.Cursor;
 import quire.core.Field;
 import quire.core.QuireException;
@@ -54,7 +55,16 @@ public final class Chart {
     }
     return new Chart(
         new Spec(
-            kind, Frame.of(data), x, values.stream().distinct().toList(), null, "", 900, 500, 40));
+            kind,
+            Frame.of(data),
+            x,
+            values.stream().distinct().toList(),
+            null,
+            null,
+            "",
+            900,
+            500,
+            40));
   }
 
   /**
@@ -99,6 +109,26 @@ public final class Chart {
     return with(key);
   }
 
+  /**
+   * Draws a panel for each value of a column, of which there may be 36. They are in sorted order,
+   * and share their axes and colours.
+   */
+  public Chart facet(String column) {
+    spec.data().schema().indexOf(column);
+    return new Chart(
+        new Spec(
+            spec.kind(),
+            spec.data(),
+            spec.x(),
+            spec.values(),
+            spec.key(),
+            column,
+            spec.title(),
+            spec.width(),
+            spec.height(),
+            spec.bins()));
+  }
+
   /** Sets the title. */
   public Chart title(String text) {
     return with(spec.key(), requireNonNull(text, "text"), spec.width(), spec.height(), spec.bins());
@@ -141,28 +171,30 @@ public final class Chart {
     if (!name.endsWith(".png") && !name.endsWith(".svg")) {
       throw new QuireException("A chart is written as .png or .svg, and " + file + " is neither");
     }
-    var picture = Pictures.of(spec);
+    Canvas picture =
+        Picture.draw(
+            spec,
+            name.endsWith(".png")
+                ? new PngCanvas(spec.width(), spec.height())
+                : new SvgCanvas(spec.width(), spec.height()));
     AtomicFile.write(
         file,
         temporary -> {
           try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
-            if (name.endsWith(".png")) {
-              BitmapEncoder.saveBitmap(picture, out, BitmapEncoder.BitmapFormat.PNG);
-            } else {
-              VectorGraphicsEncoder.saveVectorGraphic(
-                  picture, out, VectorGraphicsEncoder.VectorGraphicsFormat.SVG);
-            }
+            picture.writeTo(out);
           }
         });
   }
 
-  /** Returns the bytes of a PNG file. */
+  /** Reads the data, and returns the bytes of a PNG file. */
   public byte[] toPng() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      return BitmapEncoder.getBitmapBytes(Pictures.of(spec), BitmapEncoder.BitmapFormat.PNG);
-    } catch (java.io.IOException e) {
-      throw new java.io.UncheckedIOException(e);
+      Picture.draw(spec, new PngCanvas(spec.width(), spec.height())).writeTo(bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+    return bytes.toByteArray();
   }
 
   @Override
@@ -181,6 +213,15 @@ public final class Chart {
   private Chart with(@Nullable String key, String title, int width, int height, int bins) {
     return new Chart(
         new Spec(
-            spec.kind(), spec.data(), spec.x(), spec.values(), key, title, width, height, bins));
+            spec.kind(),
+            spec.data(),
+            spec.x(),
+            spec.values(),
+            key,
+            spec.facet(),
+            title,
+            width,
+            height,
+            bins));
   }
 }

@@ -23,6 +23,7 @@ import quire.core.DataType;
 import quire.core.Series;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
+import quire.plot.Ticks.Tick;
 import quire.plot.Traces.Trace;
 
 class ChartTest {
@@ -46,7 +47,9 @@ class ChartTest {
         Chart.scatter(SALES, "price", "qty"),
         Chart.bar(SALES, "day", "qty").by("store"),
         Chart.histogram(SALES, "day"),
-        Chart.heatMap(SALES, "day", "store", "price"));
+        Chart.heatMap(SALES, "day", "store", "price"),
+        Chart.line(SALES, "day", "qty").facet("store"),
+        Chart.heatMap(SALES, "qty", "store", "price").facet("day"));
   }
 
   @ParameterizedTest
@@ -91,32 +94,50 @@ class ChartTest {
   @Test
   void aHeatMapHasMeans() {
     Traces.Grid grid = Traces.grid(Chart.heatMap(SALES, "day", "store", "qty").spec());
-    assertThat(grid.across()).containsExactly("2024-01-01", "2024-01-02", "2024-01-03");
-    assertThat(grid.up()).containsExactly("<a&b>", "south", "null");
+    assertThat(grid.across().ruler().ticks().apply(3))
+        .map(Tick::label)
+        .containsExactly("2024-01-01", "2024-01-02", "2024-01-03");
+    assertThat(grid.up().ruler().ticks().apply(3))
+        .map(Tick::label)
+        .containsExactly("<a&b>", "south", "null");
     assertThat(grid.cells())
-        .map(List::of)
+        .map(cell -> List.<Number>of(cell.column(), cell.row(), cell.mean()))
         .containsExactlyInAnyOrder(
             List.of(2L, 1L, 4.0), List.of(1L, 2L, 7.0), List.of(0L, 0L, 1.0), List.of(0L, 1L, 2.5));
   }
 
   @Test
   void manyPointsAreReducedAndKeepTheirExtremes() {
-    int size = 300_000;
+    int size = 1_200_000;
     Frame wave =
         Frame.of(
             Column.of("t", DataType.INT, Series.of(size, i -> size - i)),
             Column.of(
                 "v",
                 DataType.DOUBLE,
-                Series.of(size, i -> i == 1234 ? 9.0 : i == 200_001 ? -7.0 : Math.sin(i))));
+                Series.of(size, i -> i == 1234 ? 9.0 : i == 1_100_001 ? -7.0 : Math.sin(i))));
     for (Chart chart : List.of(Chart.line(wave, "t", "v"), Chart.scatter(wave, "t", "v"))) {
       Frame points = Traces.of(chart.spec()).get(0).points();
       assertThat(points.size()).isLessThan(size / 20);
       assertThatFrame(points.filter(Quire.col("y").abs().gt(1)).distinct())
-          .isEqualTo("x | y\n99999.0 | -7.0\n298766.0 | 9.0");
+          .isEqualTo("x | y\n99999.0 | -7.0\n1198766.0 | 9.0");
       assertThatFrame(points.agg(Quire.min("x"), Quire.max("x")))
-          .isEqualTo("x_min | x_max\n1.0 | 300000.0");
+          .isEqualTo("x_min | x_max\n1.0 | 1200000.0");
     }
+  }
+
+  @Test
+  void eachPanelHasItsOwnRows() {
+    Frame many =
+        Frame.ofColumn("t", DataType.INT, Series.of(30_000, i -> i))
+            .with(Quire.col("t").mod(3).as("part"), Quire.col("t").mod(3).times(10).as("v"));
+    for (Frame rows : List.of(many, many.head(30))) {
+      assertThat(Traces.of(Chart.scatter(rows, "t", "v").facet("part").spec()))
+          .map(trace -> trace.facet() + " " + trace.positions("y").stream().distinct().toList())
+          .containsExactly("0 [0.0]", "1 [10.0]", "2 [20.0]");
+    }
+    assertThatThrownBy(() -> Chart.line(many, "t", "v").facet("t").toPng())
+        .hasMessageContaining("36 panels");
   }
 
   @ParameterizedTest

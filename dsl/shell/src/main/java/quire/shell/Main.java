@@ -13,11 +13,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 import quire.core.QuireException;
 import quire.core.Settings;
+import quire.io.internal.Providers;
 import quire.shell.internal.Failures;
 
 /** The {@code quire} command. It exits with 1 after a failure, and with 2 after a wrong call. */
@@ -72,6 +76,11 @@ public final class Main {
     // Otherwise picocli opens every jar to look for Groovy, and loads types that no flag has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
+    // Finding the formats opens every jar, which can be done while the command is being parsed.
+    Thread formats = new Thread(Providers::all, "formats");
+    formats.setDaemon(true);
+    formats.setUncaughtExceptionHandler((thread, failsAgainOnUse) -> {});
+    formats.start();
   }
 
   static int run(String... given) {
@@ -106,13 +115,32 @@ public final class Main {
   private static CommandLine commandLine(List<Class<?>> commands) {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("quire " + Main.class.getPackage().getImplementationVersion());
-    commands.forEach(line::addSubcommand);
-    Optional.ofNullable(line.getSubcommands().get("run"))
-        .ifPresent(run -> run.setStopAtPositional(true));
+    for (Class<?> command : commands) {
+      line.addSubcommand(command);
+    }
+    CommandLine run = line.getSubcommands().get("run");
+    if (run != null) {
+      run.setStopAtPositional(true);
+    }
+    Handlers handlers = new Handlers();
     return line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setParameterExceptionHandler((e, args) -> misused(e, args.length == 0))
-        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, flags(command)));
+        .setParameterExceptionHandler(handlers)
+        .setExecutionExceptionHandler(handlers);
+  }
+
+  // A lambda that mentions a class of picocli keeps that class out of JDK 17's archive of classes.
+  private static final class Handlers
+      implements IParameterExceptionHandler, IExecutionExceptionHandler {
+    @Override
+    public int handleParseException(ParameterException e, String[] args) {
+      return misused(e, args.length == 0);
+    }
+
+    @Override
+    public int handleExecutionException(Exception e, CommandLine command, ParseResult parsed) {
+      return failed(e, flags(command));
+    }
   }
 
   private static int misused(ParameterException e, boolean bare) {

@@ -61,6 +61,12 @@ final class PlotCommand implements Runnable {
       description = "draw a series for each value of this column")
   private @Nullable String key;
 
+  @Option(
+      names = "--facet",
+      paramLabel = "COLUMN",
+      description = "draw a panel for each value of this column")
+  private @Nullable String facet;
+
   @Option(names = "--title", paramLabel = "TEXT", description = "the title")
   private String title = "";
 
@@ -96,6 +102,7 @@ final class PlotCommand implements Runnable {
     }
     Chart chart = chart(flags.only(file).read()).title(title);
     chart = key == null ? chart : chart.by(key);
+    chart = facet == null ? chart : chart.facet(facet);
     chart = bins == null ? chart : chart.bins(bins);
     if (size != null) {
       String[] pixels = size.split("x", -1);
