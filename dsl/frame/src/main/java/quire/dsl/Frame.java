@@ -100,9 +100,8 @@ public final class Frame extends OutputVerbs implements Cursor {
     return Executor.table(query).size();
   }
 
-  /** Returns the number of rows. */
-  public long rowCount() {
-    return size();
+  /** Returns the number of rows, also where they are more than {@link #size} can give. */
+ public long rowCount() { return Executor.rowCount(query);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package quire.core.internal.data;
 
 import java.util.function.IntToLongFunction;
-import quire.core.QuireException;
+import org.jspecify.annotations.Nullable;
 
 /** How the rows of a table are divided among consecutive parts, of which some may be empty. */
 public final class Layout {
@@ -9,10 +9,15 @@ public final class Layout {
   // The part that holds the first row of each stretch of 2^shift rows.
   private final int[] hints;
   private final int shift;
+  private final long total;
+  // The size of each part, if the starts of some lie past the greatest int.
+  private final int @Nullable [] sizes;
 
-  private Layout(int[] starts) {
+  private Layout(int[] starts, int @Nullable [] sizes, long total) {
     this.starts = starts;
-    int rows = rows();
+    this.sizes = sizes;
+    this.total = total;
+    int rows = starts[starts.length - 1];
     shift = 31 - Integer.numberOfLeadingZeros(Math.max(1, rows / Math.max(1, 4 * parts())));
     hints = new int[rows == 0 ? 0 : ((rows - 1) >> shift) + 1];
     int part = 0;
@@ -26,14 +31,22 @@ public final class Layout {
 
   /** Returns the layout of parts with the given sizes. Refuses more rows than a table may have. */
   public static Layout of(int parts, IntToLongFunction sizeOfPart) {
+    Layout layout = ofAnySize(parts, sizeOfPart);
+    checkRows(layout.total);
+    return layout;
+  }
+
+  /** Returns the layout of parts that may have more rows than that. It places the first of them. */
+  public static Layout ofAnySize(int parts, IntToLongFunction sizeOfPart) {
     int[] starts = new int[parts + 1];
+    int[] sizes = new int[parts];
     long total = 0;
     for (int part = 0; part < parts; part++) {
-      total += sizeOfPart.applyAsLong(part);
-      starts[part + 1] = (int) total;
+      sizes[part] = checkRows(sizeOfPart.applyAsLong(part));
+      total += sizes[part];
+      starts[part + 1] = (int) Math.min(Integer.MAX_VALUE, total);
     }
-    checkRows(total);
-    return new Layout(starts);
+    return new Layout(starts, total > Integer.MAX_VALUE ? sizes : null, total);
   }
 
   /** Returns the layout of parts of {@code partRows} each, and a shorter last one. */
@@ -51,12 +64,13 @@ public final class Layout {
   /** Returns a row count as an int, or refuses it. */
   public static int checkRows(long rows) {
     if (rows > Integer.MAX_VALUE) {
-      throw new QuireException(
-          "The result would have "
+      throw new TooManyRows(
+          rows,
+          "There are at least "
               + rows
-              + " rows, and a frame holds at most "
+              + " rows where at most "
               + Integer.MAX_VALUE
-              + "; work on a range of partitions at a time");
+              + " can be taken at once. So many can be filtered, joined, aggregated, counted with rowCount() and written as a folder");
     }
     return (int) rows;
   }
@@ -65,8 +79,18 @@ public final class Layout {
     return starts.length - 1;
   }
 
+  /** Returns the number of rows, or refuses it. */
   public int rows() {
-    return starts[starts.length - 1];
+    return checkRows(total);
+  }
+
+  public long total() {
+    return total;
+  }
+
+  /** As {@link #rows}, but refuses only a limit that leaves the answer in doubt. */
+  public int atMost(int limit) {
+    return limit == Integer.MAX_VALUE ? rows() : (int) Math.min(limit, total);
   }
 
   public int start(int part) {
@@ -78,7 +102,7 @@ public final class Layout {
   }
 
   public int size(int part) {
-    return end(part) - start(part);
+    return sizes == null ? end(part) - start(part) : sizes[part];
   }
 
   /** Returns the part that holds a row. */

@@ -5,11 +5,26 @@ package quire.core.internal.data;
  *
  * @param batchRows the rows that a kernel sees at a time
  * @param blockRows the rows in one parallel task, and in one stored block
+ * @param largeRows the most rows that are taken as one table, and not a piece at a time
  */
-public record Tuning(int batchRows, int blockRows) {
+public record Tuning(int batchRows, int blockRows, int largeRows) {
   public static final Tuning DEFAULT = new Tuning(2048, 65_536);
 
   private static volatile Tuning current = DEFAULT;
+
+  public Tuning(int batchRows, int blockRows) {
+    this(batchRows, blockRows, Integer.MAX_VALUE);
+  }
+
+  /** Returns whether so many rows are taken a piece at a time. */
+  public static boolean isLarge(long rows) {
+    return rows > current.largeRows;
+  }
+
+  /** Returns the most rows in a piece. It leaves room for a join to repeat them. */
+  public static int piece() {
+    return current.largeRows / 8 + 1;
+  }
 
   public static int batch() {
     return current.batchRows;

@@ -3,6 +3,7 @@ package quire.core.internal.exec;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.operator.aggregate.Aggregates;
 import quire.core.internal.operator.aggregate.Aggregation;
@@ -13,8 +14,10 @@ import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -23,42 +26,68 @@ import quire.core.internal.vector.Vector;
 final class Breakers {
   private Breakers() {}
 
-  static Table sort(Table input, SortNode node) {
+  static Table sort(Pipelines pipelines, SortNode node, Set<String> needed) {
+    Flows input = pipelines.flows(node.input(), needed);
+    if (input.divided() && node.limit() != SortNode.ALL) {
+      input = input.map(piece -> Flow.of(Materializer.table(sort(piece.table(needed), node))));
+    }
+    return sort(input.whole(node.input(), needed).table(needed), node);
+  }
+
+  private static Table sort(Table input, SortNode node) {
     List<SortKey> keys = SortKey.of(Evaluator.of(input).vectors(node.keys()), node.descending());
     return node.limit() == SortNode.ALL
         ? Sort.of(input, keys)
         : Sort.top(input, keys, node.limit());
   }
 
-  static Flow restore(Pipelines pipelines, RestoreNode node, Set<String> needed) {
-    Flow input = pipelines.flow(node.input(), withNumbers(needed, node));
+  static Flows restore(Pipelines pipelines, RestoreNode node, Set<String> needed) {
+    Set<String> read = withNumbers(needed, node);
+    Flows input = pipelines.flows(node.input(), read);
+    return (node.numbers().get(0).equals(input.leading()) ? input : Flows.of(input.whole(node.input(), read)))
+        .map(flow -> restore(flow, node, read));
+  }
+
+  private static Flow restore(Flow input, RestoreNode node, Set<String> read) {
     List<String> numbers = deciding(input, node);
-    return numbers.isEmpty()
-        ? input
-        : Flow.of(Sort.ascending(input.table(withNumbers(needed, node)), numbers));
+    return numbers.isEmpty() ? input : Flow.of(Sort.ascending(input.table(read), numbers));
   }
 
   static Table aggregate(Pipelines pipelines, AggregateNode node) {
-    Set<String> needed = Expressions.columns(Flow.plus(node.keys(), Output.values(node.outputs())));
-    if (node.keys().isEmpty()) {
-      return group(pipelines.lazyTable(node.input(), needed), node, null);
+    Set<String> needed = columns(node);
+    RestoreNode restore = node.input() instanceof RestoreNode own ? own : null;
+    Plan rows = restore == null ? node.input() : restore.input();
+    Set<String> read = restore == null ? needed : withNumbers(needed, restore);
+    Supplier<Table> make =
+        () -> {
+          Flows input = pipelines.flows(rows, read);
+          return input.divided() ? new TwoSteps(node, restore).run(input, rows, read) : aggregate(input.only(), node, restore);
+        };
+    return node.keys().isEmpty() ? pipelines.oneRow(node, make) : make.get();
+  }
+
+  /** Groups rows that may have yet to be put in order. */
+  static Table aggregate(Flow flow, AggregateNode node, @Nullable RestoreNode restore) {
+    Set<String> needed = columns(node);
+    List<String> numbers = restore == null ? List.of() : deciding(flow, restore);
+    if (restore == null || numbers.isEmpty()) {
+      return group(flow.table(needed), node, null);
     }
-    if (!(node.input() instanceof RestoreNode restore) || node.seesOrder()) {
-      return group(pipelines.table(node.input(), needed), node, null);
+    Table input = flow.table(withNumbers(needed, restore));
+    if (node.keys().isEmpty() || node.seesOrder()) {
+      return group(Sort.ascending(input, numbers), node, null);
     }
     // It is the groups that are put in order, each by the least number among its rows.
-    Flow flow = pipelines.flow(restore.input(), withNumbers(needed, restore));
-    List<String> numbers = deciding(flow, restore);
-    Table input = flow.table(numbers.isEmpty() ? needed : withNumbers(needed, restore));
-    if (numbers.isEmpty()) {
-      return group(input, node, null);
-    }
     List<SortKey> words =
         SortKey.reduce(
             input.vectors(numbers).stream().map(SortKey::ascending).toList(), input.size());
     return words.size() == 1
         ? group(input, node, words.get(0).vector())
         : group(Sort.of(input, words), node, null);
+  }
+
+  private static Set<String> columns(AggregateNode node) {
+    return Expressions.columns(Flow.plus(node.keys(), Output.values(node.outputs())));
   }
 
   private static Table group(Table input, AggregateNode node, @Nullable Vector places) {

@@ -2,14 +2,17 @@ package quire.core.internal.exec;
 
 import java.util.ArrayList;
 import java.util.List;
+import quire.core.internal.data.TooManyRows;
 import quire.core.internal.optimize.Estimates;
 import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.optimize.Resolver;
+import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.Query;
+import quire.core.internal.plan.Verbs;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
@@ -27,6 +30,22 @@ public final class Executor {
   /** Returns the table of a query, the same each time. */
   public static Table table(Query query) {
     return query.table(any -> Parallel.nested(() -> make(query)));
+  }
+
+  /** Returns the number of a query's rows, however many they are. */
+  public static long rowCount(Query query) {
+    Extent rows = table(query).extent();
+    try {
+      // Counting takes large rows a piece at a time, in any order, and keeps nothing of them.
+      return rows.mayBeLarge() && query.works() ? count(query) : rows.rowCount();
+    } catch (TooManyRows e) {
+      return count(query);
+    }
+  }
+
+  private static long count(Query query) {
+    Query count = Verbs.aggregate(query, List.of(), List.of(Output.of("rows", Call.of("count"))));
+    return table(count).get(0).getLong("rows");
   }
 
   private static Table make(Query query) {

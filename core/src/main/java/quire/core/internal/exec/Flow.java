@@ -143,6 +143,11 @@ record Flow(
     return of(index, wanted, order);
   }
 
+  /** Returns some consecutive rows. This must be closed. */
+  Flow slice(int from, int count) {
+    return of(Extent.of(count), through(new Sequence(Extent.of(from))), order).close(columns.keySet());
+  }
+
   /** Closes this, and returns it as a table. */
   Table table(Set<String> needed) {
     Flow closed = close(needed);

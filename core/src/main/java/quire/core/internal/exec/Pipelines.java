@@ -1,8 +1,11 @@
 package quire.core.internal.exec;
 
+import io.vavr.collection.Iterator;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -13,12 +16,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.exec.Flow.Lane;
+import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.AggregateNode;
+import quire.core.internal.plan.CombineNode;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
@@ -34,6 +41,7 @@ import quire.core.internal.plan.SortNode;
 import quire.core.internal.plan.SourceNode;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Sequence;
@@ -51,7 +59,7 @@ final class Pipelines {
   private final @Nullable Profile profile;
   // The plans whose keys are passed to others, and so are read twice. Each has its flow once it is
   // made.
-  private final Map<Plan, Optional<Flow>> shared =
+  private final Map<Plan, Optional<Flows>> shared =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   Pipelines(@Nullable Profile profile) {
@@ -69,28 +77,70 @@ final class Pipelines {
     return table(plan, names(plan));
   }
 
-  /** Returns the table of a plan, which is made on first use if making it would build a join. */
+  /** Returns the table of a plan, which is made on first use if making it would read any rows. */
   static Table lazily(Plan plan, Supplier<Table> make) {
-    return plan.anyNode(JoinNode.class::isInstance)
-        ? deferred(plan.heading().schema(), make)
-        : make.get();
+    boolean large =
+        plan.anyNode(node -> node instanceof SourceNode source ? source.table().extent().mayBeLarge() : isLarge(node));
+    return large || plan.anyNode(JoinNode.class::isInstance) ? deferred(plan.heading().schema(), make, large) : make.get();
   }
 
-  private static Table deferred(Schema schema, Supplier<Table> make) {
+  private static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
     Once<Table> table = new Once<>(make);
     return new Table(
         schema,
         schema.fields().stream()
             .map(field -> new Deferred(field.type(), () -> table.get().vector(field.name())))
             .toList(),
-        Extent.of(
-            limit -> table.get().extent().atMost(limit),
-            () -> table.isDone() && table.get().extent().isKnown()));
+        new Extent() {
+          @Override
+          public int atMost(int limit) {
+            return table.get().extent().atMost(limit);
+          }
+
+          @Override
+          public boolean isKnown() {
+            return table.isDone() && table.get().extent().isKnown();
+          }
+
+          @Override
+          public boolean mayBeLarge() {
+            return table.isDone() ? table.get().extent().mayBeLarge() : large;
+          }
+
+          @Override
+          public @Nullable Layout largeParts() {
+            Extent made = table.get().extent();
+            return made.mayBeLarge() ? made.largeParts() : null;
+          }
+        });
+  }
+
+  /** Returns whether a node stacks sources that are known to have too many rows for one table. */
+  private static boolean isLarge(Plan plan) {
+    long rows = 0;
+    Deque<Plan> pending = new ArrayDeque<>(plan instanceof CombineNode ? plan.inputs() : List.of());
+    while (!pending.isEmpty() && !Tuning.isLarge(rows)) {
+      Plan node = pending.pop();
+      if (node instanceof SourceNode source) {
+        rows += source.table().extent().isKnown() ? source.table().size() : 0;
+      } else if (node instanceof CombineNode) {
+        pending.addAll(node.inputs());
+      } else if (!(node instanceof AggregateNode || node instanceof LimitNode)) {
+        pending.add(node.inputs().get(0));
+      }
+    }
+    return Tuning.isLarge(rows);
   }
 
   /** As {@link #table}, for an input that may never be read. */
   Table lazyTable(Plan plan, Set<String> needed) {
     return profile != null ? table(plan, needed) : lazily(plan, () -> table(plan, needed));
+  }
+
+  /** Returns the one row of an aggregation without keys, whose input may never be read. */
+  Table oneRow(AggregateNode node, Supplier<Table> make) {
+    Table row = profile != null ? make.get() : lazily(node, make);
+    return new Table(row.schema(), row.vectors(), 1);
   }
 
   Table table(Plan plan, Set<String> needed) {
@@ -99,17 +149,22 @@ final class Pipelines {
 
   /** Returns the flow of a plan, with at least those of its columns that are needed. */
   Flow flow(Plan plan, Set<String> needed) {
-    Optional<Flow> known = shared.get(plan);
-    if (known == null) {
-      Flow open = measured(plan, needed);
-      return Optimizer.isEnabled() ? open : open.close(needed);
-    }
-    Flow flow = known.orElseGet(() -> measured(plan, names(plan)).close(names(plan)));
-    shared.put(plan, Optional.of(flow));
-    return flow;
+    return flows(plan, needed).whole(plan, needed);
   }
 
-  private Flow measured(Plan plan, Set<String> needed) {
+  /** As {@link #flow}, for an operator that can take its rows a piece at a time. */
+  Flows flows(Plan plan, Set<String> needed) {
+    Optional<Flows> known = shared.get(plan);
+    if (known == null) {
+      Flows open = measured(plan, needed);
+      return Optimizer.isEnabled() ? open : open.map(flow -> flow.close(needed));
+    }
+    Flows flows = known.orElseGet(() -> measured(plan, names(plan)).map(flow -> flow.close(names(plan))));
+    shared.put(plan, Optional.of(flows));
+    return flows;
+  }
+
+  private Flows measured(Plan plan, Set<String> needed) {
     return Parallel.nested(
         () ->
             profile == null
@@ -124,42 +179,53 @@ final class Pipelines {
     }
   }
 
-  private Flow node(Plan plan, Set<String> needed) {
+  private Flows node(Plan plan, Set<String> needed) {
     if (plan instanceof SourceNode source) {
-      return Flow.of(source.table());
+      return Flows.of(Flow.of(source.table()));
     }
     if (plan instanceof FilterNode filter) {
-      return filter(
-          flow(filter.input(), Expressions.columns(needed, filter.conditions())),
-          filter.conditions());
+      return flows(filter.input(), Expressions.columns(needed, filter.conditions()))
+          .map(input -> filter(input, filter.conditions()));
     }
     if (plan instanceof ProjectNode project) {
       return project(project, needed);
     }
     if (plan instanceof JoinNode join) {
-      return new Probes(this, join, needed).flow();
+      return new Probes(this, join, needed).flows();
     }
     if (plan instanceof AggregateNode aggregate) {
-      return Flow.of(Breakers.aggregate(this, aggregate));
+      return Flows.of(Flow.of(Breakers.aggregate(this, aggregate)));
     }
     if (plan instanceof SortNode sort) {
-      return Flow.of(
-          Breakers.sort(table(sort.input(), Expressions.columns(needed, sort.keys())), sort));
+      return Flows.of(Flow.of(Breakers.sort(this, sort, Expressions.columns(needed, sort.keys()))));
     }
     if (plan instanceof RestoreNode restore) {
       return Breakers.restore(this, restore, needed);
     }
     if (plan instanceof NumberNode number) {
-      return number(flow(number.input(), needed), number.name());
+      return number(flows(number.input(), needed), number.name());
     }
     if (plan instanceof LimitNode limit) {
-      return Flow.of(
-          limit.count() == 0
-              ? empty(plan.heading().schema())
-              : table(limit.input(), needed).head(limit.count()));
+      return Flows.of(Flow.of(limit.count() == 0 ? empty(plan.heading().schema()) : limit(limit, needed)));
     }
-    return Flow.of(
-        Combine.of(plan.inputs().stream().map(part -> table(part, needed)).toList(), false));
+    List<Flows> parts = plan.inputs().stream().map(part -> flows(part, needed)).toList();
+    return isLarge(plan) || parts.stream().anyMatch(Flows::divided)
+        ? new Flows(() -> Iterator.ofAll(parts).flatMap(part -> Iterator.ofAll(part.pieces()).map(flow -> flow.withColumns(flow.columns(), List.of()))), true, null)
+        : Flows.of(Flow.of(Combine.of(parts.stream().map(part -> part.only().table(needed)).toList(), false)));
+  }
+
+  private Table limit(LimitNode node, Set<String> needed) {
+    Flows input = flows(node.input(), needed);
+    if (!input.divided()) {
+      return input.only().table(needed).head(node.count());
+    }
+    List<Table> heads = new ArrayList<>();
+    int missing = node.count();
+    for (var pieces = input.pieces().iterator(); missing > 0 && pieces.hasNext(); ) {
+      heads.add(pieces.next().table(needed).head(missing));
+      missing -= heads.get(heads.size() - 1).size();
+    }
+    return Combine.of(heads, false);
   }
 
   /** Conditions on the same one column share a stage, so that it is read once. */
@@ -193,14 +259,18 @@ final class Pipelines {
         .anyMatch(part -> Slots.isText(part.type()));
   }
 
-  private Flow project(ProjectNode project, Set<String> needed) {
+  private Flows project(ProjectNode project, Set<String> needed) {
     List<Output> outputs =
         project.heading().outputs().stream()
             .filter(output -> needed.contains(output.name()))
             .toList();
     Set<String> read = Expressions.columns(Output.values(outputs));
-    Flow open = flow(project.input(), read);
-    Flow input = open.hasProbes() || !project.heading().isScalar() ? open.close(read) : open;
+    return project.heading().isScalar()
+        ? flows(project.input(), read).map(open -> project(open.hasProbes() ? open.close(read) : open, outputs))
+        : Flows.of(project(flow(project.input(), read).close(read), outputs));
+  }
+
+  private static Flow project(Flow input, List<Output> outputs) {
     Map<String, Lane> columns = new LinkedHashMap<>();
     input
         .evaluator()
@@ -210,13 +280,25 @@ final class Pipelines {
   }
 
   /** A pipeline only leaves rows out, so the numbers of its table's rows serve. */
-  private static Flow number(Flow input, String name) {
+  private static Flows number(Flows input, String name) {
+    return input.divided()
+        ? new Flows(
+            () -> Iterator.ofAll(input.pieces()).zipWithIndex((piece, i) -> number(piece, name, (long) i << 31)), true, name)
+        : Flows.of(number(input.only(), name, 0));
+  }
+
+  private static Flow number(Flow input, String name, long first) {
     Extent rows = input.rows();
     Vector numbers =
-        new View(Sequence.ROWS) {
+        new View(first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
+          @Override
+          public boolean mayFail() {
+            return false;
+          }
+
           @Override
           public Zone summary() {
-            return Zone.of(false, 0, Math.max(0, rows.size() - 1));
+            return Zone.of(false, first, first + Math.max(0, rows.size() - 1));
           }
         };
     Flow numbered = input.adding(Map.of(name, Lane.of(numbers)));

@@ -1,5 +1,6 @@
 package quire.core.internal.exec;
 
+import io.vavr.collection.Iterator;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -7,14 +8,19 @@ import java.util.Map;
 import java.util.Set;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.operator.group.Groups;
 import quire.core.internal.operator.join.AsOf;
 import quire.core.internal.operator.join.JoinTable;
 import quire.core.internal.operator.join.Matches;
 import quire.core.internal.optimize.Optimizer;
+import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.JoinNode;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Sequence;
+import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
 /** Builds the right side of a join, and adds its probe to the pipeline of the left. */
@@ -23,22 +29,41 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   private static final String NUMBERS = "\uD800numbers";
   private static final String LEFT_ROW = "\uD800left";
 
-  Flow flow() {
+  Flows flows() {
     Set<String> read = Expressions.columns(needed, join.conditions());
     Set<String> ofLeft = Expressions.columns(read, join.leftKeys());
     Set<String> ofRight = Expressions.columns(read, join.rightKeys());
     if (join.kind() == JoinNode.Kind.AS_OF) {
-      return asOf(
-          pipelines.flow(join.left(), ofLeft).close(ofLeft),
-          Flow.of(pipelines.lazyTable(join.right(), ofRight)));
+      Flows left = pipelines.flows(join.left(), ofLeft);
+      Flow right = Flow.of(pipelines.lazyTable(join.right(), ofRight));
+      return left.map(piece -> asOf(piece.close(ofLeft), right));
     }
-    Flow first = join.guardsRight() ? pipelines.flow(join.left(), ofLeft).close(ofLeft) : null;
-    if (first != null && first.rows().atMost(1) == 0) {
+    Flows first = join.guardsRight() ? pipelines.flows(join.left(), ofLeft).map(piece -> piece.close(ofLeft)) : null;
+    if (first != null && Iterator.ofAll(first.pieces()).forAll(piece -> piece.rows().atMost(1) == 0)) {
       return first;
     }
-    Flow right = pipelines.flow(join.right(), ofRight).close(ofRight);
+    Flow right = built(ofRight);
     JoinTable table = build(right.evaluator().vectors(join.rightKeys()), right);
-    Flow open = first != null ? first : pipelines.flow(join.left(), ofLeft);
+    Flows left = first != null ? first : pipelines.flows(join.left(), ofLeft);
+    return left.expand(ofLeft, piece -> probe(piece, right, table, ofLeft, new HashSet<>(read)));
+  }
+
+  /** Where only its keys count, a large side is built from the distinct ones of each piece. */
+  private Flow built(Set<String> ofRight) {
+    Flows right = pipelines.flows(join.right(), ofRight);
+    if (right.divided() && join.conditions().isEmpty() && (!join.kind().pairs() || join.kind() == JoinNode.Kind.MARK)) {
+      right =
+          right.map(
+              piece -> {
+                Table rows = piece.table(ofRight);
+                Groups groups = Groups.of(Evaluator.of(rows).vectors(join.rightKeys()), rows.size());
+                return Flow.of(Materializer.table(rows.take(groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
+              });
+    }
+    return right.whole(join.right(), ofRight).close(ofRight);
+  }
+
+  private Flow probe(Flow open, Flow right, JoinTable table, Set<String> ofLeft, Set<String> read) {
     if (!Optimizer.isEnabled()) {
       // As written, a join finds all its left rows, even those that no key could match.
       open.rows().size();

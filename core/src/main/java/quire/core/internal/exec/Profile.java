@@ -1,5 +1,6 @@
 package quire.core.internal.exec;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -27,6 +28,7 @@ import quire.core.internal.plan.ProjectNode;
 import quire.core.internal.plan.Query;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
+import quire.core.internal.runtime.Meter;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Columns;
@@ -47,7 +49,11 @@ public final class Profile {
           Field.of("milliseconds", DataType.DOUBLE),
           Field.of("bytes", DataType.LONG),
           Field.of("blocksSkipped", DataType.LONG),
-          Field.of("depth", DataType.INT));
+          Field.of("depth", DataType.INT),
+          Field.of("workMilliseconds", DataType.DOUBLE),
+          Field.of("chainMilliseconds", DataType.DOUBLE),
+          Field.of("projectedGain16", DataType.DOUBLE),
+          Field.of("projectedGain64", DataType.DOUBLE));
 
   /** What one operator took, apart from its inputs. */
   private static final class Usage {
@@ -55,6 +61,8 @@ public final class Profile {
     long nanos;
     long bytes;
     LongSupplier skipped = () -> 0;
+ // This alone counts the inputs too.
+ Meter.Effort effort = new Meter.Effort(0, 0);
   }
 
   private final Set<Plan> roots = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -103,10 +111,16 @@ public final class Profile {
   }
 
   private Plan ran(Query query) {
-    Plan plan = optimized(query, new Estimates());
-    roots.add(plan);
-    Parallel.nested(() -> new Pipelines(this).run(plan));
-    return plan;
+    List<Plan> plans = new ArrayList<>();
+    Meter.Effort whole =
+        Meter.of(
+            () -> {
+              plans.add(optimized(query, new Estimates()));
+              roots.add(plans.get(0));
+              Parallel.nested(() -> new Pipelines(this).run(plans.get(0)));
+            });
+    usage(plans.get(0)).effort = whole;
+    return plans.get(0);
   }
 
   private static Plan optimized(Query query, Estimates estimates) {
@@ -120,10 +134,18 @@ public final class Profile {
     return Arrays.asList(
         line.operator(),
         rows != null && rows.isKnown() ? (Object) (long) rows.size() : null,
-        Math.rint((double) usage.nanos / 1e4) / 100,
+        milliseconds(usage.nanos),
         usage.bytes,
         (usage.skipped.getAsLong() + Tuning.block() - 1) / Tuning.block(),
-        line.depth());
+        line.depth(),
+        milliseconds(usage.effort.work()),
+        milliseconds(usage.effort.span()),
+        Math.rint(10 * usage.effort.speedUp(16)) / 10,
+        Math.rint(10 * usage.effort.speedUp(64)) / 10);
+  }
+
+  private static double milliseconds(long nanos) {
+    return Math.rint((double) nanos / 1e4) / 100;
   }
 
   private Usage usage(Plan node) {
@@ -135,7 +157,13 @@ public final class Profile {
   }
 
   /** Makes the flow of a node, which makes those of its inputs, and runs it. */
-  Flow measure(Plan node, Set<String> needed, Supplier<Flow> make) {
+  Flows measure(Plan node, Set<String> needed, Supplier<Flows> make) {
+    List<Flows> made = new ArrayList<>();
+    usage(node).effort = Meter.of(() -> made.add(time(node, needed, make)));
+    return made.get(0);
+  }
+
+  private Flows time(Plan node, Set<String> needed, Supplier<Flows> make) {
     boolean streams =
         !(node instanceof AggregateNode || node instanceof SortNode)
             && !(node instanceof ProjectNode && !node.heading().isScalar());
@@ -145,7 +173,23 @@ public final class Profile {
     }
     long nanos = System.nanoTime() - innerNanos;
     long bytes = Store.totalBytes() - innerBytes;
-    Flow open = make.get();
+    Flows flows = make.get();
+    // Pieces are not kept, so their time counts for the operator that takes them.
+    if (!flows.divided()) {
+      flows = Flows.of(run(node, needed, flows.only(), streams));
+    } else if (roots.contains(node)) {
+      flows.pieces().forEach(piece -> Materializer.table(piece.table(needed)));
+    }
+    nanos = System.nanoTime() - innerNanos - nanos;
+    bytes = Store.totalBytes() - innerBytes - bytes;
+    innerNanos += nanos;
+    innerBytes += bytes;
+    usage(node).nanos = nanos;
+    usage(node).bytes += bytes;
+    return flows;
+  }
+
+  private Flow run(Plan node, Set<String> needed, Flow open, boolean streams) {
     Flow flow = open.close(needed);
     Usage usage = usage(node);
     usage.rows = flow.rows();
@@ -157,14 +201,6 @@ public final class Profile {
     } else if ((!partial.contains(node) || !streams)
         && flow.rows().size() > 0
         && (node instanceof SortNode || node instanceof RestoreNode)) {
-      Materializer.table(flow.table(needed).head(1));
-    }
-    nanos = System.nanoTime() - innerNanos - nanos;
-    bytes = Store.totalBytes() - innerBytes - bytes;
-    innerNanos += nanos;
-    innerBytes += bytes;
-    usage.nanos = nanos;
-    usage.bytes += bytes;
-    return flow;
+      Materializer.table(flow.table(needed).head(1)); } return flow;
   }
 }

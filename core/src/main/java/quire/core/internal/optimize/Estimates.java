@@ -187,7 +187,7 @@ public final class Estimates {
   }
 
   /** An error belongs to the read that meets it, which planning must not bring forward. */
-  private static <T> Optional<T> quietly(Supplier<T> reads) {
+  static <T> Optional<T> quietly(Supplier<T> reads) {
     try {
       return Optional.of(reads.get());
     } catch (RuntimeException e) {

@@ -32,12 +32,12 @@ public final class Optimizer {
             EliminateOuterJoins::apply,
             PushFilters::apply,
             FoldConstants::apply,
-            PruneParts::apply,
+            PruneParts::apply, SplitSources::apply,
             PushLimits::apply,
             input -> OrderJoins.apply(input, estimates),
             input -> PassKeys.apply(input, estimates),
             FindRanges::apply);
-    Plan result = plan;
+    Plan result = enabled ? plan : SplitSources.apply(plan);
     for (int i = 0; enabled && i < rules.size(); i++) {
       result = rules.get(i).apply(result);
     }

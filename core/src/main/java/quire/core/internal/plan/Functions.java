@@ -32,7 +32,7 @@ public final class Functions {
               SqlTextKernels.all(),
               Folds.all(),
               Framing.all(),
-              AggregateFunction.all(),
+              AggregateFunction.all(), Partials.all(),
               WindowFunction.all()));
 
   private Functions() {}

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.function.scalar.Operands;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.combine.Widening;
@@ -67,9 +67,10 @@ public final class Verbs {
               field, new Ref(field.name(), field.type(), Vector.checkDepth(depth), mayFail)));
     }
     boolean known = parts.stream().allMatch(part -> part.knownSize() != Query.UNKNOWN);
+    long rows = parts.stream().mapToLong(Query::knownSize).sum();
     return new Query(
         new CombineNode(List.copyOf(parts), Heading.of(columns)),
-        known ? Layout.checkRows(parts.stream().mapToLong(Query::knownSize).sum()) : Query.UNKNOWN);
+        known && !Tuning.isLarge(rows) ? (int) rows : Query.UNKNOWN);
   }
 
   /** Returns what one part of a stack gives for a column. */

@@ -86,7 +86,40 @@ public class Concat extends Vector {
     Layout all = layout.get();
     int part = all.partOf(row);
     Zone zone = partZone(part, row - all.start(part), open);
-    return zone.endingAt(all.start(part) + Math.min(zone.end(), all.size(part)));
+    return zone.endingAt(all.start(part) + Math.min(zone.end(), all.end(part) - all.start(part)));
+  }
+
+  @Override
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    Concat whole = this;
+    return layout.get() != all
+        ? null
+        : new Concat(type(), () -> some, part -> parts.apply(first + part)) {
+          @Override
+          protected Zone partZone(int part, int row, boolean open) {
+            return whole.partZone(first + part, row, open);
+          }
+
+          @Override
+          public Zone summary() {
+            return whole.summary();
+          }
+
+          @Override
+          public @Nullable Dictionary dictionary() {
+            return whole.dictionary();
+          }
+
+          @Override
+          public boolean isAtHand() {
+            return whole.isAtHand();
+          }
+
+          @Override
+          public boolean mayFail() {
+            return whole.mayFail();
+          }
+        };
   }
 
   @Override

@@ -6,6 +6,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
@@ -70,5 +71,10 @@ public final class Constant extends Vector {
   @Override
   public boolean isAtHand() {
     return true;
+  }
+
+  @Override
+  public Vector ofParts(Layout all, int first, Layout some) {
+    return this;
   }
 }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
@@ -70,6 +71,11 @@ public final class Deferred extends Vector {
   @Override
   public @Nullable Dictionary dictionary() {
     return Slots.isText(type()) ? built.get().dictionary() : null;
+  }
+
+  @Override
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    return built.get().ofParts(all, first, some);
   }
 
   @Override

@@ -3,6 +3,8 @@ package quire.core.internal.vector;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Layout;
 import quire.core.internal.runtime.Once;
 
 /** The number of rows in a table, which may take work to find out. */
@@ -10,11 +12,27 @@ public interface Extent {
   /** Returns the smaller of the size and {@code limit}, doing no more work than that needs. */
   int atMost(int limit);
 
-  /** Returns whether the size can be had with no more work. */
+  /** Returns whether {@link #size} can be had with no more work. */
   boolean isKnown();
 
   default int size() {
     return atMost(Integer.MAX_VALUE);
+  }
+
+  /** Returns the size, also where {@link #size} refuses it. */
+  default long rowCount() {
+    Layout parts = mayBeLarge() ? largeParts() : null;
+    return parts == null ? size() : parts.total();
+  }
+
+  /** Returns false if {@link #largeParts} is sure to give none. It takes no work. */
+  default boolean mayBeLarge() {
+    return false;
+  }
+
+  /** Returns the parts of a table that is to be taken a {@linkplain Pieces piece} at a time. */
+  default @Nullable Layout largeParts() {
+    return null;
   }
 
   /** Returns a known size. */

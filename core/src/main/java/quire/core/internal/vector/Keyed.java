@@ -6,7 +6,7 @@ import java.util.Optional;
  * The size of a table of parts, each with one known value in some columns. Even the size of a part
  * may be costly to learn, so a condition on those columns picks parts before any row is counted.
  */
-public interface Keyed extends Extent {
+public interface Keyed extends Parted {
   /** Returns a row for each part, with those of a table's columns that are keys. */
   Table keys(Table table);
 

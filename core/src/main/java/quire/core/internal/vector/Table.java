@@ -120,7 +120,9 @@ public final class Table implements Cursor {
 
   @Override
   public Iterator<Row> iterator() {
-    return Page.iterate(this, Page::row);
+    return extent.mayBeLarge()
+        ? io.vavr.collection.Iterator.ofAll(Pieces.of(this)).flatMap(piece -> () -> Page.iterate(piece, Page::row))
+        : Page.iterate(this, Page::row);
   }
 
   /** Returns how many rows to take at a time when reading all columns side by side. */

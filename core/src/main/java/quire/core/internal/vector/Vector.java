@@ -6,6 +6,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Parallel;
 
@@ -115,6 +116,16 @@ public abstract class Vector {
    */
   public Vector push(UnaryOperator<Vector> function) {
     return function.apply(this);
+  }
+
+  /**
+   * Returns the values in some consecutive parts of a {@link Parted} table, or null if they cannot
+   * be had apart.
+   *
+   * @param first the first of those parts among {@code all}
+   */
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    return null;
   }
 
   /** Returns whether the values can be read with nothing left to compute. */

@@ -4,6 +4,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Zone;
 
 /**
@@ -51,6 +52,20 @@ public class View extends Vector {
   @Override
   public @Nullable Dictionary dictionary() {
     return source.dictionary();
+  }
+
+  @Override
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    Vector own = source.ofParts(all, first, some);
+    boolean risky = mayFail();
+    return own == null
+        ? null
+        : new View(own) {
+          @Override
+          public boolean mayFail() {
+            return risky;
+          }
+        };
   }
 
   @Override

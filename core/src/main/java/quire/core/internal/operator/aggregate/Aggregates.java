@@ -61,6 +61,12 @@ public final class Aggregates {
                 : pass.orNull(ExactSum.of(column, type)));
   }
 
+  /** Returns the sum of integers as a decimal that holds any. */
+  public static Aggregate wideSum(Named column) {
+    DataType type = DataType.decimal(DataType.MAX_PRECISION, 0);
+    return of(type, column, (pass, values) -> pass.orNull(ExactSum.of(column, type)));
+  }
+
   public static Aggregate mean(Named column) {
     DataType type = summable(column).type();
     // The unscaled sum of decimals is divided once, so that the mean is rounded once.

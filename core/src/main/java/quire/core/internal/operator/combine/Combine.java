@@ -13,8 +13,8 @@ import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Constant;
-import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Parted;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -41,9 +41,7 @@ public final class Combine {
     }
     stack.schema = Schema.of(fields);
     stack.vectors = vectors;
-    if (parts.stream().allMatch(part -> part.extent().isKnown())) {
-      Layout.checkRows(stack.size());
-    }
+    if (parts.stream().allMatch(part -> part.extent().isKnown())) { stack.layout(); }
     return new Table(stack.schema, vectors, stack);
   }
 
@@ -107,7 +105,7 @@ public final class Combine {
   }
 
   /** The size of stacked tables. It remembers what they were stacked into. */
-  private static final class Stack implements Extent {
+  private static final class Stack implements Parted {
     final List<Table> parts;
     final Once<Layout> layout;
     Schema schema = Schema.of();
@@ -115,16 +113,17 @@ public final class Combine {
 
     Stack(List<Table> parts) {
       this.parts = parts;
-      layout = new Once<>(() -> Layout.of(parts.size(), part -> parts.get(part).size()));
+      layout = new Once<>(() -> Layout.ofAnySize(parts.size(), part -> parts.get(part).size()));
     }
 
     @Override
-    public int atMost(int limit) {
-      return Math.min(limit, layout.get().rows());
-    }
+    public Layout layout() { return layout.get(); }
 
+    /** Parts that have yet to be found are not found just to ask that. */
     @Override
-    public boolean isKnown() {
+    public boolean mayBeLarge() { return isMeasured() && !isKnown(); }
+
+    @Override public boolean isMeasured() {
       return layout.isDone();
     }
   }

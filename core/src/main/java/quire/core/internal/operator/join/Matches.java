@@ -2,7 +2,8 @@ package quire.core.internal.operator.join;
 
 import java.util.List;
 import quire.core.DataType;
-import quire.core.QuireException;
+import quire.core.internal.data.TooManyRows;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Logic;
@@ -71,11 +72,10 @@ public record Matches(
   }
 
   private static int checkRows(long rows) {
-    if (rows > Integer.MAX_VALUE) {
-      throw new QuireException(
+    if (Tuning.isLarge(rows)) { throw new TooManyRows(rows,
           "The join would have "
               + rows
-              + " rows, and a frame holds at most "
+              + " rows in one piece, which holds at most "
               + Integer.MAX_VALUE
               + "; its keys repeat on both sides");
     }

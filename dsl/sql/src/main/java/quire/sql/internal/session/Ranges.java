@@ -6,22 +6,29 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
+import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Parted;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * The tables {@code range}, which stops before its end, and {@code generate_series}, which has it.
  */
 final class Ranges {
   static final List<String> NAMES = List.of("range", "generate_series");
+
+  private static final long MOST_ROWS = 1L << 40;
 
   private Ranges() {}
 
@@ -51,9 +58,18 @@ final class Ranges {
             ? steps.divide(BigDecimal.valueOf(step), RoundingMode.CEILING)
             : steps.divide(BigDecimal.valueOf(step), RoundingMode.FLOOR).add(BigDecimal.ONE);
     long size = rows.max(BigDecimal.ZERO).min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    if (size > MOST_ROWS) {
+      throw new QuireException(name + " gives at most " + MOST_ROWS + " rows");
+    }
+    int each = Tuning.isLarge(size) ? Tuning.piece() : Integer.MAX_VALUE;
+    Layout parts = Layout.ofAnySize((int) Math.max(1, (size + each - 1) / each), part -> Math.min(each, size - (long) part * each));
+    List<Vector> values =
+        LongStream.range(0, parts.parts())
+            .<Vector>mapToObj(part -> Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> start + (part * each + row) * step))
+            .toList();
     return new Table(
         Schema.of(Field.of(name, DataType.LONG)),
-        List.of(Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> start + row * step)),
-        Layout.checkRows(size));
+        values.size() == 1 ? values : List.of(Concat.of(DataType.LONG, () -> parts, values)),
+        Parted.of(parts));
   }
 }

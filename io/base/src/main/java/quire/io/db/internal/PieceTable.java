@@ -16,6 +16,7 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Parted;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -58,12 +59,12 @@ public final class PieceTable {
   }
 
   Table table() {
-    Layout layout = Layout.of(pieces.size(), part -> pieces.get(part).rows());
+    Layout layout = Layout.ofAnySize(pieces.size(), part -> pieces.get(part).rows());
     Schema schema = definition.schema();
     return new Table(
         schema,
         IntStream.range(0, schema.size()).mapToObj(column -> vector(layout, column)).toList(),
-        layout.rows());
+        Parted.of(layout));
   }
 
   private Vector vector(Layout layout, int column) {

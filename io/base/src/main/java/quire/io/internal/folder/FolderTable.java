@@ -65,8 +65,7 @@ final class FolderTable implements Keyed {
   private Layout measure() {
     IntFunction<Integer> size = i -> parts.open(chosen[i]).size();
     return allOpen
-        ? Layout.of(chosen.length, size::apply)
-        : Layout.of(chosen.length, Parallel.map("opening", chosen.length, size)::get);
+        ? Layout.ofAnySize(chosen.length, size::apply) : Layout.ofAnySize(chosen.length, Parallel.map("opening", chosen.length, size)::get);
   }
 
   private Vector vector(Field field) {
@@ -88,12 +87,9 @@ final class FolderTable implements Keyed {
   }
 
   @Override
-  public int atMost(int limit) {
-    return Math.min(limit, layout.get().rows());
-  }
+  public Layout layout() { return layout.get(); }
 
-  @Override
-  public boolean isKnown() {
+ @Override public boolean isMeasured() {
     return allOpen || layout.isDone();
   }
 

@@ -26,6 +26,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Parted;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.Formats;
@@ -191,7 +192,7 @@ public final class ShardFolder {
     if (parts.size() == 1) {
       return parts.get(0);
     }
-    Layout layout = Layout.of(parts.size(), part -> parts.get(part).size());
+    Layout layout = Layout.ofAnySize(parts.size(), part -> parts.get(part).size());
     List<Vector> vectors =
         IntStream.range(0, schema.size())
             .mapToObj(
@@ -201,7 +202,7 @@ public final class ShardFolder {
                         () -> layout,
                         parts.stream().map(part -> part.vector(i)).toList()))
             .toList();
-    return new Table(schema, vectors, layout.rows());
+    return new Table(schema, vectors, Parted.of(layout));
   }
 
   private static void require(String folder, boolean sound) {
