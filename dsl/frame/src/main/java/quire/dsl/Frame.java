@@ -101,7 +101,8 @@ public final class Frame extends OutputVerbs implements Cursor {
   }
 
   /** Returns the number of rows, also where they are more than {@link #size} can give. */
- public long rowCount() { return Executor.rowCount(query);
+  public long rowCount() {
+    return Executor.rowCount(query);
   }
 
   @Override

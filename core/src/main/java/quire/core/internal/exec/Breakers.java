@@ -44,7 +44,9 @@ final class Breakers {
   static Flows restore(Pipelines pipelines, RestoreNode node, Set<String> needed) {
     Set<String> read = withNumbers(needed, node);
     Flows input = pipelines.flows(node.input(), read);
-    return (node.numbers().get(0).equals(input.leading()) ? input : Flows.of(input.whole(node.input(), read)))
+    return (node.numbers().get(0).equals(input.leading())
+            ? input
+            : Flows.of(input.whole(node.input(), read)))
         .map(flow -> restore(flow, node, read));
   }
 
@@ -61,7 +63,9 @@ final class Breakers {
     Supplier<Table> make =
         () -> {
           Flows input = pipelines.flows(rows, read);
-          return input.divided() ? new TwoSteps(node, restore).run(input, rows, read) : aggregate(input.only(), node, restore);
+          return input.divided()
+              ? new TwoSteps(node, restore).run(input, rows, read)
+              : aggregate(input.only(), node, restore);
         };
     return node.keys().isEmpty() ? pipelines.oneRow(node, make) : make.get();
   }

@@ -145,7 +145,8 @@ record Flow(
 
   /** Returns some consecutive rows. This must be closed. */
   Flow slice(int from, int count) {
-    return of(Extent.of(count), through(new Sequence(Extent.of(from))), order).close(columns.keySet());
+    return of(Extent.of(count), through(new Sequence(Extent.of(from))), order)
+        .close(columns.keySet());
   }
 
   /** Closes this, and returns it as a table. */

@@ -30,7 +30,9 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
 
   /** Changes each piece: at once if there is only one, and otherwise when it is reached. */
   Flows map(UnaryOperator<Flow> change) {
-    return divided ? new Flows(() -> Iterator.ofAll(pieces).map(change), true, leading) : of(change.apply(only()));
+    return divided
+        ? new Flows(() -> Iterator.ofAll(pieces).map(change), true, leading)
+        : of(change.apply(only()));
   }
 
   /**
@@ -41,7 +43,10 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
    */
   Flows expand(Set<String> read, UnaryOperator<Flow> change) {
     return divided
-        ? new Flows(() -> Iterator.ofAll(pieces).flatMap(piece -> expand(piece, read, change).pieces), true, leading)
+        ? new Flows(
+            () -> Iterator.ofAll(pieces).flatMap(piece -> expand(piece, read, change).pieces),
+            true,
+            leading)
         : expand(only(), read, change);
   }
 
@@ -57,7 +62,9 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
       }
       int each = (int) Math.max(1, Math.min(rows / 2, (long) rows * Tuning.piece() / e.rows()));
       return new Flows(
-              () -> Iterator.rangeBy(0, rows, each).map(from -> closed.slice(from, Math.min(each, rows - from))),
+              () ->
+                  Iterator.rangeBy(0, rows, each)
+                      .map(from -> closed.slice(from, Math.min(each, rows - from))),
               true,
               number)
           .expand(read, change);
@@ -70,7 +77,11 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
       return only();
     }
     Schema schema =
-        Schema.of(plan.heading().schema().fields().stream().filter(field -> needed.contains(field.name())).toList());
-    return Flow.of(Pieces.stack(schema, () -> Iterator.ofAll(pieces).map(piece -> piece.table(needed))));
+        Schema.of(
+            plan.heading().schema().fields().stream()
+                .filter(field -> needed.contains(field.name()))
+                .toList());
+    return Flow.of(
+        Pieces.stack(schema, () -> Iterator.ofAll(pieces).map(piece -> piece.table(needed))));
   }
 }

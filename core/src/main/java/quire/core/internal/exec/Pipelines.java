@@ -80,8 +80,14 @@ final class Pipelines {
   /** Returns the table of a plan, which is made on first use if making it would read any rows. */
   static Table lazily(Plan plan, Supplier<Table> make) {
     boolean large =
-        plan.anyNode(node -> node instanceof SourceNode source ? source.table().extent().mayBeLarge() : isLarge(node));
-    return large || plan.anyNode(JoinNode.class::isInstance) ? deferred(plan.heading().schema(), make, large) : make.get();
+        plan.anyNode(
+            node ->
+                node instanceof SourceNode source
+                    ? source.table().extent().mayBeLarge()
+                    : isLarge(node));
+    return large || plan.anyNode(JoinNode.class::isInstance)
+        ? deferred(plan.heading().schema(), make, large)
+        : make.get();
   }
 
   private static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
@@ -159,7 +165,8 @@ final class Pipelines {
       Flows open = measured(plan, needed);
       return Optimizer.isEnabled() ? open : open.map(flow -> flow.close(needed));
     }
-    Flows flows = known.orElseGet(() -> measured(plan, names(plan)).map(flow -> flow.close(names(plan))));
+    Flows flows =
+        known.orElseGet(() -> measured(plan, names(plan)).map(flow -> flow.close(names(plan))));
     shared.put(plan, Optional.of(flows));
     return flows;
   }
@@ -206,12 +213,23 @@ final class Pipelines {
       return number(flows(number.input(), needed), number.name());
     }
     if (plan instanceof LimitNode limit) {
-      return Flows.of(Flow.of(limit.count() == 0 ? empty(plan.heading().schema()) : limit(limit, needed)));
+      return Flows.of(
+          Flow.of(limit.count() == 0 ? empty(plan.heading().schema()) : limit(limit, needed)));
     }
     List<Flows> parts = plan.inputs().stream().map(part -> flows(part, needed)).toList();
     return isLarge(plan) || parts.stream().anyMatch(Flows::divided)
-        ? new Flows(() -> Iterator.ofAll(parts).flatMap(part -> Iterator.ofAll(part.pieces()).map(flow -> flow.withColumns(flow.columns(), List.of()))), true, null)
-        : Flows.of(Flow.of(Combine.of(parts.stream().map(part -> part.only().table(needed)).toList(), false)));
+        ? new Flows(
+            () ->
+                Iterator.ofAll(parts)
+                    .flatMap(
+                        part ->
+                            Iterator.ofAll(part.pieces())
+                                .map(flow -> flow.withColumns(flow.columns(), List.of()))),
+            true,
+            null)
+        : Flows.of(
+            Flow.of(
+                Combine.of(parts.stream().map(part -> part.only().table(needed)).toList(), false)));
   }
 
   private Table limit(LimitNode node, Set<String> needed) {
@@ -266,7 +284,8 @@ final class Pipelines {
             .toList();
     Set<String> read = Expressions.columns(Output.values(outputs));
     return project.heading().isScalar()
-        ? flows(project.input(), read).map(open -> project(open.hasProbes() ? open.close(read) : open, outputs))
+        ? flows(project.input(), read)
+            .map(open -> project(open.hasProbes() ? open.close(read) : open, outputs))
         : Flows.of(project(flow(project.input(), read).close(read), outputs));
   }
 
@@ -283,14 +302,19 @@ final class Pipelines {
   private static Flows number(Flows input, String name) {
     return input.divided()
         ? new Flows(
-            () -> Iterator.ofAll(input.pieces()).zipWithIndex((piece, i) -> number(piece, name, (long) i << 31)), true, name)
+            () ->
+                Iterator.ofAll(input.pieces())
+                    .zipWithIndex((piece, i) -> number(piece, name, (long) i << 31)),
+            true,
+            name)
         : Flows.of(number(input.only(), name, 0));
   }
 
   private static Flow number(Flow input, String name, long first) {
     Extent rows = input.rows();
     Vector numbers =
-        new View(first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
+        new View(
+            first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
           @Override
           public boolean mayFail() {
             return false;

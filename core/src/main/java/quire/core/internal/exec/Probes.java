@@ -38,8 +38,12 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
       Flow right = Flow.of(pipelines.lazyTable(join.right(), ofRight));
       return left.map(piece -> asOf(piece.close(ofLeft), right));
     }
-    Flows first = join.guardsRight() ? pipelines.flows(join.left(), ofLeft).map(piece -> piece.close(ofLeft)) : null;
-    if (first != null && Iterator.ofAll(first.pieces()).forAll(piece -> piece.rows().atMost(1) == 0)) {
+    Flows first =
+        join.guardsRight()
+            ? pipelines.flows(join.left(), ofLeft).map(piece -> piece.close(ofLeft))
+            : null;
+    if (first != null
+        && Iterator.ofAll(first.pieces()).forAll(piece -> piece.rows().atMost(1) == 0)) {
       return first;
     }
     Flow right = built(ofRight);
@@ -51,13 +55,19 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   /** Where only its keys count, a large side is built from the distinct ones of each piece. */
   private Flow built(Set<String> ofRight) {
     Flows right = pipelines.flows(join.right(), ofRight);
-    if (right.divided() && join.conditions().isEmpty() && (!join.kind().pairs() || join.kind() == JoinNode.Kind.MARK)) {
+    if (right.divided()
+        && join.conditions().isEmpty()
+        && (!join.kind().pairs() || join.kind() == JoinNode.Kind.MARK)) {
       right =
           right.map(
               piece -> {
                 Table rows = piece.table(ofRight);
-                Groups groups = Groups.of(Evaluator.of(rows).vectors(join.rightKeys()), rows.size());
-                return Flow.of(Materializer.table(rows.take(groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
+                Groups groups =
+                    Groups.of(Evaluator.of(rows).vectors(join.rightKeys()), rows.size());
+                return Flow.of(
+                    Materializer.table(
+                        rows.take(
+                            groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
               });
     }
     return right.whole(join.right(), ofRight).close(ofRight);

@@ -61,8 +61,8 @@ public final class Profile {
     long nanos;
     long bytes;
     LongSupplier skipped = () -> 0;
- // This alone counts the inputs too.
- Meter.Effort effort = new Meter.Effort(0, 0);
+    // This alone counts the inputs too.
+    Meter.Effort effort = new Meter.Effort(0, 0);
   }
 
   private final Set<Plan> roots = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -201,6 +201,8 @@ public final class Profile {
     } else if ((!partial.contains(node) || !streams)
         && flow.rows().size() > 0
         && (node instanceof SortNode || node instanceof RestoreNode)) {
-      Materializer.table(flow.table(needed).head(1)); } return flow;
+      Materializer.table(flow.table(needed).head(1));
+    }
+    return flow;
   }
 }

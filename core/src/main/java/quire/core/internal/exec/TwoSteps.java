@@ -35,20 +35,25 @@ record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
     }
     // Where other numbers come before those that the pieces are cut by, a partial result is kept
     // for each of their values, so that the results can be put in the order of their rows.
-    List<Expression> earlier = numbers.stream().limit(Math.max(0, place)).<Expression>map(rows.heading()::ref).toList();
+    List<Expression> earlier =
+        numbers.stream().limit(Math.max(0, place)).<Expression>map(rows.heading()::ref).toList();
     List<Expression> order = new ArrayList<>(earlier.stream().map(partials::column).toList());
     if (place > 0) {
       order.add(partials.column(Call.of("min", rows.heading().ref(numbers.get(place)))));
     }
     List<Expression> keys = node.keys().stream().map(partials::column).toList();
     AggregateNode first =
-        AggregateNode.of(rows, Flow.plus(Flow.plus(node.keys(), partials.moreKeys()), earlier), partials.outputs());
+        AggregateNode.of(
+            rows,
+            Flow.plus(Flow.plus(node.keys(), partials.moreKeys()), earlier),
+            partials.outputs());
     Table results =
         input
             .map(piece -> Flow.of(Materializer.table(Breakers.aggregate(piece, first, restore))))
             .whole(first, Set.copyOf(first.heading().schema().names()))
             .table(Set.copyOf(first.heading().schema().names()));
-    List<SortKey> sortKeys = Evaluator.of(results).vectors(order).stream().map(SortKey::ascending).toList();
+    List<SortKey> sortKeys =
+        Evaluator.of(results).vectors(order).stream().map(SortKey::ascending).toList();
     return Breakers.aggregate(
         Flow.of(order.isEmpty() ? results : Sort.of(results, sortKeys)),
         new AggregateNode(first, keys, outputs, node.heading()),

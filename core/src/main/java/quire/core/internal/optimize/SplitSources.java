@@ -20,12 +20,15 @@ final class SplitSources {
 
   static Plan apply(Plan plan) {
     Plan input = plan instanceof FilterNode filter ? filter.input() : plan;
-    if (!(input instanceof SourceNode source) || !source.table().extent().mayBeLarge() || (input != plan && !plan.deciding().stream().allMatch(Expression::isScalar))) {
+    if (!(input instanceof SourceNode source)
+        || !source.table().extent().mayBeLarge()
+        || (input != plan && !plan.deciding().stream().allMatch(Expression::isScalar))) {
       return plan.mapInputs(SplitSources::apply);
     }
     List<Plan> parts = new ArrayList<>();
     for (Table piece : Estimates.quietly(() -> Pieces.of(source.table())).orElse(List.of())) {
-      Plan own = new SourceNode(source.label(), piece, List.of(), source.mayFail(), source.heading());
+      Plan own =
+          new SourceNode(source.label(), piece, List.of(), source.mayFail(), source.heading());
       parts.add(input == plan ? own : plan.withInputs(List.of(own)));
     }
     return parts.size() < 2 ? plan : new CombineNode(parts, plan.heading());

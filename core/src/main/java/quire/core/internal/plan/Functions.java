@@ -32,7 +32,8 @@ public final class Functions {
               SqlTextKernels.all(),
               Folds.all(),
               Framing.all(),
-              AggregateFunction.all(), Partials.all(),
+              AggregateFunction.all(),
+              Partials.all(),
               WindowFunction.all()));
 
   private Functions() {}

@@ -17,7 +17,6 @@ import quire.core.internal.plan.Expression.Ref;
  * first step is grouped by the same keys as the second, or by more.
  */
 public final class Partials {
-  private static final Set<String> OWN_MERGE = Set.of("min", "max", "any", "all", "first", "last");
 
   private final Map<Expression, Output> columns = new LinkedHashMap<>();
   private final List<Expression> moreKeys = new ArrayList<>();
@@ -26,7 +25,8 @@ public final class Partials {
 
   /** The one function is a sum of integers that cannot overflow. */
   static List<AggregateFunction> all() {
-    return List.of(new AggregateFunction("wideSum", a -> Aggregates.wideSum(a.first()), false, a -> false));
+    return List.of(
+        new AggregateFunction("wideSum", a -> Aggregates.wideSum(a.first()), false, a -> false));
   }
 
   /** Returns what the first step must give. */
@@ -49,7 +49,8 @@ public final class Partials {
 
   /** Makes a key or a partial aggregate a column of the first step, and returns that column. */
   public Expression column(Expression value) {
-    String name = columns.computeIfAbsent(value, any -> Output.of("part#" + columns.size(), value)).name();
+    String name =
+        columns.computeIfAbsent(value, any -> Output.of("part#" + columns.size(), value)).name();
     return new Ref(name, value.type(), 1, false);
   }
 
@@ -66,7 +67,11 @@ public final class Partials {
   }
 
   private static String nameOf(Call call, List<Output> outputs) {
-    return outputs.stream().filter(output -> output.value().equals(call)).map(Output::name).findFirst().orElse("sum");
+    return outputs.stream()
+        .filter(output -> output.value().equals(call))
+        .map(Output::name)
+        .findFirst()
+        .orElse("sum");
   }
 
   private Expression merged(Call call, String name) {
@@ -75,32 +80,30 @@ public final class Partials {
     if (function.equals("first") || function.equals("last")) {
       positional.add(function);
     }
-    switch (in.stream().allMatch(Expression::isScalar) ? function : "") {
-      case "count":
-        return count(call);
-      case "countDistinct":
+    boolean ofRows = in.stream().allMatch(Expression::isScalar);
+    return switch (ofRows ? function : "") {
+      case "count" -> count(call);
+      case "countDistinct" -> {
         moreKeys.add(in.get(0));
-        return Call.of(function, column(in.get(0)));
-      case "sum":
+        yield Call.of(function, column(in.get(0)));
+      }
+      case "sum" -> {
         Expression sum = sum(in.get(0));
-        return sum.type().equals(call.type()) ? sum : Call.of("cast", List.of(Output.of(name, sum)), List.of(call.type()));
-      case "mean":
-        return Call.of("div", sum(in.get(0)), count(Call.of("count", in.get(0))));
-      case "variance":
-        return covariance(in.get(0), in.get(0));
-      case "std":
-        return Call.of("sqrt", covariance(in.get(0), in.get(0)));
-      case "covariance":
-        return covariance(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
-      case "corr":
-        return correlation(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
-      default:
-        if (!OWN_MERGE.contains(function) || !in.stream().allMatch(Expression::isScalar)) {
-          unmerged.add(function);
-          return call;
-        }
-        return Call.of(function, column(call));
-    }
+        yield sum.type().equals(call.type())
+            ? sum
+            : Call.of("cast", List.of(Output.of(name, sum)), List.of(call.type()));
+      }
+      case "mean" -> Call.of("div", sum(in.get(0)), count(Call.of("count", in.get(0))));
+      case "variance" -> covariance(in.get(0), in.get(0));
+      case "std" -> Call.of("sqrt", covariance(in.get(0), in.get(0)));
+      case "covariance" -> covariance(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
+      case "corr" -> correlation(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
+      case "min", "max", "any", "all", "first", "last" -> Call.of(function, column(call));
+      default -> {
+        unmerged.add(function);
+        yield call;
+      }
+    };
   }
 
   private Expression count(Expression partial) {
@@ -108,7 +111,8 @@ public final class Partials {
   }
 
   private Expression sum(Expression values) {
-    return Call.of("sum", column(Call.of(values.type().equals(DataType.LONG) ? "wideSum" : "sum", values)));
+    return Call.of(
+        "sum", column(Call.of(values.type().equals(DataType.LONG) ? "wideSum" : "sum", values)));
   }
 
   /** Returns one column where another is not null. */
@@ -117,25 +121,35 @@ public final class Partials {
   }
 
   private Expression correlation(Expression x, Expression y) {
-    Expression spread = Call.of("times", Call.of("sqrt", covariance(x, x)), Call.of("sqrt", covariance(y, y)));
+    Expression spread =
+        Call.of("times", Call.of("sqrt", covariance(x, x)), Call.of("sqrt", covariance(y, y)));
     return Call.of("clip", Call.of("div", covariance(x, y), spread), real(-1), real(1));
   }
 
   /** The parts' own products of deviations, and those of their means from the mean of all. */
   private Expression covariance(Expression x, Expression y) {
     Expression rows = column(Call.of("count", x));
-    Expression own = Call.of("times", column(Call.of("covariance", x, y)), Call.of("minus", rows, real(1)));
-    Expression apart = Call.of("times", rows, Call.of("times", deviation(x, rows), deviation(y, rows)));
+    Expression own =
+        Call.of("times", column(Call.of("covariance", x, y)), Call.of("minus", rows, real(1)));
+    Expression apart =
+        Call.of("times", rows, Call.of("times", deviation(x, rows), deviation(y, rows)));
     Expression total = Call.of("sum", Call.of("plus", Call.of("coalesce", own, real(0)), apart));
     Expression freedom = Call.of("minus", Call.of("sum", rows), real(1));
-    return Call.of("when", Call.of("gt", freedom, real(0)), Call.of("div", total, freedom), Literal.of(DataType.DOUBLE, null));
+    return Call.of(
+        "when",
+        Call.of("gt", freedom, real(0)),
+        Call.of("div", total, freedom),
+        Literal.of(DataType.DOUBLE, null));
   }
 
   private Expression deviation(Expression values, Expression rows) {
     Expression mean = column(Call.of("mean", values));
     // Taken from one of the means, so that equal ones differ by exactly nothing.
     Expression shifted = Call.of("minus", mean, ofGroup("min", mean));
-    return Call.of("minus", shifted, Call.of("div", ofGroup("sum", Call.of("times", shifted, rows)), ofGroup("sum", rows)));
+    return Call.of(
+        "minus",
+        shifted,
+        Call.of("div", ofGroup("sum", Call.of("times", shifted, rows)), ofGroup("sum", rows)));
   }
 
   private static Expression ofGroup(String function, Expression values) {

@@ -3,6 +3,7 @@ package quire.core.internal.vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
@@ -39,13 +40,21 @@ public final class Pieces {
         }
         columns.add(own);
       }
-      Table piece = new Table(table.schema(), columns, some.rows());
-      Layout cuts = Layout.uniform(some.rows(), Tuning.piece());
-      for (int cut = 0; cut < cuts.parts(); cut++) {
-        pieces.add(piece.slice(cuts.start(cut), cuts.end(cut)));
+      if (some.rows() > 0) {
+        pieces.addAll(cut(new Table(table.schema(), columns, some.rows()), Tuning.piece()));
       }
     }
     return pieces;
+  }
+
+  /** Returns slices of so many rows and a shorter last one, or the table itself if it is empty. */
+  public static List<Table> cut(Table table, int rows) {
+    Layout cuts = Layout.uniform(table.size(), rows);
+    return cuts.parts() == 0
+        ? List.of(table)
+        : IntStream.range(0, cuts.parts())
+            .mapToObj(cut -> table.slice(cuts.start(cut), cuts.end(cut)))
+            .toList();
   }
 
   /** Returns the rows of tables with the same columns, which are made only as they are needed. */
@@ -63,7 +72,9 @@ public final class Pieces {
                           return Concat.of(
                               field.type(),
                               () -> layout,
-                              pulled.tables.stream().map(piece -> piece.vector(field.name())).toList());
+                              pulled.tables.stream()
+                                  .map(piece -> piece.vector(field.name()))
+                                  .toList());
                         }))
             .toList(),
         pulled);
@@ -92,7 +103,8 @@ public final class Pieces {
       return gate.pass(
           () -> {
             // After a failure, the pieces are begun again and those in hand are passed over.
-            Iterator<Table> next = rest == null ? io.vavr.collection.Iterator.ofAll(pieces).drop(tables.size()) : rest;
+            Iterator<Table> next =
+                rest == null ? io.vavr.collection.Iterator.ofAll(pieces).drop(tables.size()) : rest;
             rest = null;
             while (rows < wanted && next.hasNext()) {
               Table piece = next.next();
@@ -110,7 +122,9 @@ public final class Pieces {
         return layout.get().atMost(limit);
       }
       long found = pull(limit + 1L);
-      return found <= limit ? layout.get().rows() : limit == Integer.MAX_VALUE ? Layout.checkRows(found) : limit;
+      return found <= limit
+          ? layout.get().rows()
+          : limit == Integer.MAX_VALUE ? Layout.checkRows(found) : limit;
     }
 
     @Override

@@ -121,7 +121,8 @@ public final class Table implements Cursor {
   @Override
   public Iterator<Row> iterator() {
     return extent.mayBeLarge()
-        ? io.vavr.collection.Iterator.ofAll(Pieces.of(this)).flatMap(piece -> () -> Page.iterate(piece, Page::row))
+        ? io.vavr.collection.Iterator.ofAll(Pieces.of(this))
+            .flatMap(piece -> () -> Page.iterate(piece, Page::row))
         : Page.iterate(this, Page::row);
   }
 

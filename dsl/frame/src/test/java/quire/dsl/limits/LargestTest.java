@@ -85,10 +85,11 @@ class LargestTest {
         "volume",
         () -> written(all.select(lit(7L).as("n")), folder, "a.isam").get(MOST - 1).get("n"),
         7L);
+    check("both sides", () -> all.join(two, "n").size(), 2);
     List<Supplier<Object>> tooLarge =
         List.of(
-            () -> all.combine(two),
-            () -> all.join(two, "n").size(),
+            () -> all.combine(two).size(),
+            () -> all.combine(two).sort("n").get(0),
             () -> all.with(col("n").as("m")).unpivot("n", "m").size(),
             () -> all.column("n").toLongArray(),
             () -> all.column("n").toDoubleArray(),
@@ -97,8 +98,8 @@ class LargestTest {
     for (Supplier<Object> work : tooLarge) {
       check(
           "refusal " + tooLarge.indexOf(work),
-          () -> catchThrowable(work::get).getClass(),
-          QuireException.class);
+          () -> catchThrowable(work::get) instanceof QuireException,
+          true);
     }
     assertThat(FAILURES).isEmpty();
   }

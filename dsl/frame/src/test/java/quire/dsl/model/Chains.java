@@ -6,8 +6,10 @@ import static quire.dsl.Quire.count;
 import static quire.dsl.Quire.countDistinct;
 import static quire.dsl.Quire.desc;
 import static quire.dsl.Quire.first;
+import static quire.dsl.Quire.last;
 import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.max;
+import static quire.dsl.Quire.mean;
 import static quire.dsl.Quire.min;
 import static quire.dsl.Quire.rowNumber;
 import static quire.dsl.Quire.sum;
@@ -27,6 +29,10 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Series;
+import quire.core.internal.data.TooManyRows;
+import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 
@@ -52,6 +58,8 @@ final class Chains {
     Frame read = random.nextInt(4) == 0 ? frame.head(random.nextInt(4)) : frame;
     try {
       return Optional.of(read.stream().map(Object::toString).toList());
+    } catch (TooManyRows e) {
+      throw e;
     } catch (QuireException e) {
       return Optional.empty();
     }
@@ -80,7 +88,8 @@ final class Chains {
             column(DataType.STRING, rows, i -> "t" + random.nextInt(5)),
             column(
                 DataType.DOUBLE, rows, i -> pick(List.of(-0.0, 0.0, 1.0, 2.5, 3.0, Double.NaN))));
-    return random.nextInt(8) == 0 ? lazy : lazy.materialize();
+    Frame made = random.nextInt(8) == 0 ? lazy : lazy.materialize();
+    return random.nextBoolean() ? made : Frame.of(Combine.of(Pieces.cut(Table.of(made), 5), false));
   }
 
   private Column column(DataType type, int rows, IntFunction<Object> values) {
@@ -107,7 +116,13 @@ final class Chains {
               .groupBy(some(frame, random.nextInt(5) == 0 ? 0 : 1))
               .agg(
                   count().as(fresh()),
-                  pick(List.of(min(any), first(any), countDistinct(any), sum(value(frame))))
+                  pick(List.of(
+                          min(any),
+                          first(any),
+                          last(any),
+                          countDistinct(any),
+                          sum(value(frame)),
+                          mean(value(frame))))
                       .as(fresh()));
       case 6 ->
           frame.sort(

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import quire.core.internal.data.TooManyRows;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.optimize.Optimizer;
 
 /** The optimiser changes no row and no order, and adds no error. {@code quire.trials} adds more. */
@@ -33,5 +35,31 @@ class OptimizerPropertiesTest {
     }
     assertThat(withRows).hasValueGreaterThan(TRIALS / 5);
     assertThat(failing).hasValueGreaterThan(TRIALS / 50);
+  }
+
+  @Test
+  void aChainGivesTheSameRowsWholeAndAPieceAtATime() {
+    AtomicInteger compared = new AtomicInteger();
+    for (long trial = 0; trial < TRIALS; trial++) {
+      long seed = trial * 0x9E3779B97F4A7C15L;
+      Dice.roll(
+          seed,
+          dice -> {
+            Optional<List<String>> whole = new Chains(seed, true).outcome();
+            new Tuning(Tuning.batch(), Tuning.block(), dice.pick(List.of(7, 16, 25))).install();
+            try {
+              Optional<List<String>> pieces = new Chains(seed, true).outcome();
+              // A piece is aggregated or sorted whole, which may meet an error that no read would.
+              if (whole.isPresent() && pieces.isPresent()) {
+                assertThat(pieces).as("seed %d", seed).isEqualTo(whole);
+                compared.incrementAndGet();
+              }
+            } catch (TooManyRows e) {
+              // One row of so small a piece can have more matches than a piece holds.
+              assertThat(e).hasMessageContaining("join");
+            }
+          });
+    }
+    assertThat(compared).hasValueGreaterThan(TRIALS * 3 / 4);
   }
 }

@@ -20,6 +20,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Committer;
@@ -60,7 +61,16 @@ public final class DatabaseWriter implements AutoCloseable {
    * the table's types. A chunk that was inserted before is staged again, and the result says so.
    */
   public Insertion insert(String table, Cursor chunk) {
-    return stage(table, chunk, false);
+    // A table too large to be one chunk is staged as several.
+    return Pieces.of(Table.of(chunk)).stream()
+        .map(piece -> stage(table, piece, false))
+        .reduce(
+            (a, b) ->
+                new Insertion(
+                    a.rows() + b.rows(),
+                    a.partitions() + b.partitions(),
+                    a.isDuplicate() || b.isDuplicate()))
+        .orElseThrow();
   }
 
   /** Stages what a transform makes of a chunk, as {@link #insert(String, Cursor)} does. */

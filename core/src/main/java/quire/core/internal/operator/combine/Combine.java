@@ -41,7 +41,9 @@ public final class Combine {
     }
     stack.schema = Schema.of(fields);
     stack.vectors = vectors;
-    if (parts.stream().allMatch(part -> part.extent().isKnown())) { stack.layout(); }
+    if (parts.stream().allMatch(part -> part.extent().isKnown())) {
+      stack.layout();
+    }
     return new Table(stack.schema, vectors, stack);
   }
 
@@ -117,13 +119,18 @@ public final class Combine {
     }
 
     @Override
-    public Layout layout() { return layout.get(); }
+    public Layout layout() {
+      return layout.get();
+    }
 
     /** Parts that have yet to be found are not found just to ask that. */
     @Override
-    public boolean mayBeLarge() { return isMeasured() && !isKnown(); }
+    public boolean mayBeLarge() {
+      return isMeasured() && !isKnown();
+    }
 
-    @Override public boolean isMeasured() {
+    @Override
+    public boolean isMeasured() {
       return layout.isDone();
     }
   }

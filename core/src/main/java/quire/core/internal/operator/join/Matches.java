@@ -72,7 +72,9 @@ public record Matches(
   }
 
   private static int checkRows(long rows) {
-    if (Tuning.isLarge(rows)) { throw new TooManyRows(rows,
+    if (Tuning.isLarge(rows)) {
+      throw new TooManyRows(
+          rows,
           "The join would have "
               + rows
               + " rows in one piece, which holds at most "

@@ -16,6 +16,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 
 /** Tables for people. Only the cells that appear are read, and no result ends with a newline. */
@@ -27,7 +28,7 @@ public final class Render {
   private static final String GAP = "...";
 
   /** The first and last rows of a table. */
-  private record Ends(Table first, Table last, int size) {
+  private record Ends(Table first, Table last, long size) {
     static int check(int rows) {
       if (rows < 0) {
         throw new QuireException("The number of rows to show cannot be negative, but is " + rows);
@@ -36,9 +37,10 @@ public final class Render {
     }
 
     static Ends of(Table table, int rows) {
-      int size = table.size();
+      long size = table.extent().rowCount();
       int last = size <= check(rows) ? 0 : rows / 2;
-      return new Ends(table.head(rows - last), table.tail(last), size);
+      List<Table> pieces = Pieces.of(table);
+      return new Ends(table.head(rows - last), pieces.get(pieces.size() - 1).tail(last), size);
     }
 
     boolean hasGap() {
@@ -75,7 +77,7 @@ public final class Render {
 
   /** Returns all rows of a short table, and the first and last five of a longer one. */
   public static String text(Table table) {
-    return text(table, table.size() <= ALL_ROWS ? ALL_ROWS : SOME_ROWS);
+    return text(table, table.extent().rowCount() <= ALL_ROWS ? ALL_ROWS : SOME_ROWS);
   }
 
   /**
@@ -89,7 +91,7 @@ public final class Render {
   public static String head(Table table, int rows, int room) {
     return text(
         table,
-        new Ends(table.head(Ends.check(rows)), table.head(0), table.size()),
+        new Ends(table.head(Ends.check(rows)), table.head(0), table.extent().rowCount()),
         room,
         shape(table));
   }
@@ -228,7 +230,7 @@ public final class Render {
 
   /** Returns words such as "1,000 rows, 1 column". */
   public static String shape(Table table) {
-    return count(table.size(), "row") + ", " + count(table.schema().size(), "column");
+    return count(table.extent().rowCount(), "row") + ", " + count(table.schema().size(), "column");
   }
 
   /** Returns a number with its noun, such as "1,000 rows". */

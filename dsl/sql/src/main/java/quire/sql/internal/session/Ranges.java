@@ -62,10 +62,16 @@ final class Ranges {
       throw new QuireException(name + " gives at most " + MOST_ROWS + " rows");
     }
     int each = Tuning.isLarge(size) ? Tuning.piece() : Integer.MAX_VALUE;
-    Layout parts = Layout.ofAnySize((int) Math.max(1, (size + each - 1) / each), part -> Math.min(each, size - (long) part * each));
+    Layout parts =
+        Layout.ofAnySize(
+            (int) Math.max(1, (size + each - 1) / each),
+            part -> Math.min(each, size - (long) part * each));
     List<Vector> values =
         LongStream.range(0, parts.parts())
-            .<Vector>mapToObj(part -> Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> start + (part * each + row) * step))
+            .<Vector>mapToObj(
+                part ->
+                    Kernel.ofLongs(
+                        DataType.LONG, Sequence.ROWS, row -> start + (part * each + row) * step))
             .toList();
     return new Table(
         Schema.of(Field.of(name, DataType.LONG)),

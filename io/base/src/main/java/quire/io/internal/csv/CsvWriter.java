@@ -15,6 +15,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.function.text.Printer;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.TextBuffer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.io.internal.TextWriter;
@@ -58,11 +59,14 @@ public final class CsvWriter {
     if (table.schema().isEmpty()) {
       throw new QuireException("A table with no columns cannot be written as CSV");
     }
-    CsvWriter writer = new CsvWriter(table, options, usualDelimiter);
+
     TextWriter text =
         new TextWriter(out, Objects.requireNonNullElse(options.charset, StandardCharsets.UTF_8));
-    text.write(writer.header());
-    text.write(table, () -> writer::print);
+    text.write(new CsvWriter(table, options, usualDelimiter).header());
+    for (Table piece : Pieces.of(table)) {
+      CsvWriter writer = new CsvWriter(piece, options, usualDelimiter);
+      text.write(piece, () -> writer::print);
+    }
   }
 
   private TextBuffer header() {

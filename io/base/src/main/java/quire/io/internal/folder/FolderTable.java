@@ -65,7 +65,8 @@ final class FolderTable implements Keyed {
   private Layout measure() {
     IntFunction<Integer> size = i -> parts.open(chosen[i]).size();
     return allOpen
-        ? Layout.ofAnySize(chosen.length, size::apply) : Layout.ofAnySize(chosen.length, Parallel.map("opening", chosen.length, size)::get);
+        ? Layout.ofAnySize(chosen.length, size::apply)
+        : Layout.ofAnySize(chosen.length, Parallel.map("opening", chosen.length, size)::get);
   }
 
   private Vector vector(Field field) {
@@ -87,9 +88,12 @@ final class FolderTable implements Keyed {
   }
 
   @Override
-  public Layout layout() { return layout.get(); }
+  public Layout layout() {
+    return layout.get();
+  }
 
- @Override public boolean isMeasured() {
+  @Override
+  public boolean isMeasured() {
     return allOpen || layout.isDone();
   }
 

@@ -9,6 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -21,6 +24,7 @@ import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Changes;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Where;
@@ -61,7 +65,7 @@ public final class FolderWriter {
       try (Workspace workspace =
           new Workspace(Files.isDirectory(parent) ? parent : Files.createDirectories(parent))) {
         Path fresh = Files.createDirectory(workspace.files().resolve("new"));
-        fill(table, fresh, workspace.files());
+        fill(table, fresh);
         AtomicFile.copyAccess(place, fresh);
         swap(fresh, place, aside);
       }
@@ -105,38 +109,48 @@ public final class FolderWriter {
     }
   }
 
-  private void fill(Table table, Path folder, Path spare) throws IOException {
-    String name = PART + format.extension();
+  private void fill(Table table, Path folder) throws IOException {
     if (table.isEmpty()) {
       // There is no partition, but readers still need the columns.
-      format.writeFile(table, folder.resolve(name));
+      format.writeFile(table, folder.resolve(PART + format.extension()));
     } else {
-      // Each partition takes rows from all over, which most formats are slow to give.
-      Table sorted = Sort.ascending(table.isAtHand() ? table : Materializer.table(table), keys);
-      int[] starts = starts(sorted);
-      Table labels = sorted.select(keys);
-      Table values = sorted.drop(keys);
-      Parallel.forEach(
-          "writing",
-          starts.length - 1,
-          part -> {
-            try {
-              Path own = Files.createDirectory(spare.resolve(Integer.toString(part)));
-              format.writeFile(values.slice(starts[part], starts[part + 1]), own.resolve(name));
-              Path place = place(folder, labels.get(starts[part]));
-              Files.createDirectories(requireNonNull(place.getParent()));
-              // Where names ignore letter case, this fails rather than lose a partition.
-              Files.move(own, place);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
+      List<Table> pieces = Pieces.of(table);
+      // Each piece of a large table has a file of its own in each partition, named in their order.
+      String name = "part-%0" + Integer.toString(pieces.size() - 1).length() + "d%s";
+      Set<String> made = ConcurrentHashMap.newKeySet();
+      for (int i = 0; i < pieces.size(); i++) {
+        fill(pieces.get(i), String.format(Locale.ROOT, name, i, format.extension()), folder, made);
+      }
     }
     try (Stream<Path> written = Files.walk(folder)) {
       List<Path> paths = written.toList();
       Parallel.forEach(
           "syncing", paths.size(), i -> Uncheck.run(() -> AtomicFile.sync(paths.get(i))));
     }
+  }
+
+  private void fill(Table piece, String name, Path folder, Set<String> made) {
+    // Each partition takes rows from all over, which most formats are slow to give.
+    Table sorted = Sort.ascending(piece.isAtHand() ? piece : Materializer.table(piece), keys);
+    int[] starts = starts(sorted);
+    Table labels = sorted.select(keys);
+    Table values = sorted.drop(keys);
+    Parallel.forEach(
+        "writing",
+        starts.length - 1,
+        part -> {
+          try {
+            Path place = place(folder, labels.get(starts[part]));
+            if (made.add(place.toString())) {
+              Files.createDirectories(requireNonNull(place.getParent()));
+              // Where names ignore letter case, this fails rather than lose a partition.
+              Files.createDirectory(place);
+            }
+            format.writeFile(values.slice(starts[part], starts[part + 1]), place.resolve(name));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private Path place(Path folder, Row label) {

@@ -27,6 +27,7 @@ import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Parted;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.Formats;
@@ -86,7 +87,11 @@ public final class ShardFolder {
   /** Replaces a folder of shards, or makes one. On failure the old table is untouched. */
   public static void write(Table table, Path target, int rows, int columns, Writer writer)
       throws IOException {
-    long parts = Math.max(1, ((long) table.size() + rows - 1) / rows);
+    List<Table> pieces = Pieces.of(table);
+    long parts =
+        pieces.stream()
+            .mapToLong(piece -> Math.max(1, ((long) piece.size() + rows - 1) / rows))
+            .sum();
     long groups = Math.max(1, ((long) table.schema().size() + columns - 1) / columns);
     if (parts * groups > MOST_SHARDS) {
       throw new QuireException(
@@ -110,8 +115,10 @@ public final class ShardFolder {
         new Workspace(Files.isDirectory(parent) ? parent : Files.createDirectories(parent))) {
       Path staging = workspace.files();
       List<Shard> shards = new ArrayList<>();
+      List<Table> slices =
+          pieces.stream().flatMap(piece -> Pieces.cut(piece, rows).stream()).toList();
       for (int part = 0; part < parts; part++) {
-        Table slice = table.slice(part * rows, (int) Math.min(table.size(), (part + 1L) * rows));
+        Table slice = slices.get(part);
         for (int group = 0; group < groups; group++) {
           int last = (int) Math.min(table.schema().size(), (group + 1L) * columns);
           Table shard = slice.selectAt(IntStream.range(group * columns, last).toArray());
