@@ -71,7 +71,13 @@ public class Concat extends Vector {
 
       @Override
       public boolean isAtHand() {
-        return parts.stream().allMatch(Vector::isAtHand);
+        // Not a stream, whose frames would be too many for a deep chain.
+        for (Vector part : parts) {
+          if (!part.isAtHand()) {
+            return false;
+          }
+        }
+        return true;
       }
     };
   }
