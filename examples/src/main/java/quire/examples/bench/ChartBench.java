@@ -44,9 +44,14 @@ public final class ChartBench {
         .forEach(
             (name, chart) -> {
               long start = System.nanoTime();
+              double cpu = cpuSeconds();
               chart.write(folder.resolve(name + ".png"));
               System.out.printf(
-                  Locale.ROOT, "%-14s %.1f s%n", name, (System.nanoTime() - start) / 1e9);
+                  Locale.ROOT, "%-14s %.1f s, %.1f s of CPU%n", name, (System.nanoTime() - start) / 1e9, cpuSeconds() - cpu);
             });
+  }
+
+  private static double cpuSeconds() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
   }
 }
