@@ -157,7 +157,7 @@ public final class Edits {
     return alter(table, "rename column", from + " to " + to, old -> old.renameColumn(from, to));
   }
 
-  /** Removes a column that the table is neither partitioned nor sorted by. */
+  /** Removes a column that the table is not partitioned, sorted or clustered by. */
   public Edits dropColumn(String table, String column) {
     return alter(table, "drop column", column, old -> old.dropColumn(column));
   }

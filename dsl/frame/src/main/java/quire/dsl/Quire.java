@@ -85,6 +85,35 @@ public final class Quire {
     return several("coalesce", operands);
   }
 
+  /**
+   * Returns the metres between two places on a sphere of the Earth's mean radius. Each operand is
+   * an expression or a literal, in degrees. A latitude beyond 90 is an error when it is read.
+   */
+  public static Expr greatCircle(
+      Object latitude, Object longitude, Object toLatitude, Object toLongitude) {
+    return several("greatCircle", new Object[] {latitude, longitude, toLatitude, toLongitude});
+  }
+
+  /**
+   * Returns a point's place on the Hilbert curve through a cube of side {@code 2^bits}, as a LONG.
+   * The coordinates are integers from 0, and have at most 63 bits in all.
+   */
+  public static Expr hilbertIndex(int bits, Expr... coordinates) {
+    List<Expr> point = List.of(coordinates);
+    return Expr.call(Term.of("hilbertIndex", bits, Expr.terms(point)), "hilbertIndex", point, bits);
+  }
+
+  /** Returns one coordinate, numbered from 0, of the point that has a {@link #hilbertIndex}. */
+  public static Expr hilbertCoordinate(int bits, Expr index, int dimensions, int axis) {
+    return Expr.call(
+        Term.of("hilbertCoordinate", bits, index.term, dimensions, axis),
+        "hilbertCoordinate",
+        List.of(index),
+        bits,
+        dimensions,
+        axis);
+  }
+
   /** Joins the texts of some expressions or literals, of any types. Any null gives null. */
   public static Expr concat(Object... operands) {
     return several("concat", operands);

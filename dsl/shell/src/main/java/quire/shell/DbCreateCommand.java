@@ -16,6 +16,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
+import quire.core.internal.operator.space.Coordinates;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
 import quire.shell.internal.Failures;
@@ -46,6 +47,13 @@ final class DbCreateCommand implements Runnable {
       split = ",",
       description = "the columns that each partition is sorted by")
   private List<String> sort = new ArrayList<>();
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "the columns in whose Hilbert order each partition is stored")
+  private List<String> cluster = new ArrayList<>();
 
   @Mixin private FormatFlags flags = new FormatFlags();
 
@@ -122,8 +130,11 @@ final class DbCreateCommand implements Runnable {
         fields.file == null ? parse(fields.text) : flags.only(fields.file).read().schema();
     // A mistyped column should not leave an empty database behind.
     Stream.concat(sort.stream(), Stream.ofNullable(division.column)).forEach(schema::indexOf);
-    Database.open(folder)
-        .createTable(table, schema, division.partitioning.sortedBy(sort.toArray(String[]::new)));
+    cluster.forEach(column -> Coordinates.require(schema.field(column)));
+    Partitioning sorted = division.partitioning.sortedBy(sort.toArray(String[]::new));
+    Partitioning layout =
+        cluster.isEmpty() ? sorted : sorted.clusteredBy(cluster.toArray(String[]::new));
+    Database.open(folder).createTable(table, schema, layout);
     System.out.println(Failures.printable("created " + table + " " + Names.list(schema.fields())));
   }
 

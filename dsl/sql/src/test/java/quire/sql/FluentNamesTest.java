@@ -3,6 +3,9 @@ package quire.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.covariance;
+import static quire.dsl.Quire.greatCircle;
+import static quire.dsl.Quire.hilbertCoordinate;
+import static quire.dsl.Quire.hilbertIndex;
 import static quire.dsl.Quire.joined;
 import static quire.dsl.Quire.makeDate;
 import static quire.dsl.Quire.product;
@@ -37,6 +40,14 @@ class FluentNamesTest {
     same(n.bitAnd(6).bitOr(1).bitXor(8).shiftLeft(3).shiftRight(1), "xor(n & 6 | 1, 8) << 3 >> 1");
     same(n.cbrt().atan().sinh().cosh().tanh().log2(), "log2(tanh(cosh(sinh(atan(cbrt(n))))))");
     same(makeDate(2020, 1, n.abs()), "make_date(2020, 1, abs(n))");
+  }
+
+  @Test
+  void ofSpace() {
+    Expr n = col("n");
+    same(greatCircle(n, 179, 1.5, n.times(20)), "great_circle(n, 179, 1.5, n * 20)");
+    same(hilbertIndex(5, n.abs(), n.plus(9)), "hilbert_index(5, abs(n), n + 9)");
+    same(hilbertCoordinate(2, n.abs(), 3, 1), "hilbert_coordinate(2, abs(n), 3, 1)");
   }
 
   @Test

@@ -10,6 +10,7 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.operator.space.Coordinates;
 import quire.core.internal.vector.Table;
 import quire.io.internal.volume.RawVolume;
 import quire.io.internal.volume.ShardFolder;
@@ -28,15 +29,18 @@ import quire.io.internal.volume.VolumeWriter;
  */
 public final class Volume implements Format {
   private static final long WHOLE_FILE = -1;
-  private static final Volume DEFAULT = new Volume(0, Set.of(), WHOLE_FILE, false);
+  private static final Volume DEFAULT = new Volume(0, Set.of(), List.of(), WHOLE_FILE, false);
 
   private final int blockRows;
   private final Set<String> blooms;
 
+  private final List<String> tree;
   private final long offset;
   private final boolean overwrite;
 
-  private Volume(int blockRows, Set<String> blooms, long offset, boolean overwrite) {
+  private Volume(
+      int blockRows, Set<String> blooms, List<String> tree, long offset, boolean overwrite) {
+    this.tree = tree;
     this.offset = offset;
     this.overwrite = overwrite;
     this.blockRows = blockRows;
@@ -59,7 +63,7 @@ public final class Volume implements Format {
       throw new QuireException(
           "A block has 1 to " + VolumeWriter.MOST_BLOCK_ROWS + " rows, not " + rows);
     }
-    return new Volume(rows, blooms, offset, overwrite);
+    return new Volume(rows, blooms, tree, offset, overwrite);
   }
 
   /**
@@ -68,7 +72,20 @@ public final class Volume implements Format {
    * take about two bytes for each distinct value of a block.
    */
   public Volume bloomFilters(String... columns) {
-    return new Volume(blockRows, Set.copyOf(List.of(columns)), offset, overwrite);
+    return new Volume(blockRows, Set.copyOf(List.of(columns)), tree, offset, overwrite);
+  }
+
+  /**
+   * Returns this format with an R-tree over these numeric or time columns, and no other tree. For
+   * boxes, name the columns of both corners. Filters by ranges of the columns then read only the
+   * rows in them, and {@code spatialIndex} finds the tree built. It takes about 9 bytes a row for
+   * each column, and 4 more.
+   *
+   * @throws QuireException unless there are one or more different names
+   */
+  public Volume rtree(String... columns) {
+    return new Volume(
+        blockRows, blooms, Coordinates.requireNames(List.of(columns)), offset, overwrite);
   }
 
   /**
@@ -82,12 +99,12 @@ public final class Volume implements Format {
     if (offset < 0) {
       throw new QuireException("The offset of a volume cannot be negative: " + offset);
     }
-    return new Volume(blockRows, blooms, offset, overwrite);
+    return new Volume(blockRows, blooms, tree, offset, overwrite);
   }
 
   /** Returns this format with leave to write {@linkplain #at at an offset} over any bytes. */
   public Volume overwrite() {
-    return new Volume(blockRows, blooms, offset, true);
+    return new Volume(blockRows, blooms, tree, offset, true);
   }
 
   boolean hasOffset() {
@@ -114,9 +131,13 @@ public final class Volume implements Format {
 
   void requireColumns(Schema schema) {
     blooms.forEach(schema::indexOf);
+    tree.forEach(name -> Coordinates.require(schema.field(name)));
   }
 
-  /** Writes a table, which need not have every column with a filter, and returns its digest. */
+  /**
+   * Writes a table, which need not have every column with a filter or of the tree, and returns its
+   * digest.
+   */
   String write(Table table, Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
       return write(table, out);
@@ -124,6 +145,11 @@ public final class Volume implements Format {
   }
 
   private String write(Table table, OutputStream out) throws IOException {
-    return VolumeWriter.write(table, out, blockRows == 0 ? Tuning.block() : blockRows, blooms);
+    return VolumeWriter.write(
+        table,
+        out,
+        blockRows == 0 ? Tuning.block() : blockRows,
+        blooms,
+        tree.stream().allMatch(table.schema()::contains) ? tree : List.of());
   }
 }

@@ -34,6 +34,7 @@ public final class Optimizer {
             FoldConstants::apply,
             PruneParts::apply,
             SplitSources::apply,
+            SearchTrees::apply,
             PushLimits::apply,
             input -> OrderJoins.apply(input, estimates),
             input -> PassKeys.apply(input, estimates),

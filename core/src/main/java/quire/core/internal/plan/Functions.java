@@ -10,6 +10,7 @@ import quire.core.internal.function.scalar.SqlKernels;
 import quire.core.internal.function.scalar.SqlTextKernels;
 import quire.core.internal.function.scalar.TextKernels;
 import quire.core.internal.function.scalar.TimeKernels;
+import quire.core.internal.function.space.SpaceKernels;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Folds;
 import quire.core.internal.operator.window.Framing;
@@ -27,6 +28,7 @@ public final class Functions {
               NumberKernels.all(),
               TextKernels.all(),
               TimeKernels.all(),
+              SpaceKernels.all(),
               JoinKernels.all(),
               SqlKernels.all(),
               SqlTextKernels.all(),

@@ -35,6 +35,7 @@ class ChangesTest extends Connected {
   @ValueSource(
       strings = {
         "table t(%s) partition by range(d, 2) sorted by (s, p)",
+        "table t(%s) cluster by (d, p)",
         "table t(%s)",
         "temp table t(%s)"
       })

@@ -8,6 +8,7 @@ import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.Series;
+import quire.core.internal.operator.space.Coordinates;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Scheme;
@@ -26,14 +27,21 @@ public final class Partitioning {
   private final long size;
   private final List<?> starts;
   private final List<String> sort;
+  private final List<String> cluster;
 
   private Partitioning(
-      Scheme.Kind kind, String column, long size, List<?> starts, List<String> sort) {
+      Scheme.Kind kind,
+      String column,
+      long size,
+      List<?> starts,
+      List<String> sort,
+      List<String> cluster) {
     this.kind = kind;
     this.column = column;
     this.size = size;
     this.starts = starts;
     this.sort = sort;
+    this.cluster = cluster;
   }
 
   /** Makes a partition of each value of a column that is not floating. The value is the key. */
@@ -67,7 +75,8 @@ public final class Partitioning {
     if (starts.isEmpty()) {
       throw new QuireException("Give the start of at least one range");
     }
-    return new Partitioning(Scheme.Kind.RANGES, column, 0, new ArrayList<>(starts), List.of());
+    return new Partitioning(
+        Scheme.Kind.RANGES, column, 0, new ArrayList<>(starts), List.of(), List.of());
   }
 
   /** Fills partitions of this many rows as the rows arrive. The keys count up from 0. */
@@ -79,14 +88,24 @@ public final class Partitioning {
   }
 
   private static Partitioning of(Scheme.Kind kind, String column, long size) {
-    return new Partitioning(kind, column, size, List.of(), List.of());
+    return new Partitioning(kind, column, size, List.of(), List.of(), List.of());
   }
 
   /**
    * Sorts each partition by these columns, ascending. Equal rows keep the order of their inserts.
    */
   public Partitioning sortedBy(String... columns) {
-    return new Partitioning(kind, column, size, starts, Stream.of(columns).toList());
+    return new Partitioning(kind, column, size, starts, Stream.of(columns).toList(), cluster);
+  }
+
+  /**
+   * Stores each partition in the Hilbert order of these numeric or time columns, so that a filter
+   * on any of them skips most blocks. With {@link #sortedBy}, it orders the rows that are equal
+   * there.
+   */
+  public Partitioning clusteredBy(String... columns) {
+    return new Partitioning(
+        kind, column, size, starts, sort, Coordinates.requireNames(List.of(columns)));
   }
 
   /**
@@ -100,10 +119,11 @@ public final class Partitioning {
 
   TableDef define(String id, String name, Schema schema) {
     sort.forEach(schema::indexOf);
+    cluster.forEach(each -> Coordinates.require(schema.field(each)));
     List<Key> keys =
         starts.stream().map(start -> Key.of(schema.field(column).type(), start)).toList();
     Scheme scheme = new Scheme(kind, column, size, keys);
     scheme.check(schema);
-    return new TableDef(id, name, "", schema, scheme, sort, List.of(), 0, 0);
+    return new TableDef(id, name, "", schema, scheme, sort, cluster, List.of(), 0, 0);
   }
 }

@@ -3,6 +3,7 @@ package quire.sql.internal.bind;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.internal.plan.Expression;
 
@@ -65,6 +66,22 @@ final class ScalarCalls {
                   .toArray();
           return Ops.call("bin", a.subList(0, 1), (Object) edges);
         });
+    ALL.add("great_circle", 4, 4, a -> Ops.call("greatCircle", a));
+    ALL.add(
+        "hilbert_index",
+        2,
+        Family.ANY,
+        a ->
+            Ops.call("hilbertIndex", a.subList(1, a.size()), Ops.constant(a.get(0), DataType.INT)));
+    ALL.add(
+        "hilbert_coordinate",
+        4,
+        4,
+        a ->
+            Ops.call(
+                "hilbertCoordinate",
+                a.subList(1, 2),
+                Stream.of(0, 2, 3).map(i -> Ops.constant(a.get(i), DataType.INT)).toArray()));
     TextCalls.addTo(ALL);
     TimeCalls.addTo(ALL);
   }

@@ -101,6 +101,7 @@ final class Alter {
                 StorageClause.COUNTED,
                 List.of(),
                 List.of(),
+                List.of(),
                 0,
                 0));
     TableDef.checkNames(next.name(), next.schema());

@@ -10,13 +10,14 @@ import quire.io.db.internal.Editor;
 import quire.io.db.internal.Scheme;
 import quire.sql.internal.parse.Word;
 
-/** The PARTITION BY and SORTED BY of a table in a database. */
-record StorageClause(Scheme.Kind kind, List<Name> column, long size, List<Name> sort) {
+/** The PARTITION BY, SORTED BY and CLUSTER BY of a table in a database. */
+record StorageClause(
+    Scheme.Kind kind, List<Name> column, long size, List<Name> sort, List<Name> cluster) {
   /** The partitioning of a table that names none. */
   static final Scheme COUNTED = new Scheme(Scheme.Kind.ROWS, "", 1 << 22, List.of());
 
   private static final StorageClause NONE =
-      new StorageClause(COUNTED.kind(), List.of(), COUNTED.size(), List.of());
+      new StorageClause(COUNTED.kind(), List.of(), COUNTED.size(), List.of(), List.of());
   private static final Map<String, Scheme.Kind> FUNCTIONS =
       Map.of(
           "day",
@@ -35,14 +36,17 @@ record StorageClause(Scheme.Kind kind, List<Name> column, long size, List<Name> 
       by =
           words.peek(0).isIn(FUNCTIONS.keySet()) && words.peek(1).is("(")
               ? function(words)
-              : new StorageClause(Scheme.Kind.VALUE, List.of(words.name()), 0, List.of());
+              : new StorageClause(
+                  Scheme.Kind.VALUE, List.of(words.name()), 0, List.of(), List.of());
       if (bracket) {
         words.expect(")");
       }
     }
-    return words.take("sorted", "by") || words.take("order", "by")
-        ? new StorageClause(by.kind, by.column, by.size, words.names())
-        : by;
+    List<Name> sort =
+        words.take("sorted", "by") || words.take("order", "by") ? words.names() : List.of();
+    List<Name> cluster =
+        words.take("cluster", "by") || words.take("clustered", "by") ? words.names() : List.of();
+    return new StorageClause(by.kind, by.column, by.size, sort, cluster);
   }
 
   private static StorageClause function(Words words) {
@@ -63,7 +67,7 @@ record StorageClause(Scheme.Kind kind, List<Name> column, long size, List<Name> 
       size = Long.parseLong(words.next("a number", Word.Kind.NUMBER).text());
     }
     words.expect(")");
-    return new StorageClause(kind, column, size, List.of());
+    return new StorageClause(kind, column, size, List.of(), List.of());
   }
 
   boolean isGiven() {
@@ -73,6 +77,11 @@ record StorageClause(Scheme.Kind kind, List<Name> column, long size, List<Name> 
   void create(Editor editor, String name, Schema schema) {
     Scheme scheme =
         new Scheme(kind, String.join("", Name.among(column, schema.names())), size, List.of());
-    editor.create(name, schema, scheme, Name.among(sort, schema.names()));
+    editor.create(
+        name,
+        schema,
+        scheme,
+        Name.among(sort, schema.names()),
+        Name.among(cluster, schema.names()));
   }
 }

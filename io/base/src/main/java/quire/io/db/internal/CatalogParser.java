@@ -36,6 +36,7 @@ final class CatalogParser {
   private final List<Field> fields = new ArrayList<>();
   private final List<VolumeFile> files = new ArrayList<>();
   private final List<VolumePiece> pieces = new ArrayList<>();
+  private List<String> cluster = List.of();
   private @Nullable Scheme scheme;
   private String @Nullable [] identity;
 
@@ -62,6 +63,7 @@ final class CatalogParser {
                   Long.parseLong(cell[3]),
                   Stream.of(cell).skip(4).map(CatalogParser::key).toList());
       case "identity" -> identity = cell;
+      case "x-cluster" -> cluster = Stream.of(cell).skip(1).map(CatalogParser::unescape).toList();
       case "table" -> table(cell);
       case "version" -> history.add(change(cell));
       case "volume" -> {
@@ -109,6 +111,7 @@ final class CatalogParser {
             Schema.of(fields),
             scheme,
             Stream.of(cell).skip(3).map(CatalogParser::unescape).toList(),
+            cluster,
             numbers(id, 4),
             Long.parseLong(id[2]),
             Long.parseLong(id[3]));
@@ -117,6 +120,7 @@ final class CatalogParser {
     folders.add(table.folder());
     fields.clear();
     scheme = null;
+    cluster = List.of();
     identity = null;
   }
 

@@ -92,6 +92,9 @@ public final class CatalogText {
     line(
         Stream.of("partitioning", scheme.kind(), escape(scheme.column()), scheme.size()),
         scheme.starts().stream().map(CatalogText::text));
+    if (!table.cluster().isEmpty()) {
+      line(Stream.of("x-cluster"), table.cluster().stream().map(CatalogText::escape));
+    }
     if (journaled) {
       line(
           Stream.of("identity", escape(table.id()), table.since(), table.until()),

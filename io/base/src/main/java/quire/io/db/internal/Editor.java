@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Values;
+import quire.core.internal.operator.space.Coordinates;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -172,14 +173,17 @@ public final class Editor implements AutoCloseable {
   }
 
   /** Adds an empty table. */
-  public void create(String name, Schema schema, Scheme scheme, List<String> sort) {
+  public void create(
+      String name, Schema schema, Scheme scheme, List<String> sort, List<String> cluster) {
+    cluster.forEach(column -> Coordinates.require(schema.field(column)));
     TableDef.checkNames(name, schema);
     scheme.check(schema);
     try {
       String folder = committer.createFolder(name, draft.tables());
       committer.keepNewFolders();
       draft.sheet(
-          new TableDef(TableDef.newId(), name, folder, schema, scheme, sort, List.of(), 0, 0));
+          new TableDef(
+              TableDef.newId(), name, folder, schema, scheme, sort, cluster, List.of(), 0, 0));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

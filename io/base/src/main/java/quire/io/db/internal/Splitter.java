@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import quire.core.QuireException;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.operator.space.HilbertOrder;
 import quire.core.internal.vector.Changes;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
@@ -31,9 +32,13 @@ public final class Splitter {
         : byKey(table, chunk, existing);
   }
 
-  /** Returns the rows in the stable order of the table's sort columns. */
+  /** Returns the rows in the stable order of the table's sort columns, and then of its curve. */
   public static Table sorted(TableDef table, Table rows) {
-    return sorted(rows, rows.vectors(table.sort()));
+    List<Vector> keys = new ArrayList<>(rows.vectors(table.sort()));
+    if (!table.cluster().isEmpty()) {
+      keys.addAll(HilbertOrder.keys(rows, table.cluster()));
+    }
+    return sorted(rows, keys);
   }
 
   private static Table sorted(Table rows, List<Vector> keys) {
@@ -69,7 +74,9 @@ public final class Splitter {
             "Partition %s would have more than %d rows"
                 .formatted(there.label(), Integer.MAX_VALUE));
       }
-      pieces.put(key, rows.slice(from, to));
+      // The curve is laid through each partition's own values.
+      Table piece = rows.slice(from, to);
+      pieces.put(key, table.cluster().isEmpty() ? piece : sorted(table, piece));
     }
     return pieces;
   }

@@ -29,6 +29,8 @@ import quire.core.internal.vector.Vector;
  *
  * @param id what stays the same when the table is renamed
  * @param folder the name of the folder that it is read by, and that takes its new volumes
+ * @param cluster the columns in whose Hilbert order rows are written that the sort leaves equal.
+ *     Unlike the sort, nothing relies on it
  * @param dropped the column ids that were given up, ascending
  * @param since the first version with this definition; 0 for a table as it was created
  * @param until the first version without it; 0 until there is one
@@ -40,6 +42,7 @@ public record TableDef(
     Schema schema,
     Scheme scheme,
     List<String> sort,
+    List<String> cluster,
     List<Integer> dropped,
     long since,
     long until) {
@@ -64,12 +67,12 @@ public record TableDef(
   }
 
   TableDef during(long from, long to) {
-    return new TableDef(id, name, folder, schema, scheme, sort, dropped, from, to);
+    return new TableDef(id, name, folder, schema, scheme, sort, cluster, dropped, from, to);
   }
 
   /** Returns this as a present table with a name and a folder. */
   public TableDef named(String newName, String newFolder) {
-    return new TableDef(id, newName, newFolder, schema, scheme, sort, dropped, since, 0);
+    return new TableDef(id, newName, newFolder, schema, scheme, sort, cluster, dropped, since, 0);
   }
 
   public TableDef addColumn(Field field) {
@@ -95,6 +98,7 @@ public record TableDef(
         Schema.of(fields),
         renamed,
         sort.stream().map(rename).toList(),
+        cluster.stream().map(rename).toList(),
         dropped,
         since + 1,
         until);
@@ -102,7 +106,7 @@ public record TableDef(
 
   public TableDef dropColumn(String column) {
     int position = schema.indexOf(column);
-    if (column.equals(scheme.column()) || sort.contains(column)) {
+    if (column.equals(scheme.column()) || sort.contains(column) || cluster.contains(column)) {
       throw new QuireException(
           "Cannot drop column '%s': table '%s' is partitioned or sorted by it"
               .formatted(column, name));
@@ -214,7 +218,7 @@ public record TableDef(
   // Any since above 0 tells that volumes may have other columns. The commit sets the true one.
   private TableDef with(List<Field> fields, List<Integer> givenUp) {
     return new TableDef(
-        id, name, folder, Schema.of(fields), scheme, sort, givenUp, since + 1, until);
+        id, name, folder, Schema.of(fields), scheme, sort, cluster, givenUp, since + 1, until);
   }
 
   private void requireFree(String column) {

@@ -62,7 +62,8 @@ public final class TableProvider implements FormatProvider, Format {
                     Part.rows(found.parts),
                     scheme.kind().name().toLowerCase(Locale.ROOT),
                     (scheme.column() + (scheme.size() > 0 ? " " + scheme.size() : "")).strip(),
-                    table.sort(),
+                    table.sort()
+                        + (table.cluster().isEmpty() ? "" : "\nclustered by: " + table.cluster()),
                     found.parts.size()));
     for (Part part : found.parts) {
       out.append(

@@ -33,6 +33,7 @@ public final class VolumeCheck {
         Math.multiplyExact(columns.size(), blocks),
         task -> checkBlock(source, columns.get(task / blocks).blocks(), task % blocks));
     LeafHashes.verify(volume);
+    volume.tree().ifPresent(tree -> tree.verify(table));
     List<byte[]> stored = volume.root.digests();
     if (!stored.isEmpty()) {
       List<byte[]> actual = new ArrayList<>(Digests.compute(table.vectors(), table.size()));

@@ -9,6 +9,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.operator.digest.Digests;
+import quire.core.internal.operator.space.RTree;
 import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
@@ -18,7 +19,7 @@ import quire.core.internal.vector.Vector;
  * the heap runs short, so that any number of columns and volumes can be open at once.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
-final class VolumeColumn extends Vector implements Digests.Known {
+final class VolumeColumn extends Vector implements Digests.Known, RTree.Source {
   private final VolumeReader volume;
   private final int position;
   private final Reopened<ColumnBlocks> blocks;
@@ -72,6 +73,11 @@ final class VolumeColumn extends Vector implements Digests.Known {
   @Override
   public byte[] leaves() {
     return LeafHashes.read(volume, position);
+  }
+
+  @Override
+  public Optional<RTree.Axis> axis() {
+    return volume.tree().flatMap(tree -> tree.axis(position));
   }
 
   private synchronized Dictionary loadDictionary() {

@@ -25,7 +25,11 @@ public final class VolumeProvider implements FormatProvider {
           .add(
               "bloom",
               "columns that get bloom filters, separated by commas",
-              (format, text) -> format.bloomFilters(text.split(",", -1)));
+              (format, text) -> format.bloomFilters(text.split(",", -1)))
+          .add(
+              "rtree",
+              "columns that get an R-tree, separated by commas",
+              (format, text) -> format.rtree(text.split(",", -1)));
   private static final OptionTable<Shards> SHARDING =
       new OptionTable<Shards>()
           .add(

@@ -3,6 +3,7 @@ package quire.io.internal.volume;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import quire.core.internal.data.Layout;
@@ -16,12 +17,14 @@ public final class VolumeReader {
   final VolumeBytes source;
   final Root root;
   private final Once<Layout> layout;
+  private final Once<Optional<VolumeTree>> tree;
   private final AtomicLong runsRead = new AtomicLong();
 
   private VolumeReader(Region region) {
     source = new VolumeBytes(region);
     root = Root.read(source);
     layout = new Once<>(() -> Layout.uniform(root.rows(), root.blockRows()));
+    tree = new Once<>(() -> VolumeTree.read(source, root));
   }
 
   /** Opens the volume that fills a region. */
@@ -59,5 +62,9 @@ public final class VolumeReader {
 
   Layout layout() {
     return layout.get();
+  }
+
+  Optional<VolumeTree> tree() {
+    return tree.get();
   }
 }

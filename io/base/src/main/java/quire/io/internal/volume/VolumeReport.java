@@ -37,7 +37,16 @@ final class VolumeReport {
         "rows     " + root.rows(),
         "columns  " + root.schema().size(),
         "blocks   " + root.blocks() + " of up to " + root.blockRows() + " rows",
-        "digest   " + table.storedDigest().orElse("not stored"),
+        "digest   "
+            + table.storedDigest().orElse("not stored")
+            + volume
+                .tree()
+                .map(
+                    tree ->
+                        "\nr-tree   "
+                            + String.join(", ", tree.names(root.schema()))
+                                .replaceAll("\\p{Cc}", " "))
+                .orElse(""),
         "",
         align(lines));
   }

@@ -113,8 +113,16 @@ public final class VolumeWriter {
    */
   public static String write(Table table, OutputStream out, int blockRows, Set<String> blooms)
       throws IOException {
+    return write(table, out, blockRows, blooms, List.of());
+  }
+
+  /** Writes a volume with an R-tree over some columns, unless none is named. */
+  public static String write(
+      Table given, OutputStream out, int blockRows, Set<String> blooms, List<String> tree)
+      throws IOException {
     // Names that cannot be stored are refused before any work is done.
-    Root.fields(table.schema());
+    Root.fields(given.schema());
+    Table table = VolumeTree.settle(given, tree);
     if (table.size() > (long) MOST_BLOCKS * blockRows) {
       throw new QuireException(
           "A volume has at most %d blocks, so %d rows need blocks of more than %d"
@@ -126,7 +134,8 @@ public final class VolumeWriter {
     try (Store store = new Store();
         Memory.Lease lease = new Memory.Lease(Caller.budget())) {
       Table content = onePass ? table : Materializer.table(table);
-      String digest = new VolumeWriter(content, blockRows, blooms, sink, store, lease).run(onePass);
+      String digest =
+          new VolumeWriter(content, blockRows, blooms, sink, store, lease).run(onePass, tree);
       sink.flush();
       return digest;
     } catch (UncheckedIOException e) {
@@ -134,7 +143,7 @@ public final class VolumeWriter {
     }
   }
 
-  private String run(boolean onePass) {
+  private String run(boolean onePass, List<String> tree) {
     sink.put(Root.header()).end();
     long taskBytes = 16L * TASK_WEIGHT * blockRows;
     int[] written = {0};
@@ -153,6 +162,9 @@ public final class VolumeWriter {
     digests.add(0, Digests.root(table, digests));
     Map<Integer, ByteBuffer> extras = new HashMap<>();
     leaves.write(sink).ifPresent(section -> extras.put(LeafHashes.TAG, section));
+    if (!tree.isEmpty()) {
+      extras.put(VolumeTree.TAG, VolumeTree.write(table, tree, sink));
+    }
     new Root(table.size(), blockRows, table.schema(), places, digests, extras).write(sink);
     return Digests.hex(digests.get(0));
   }
