@@ -1,7 +1,7 @@
 package quire.dsl;
 
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.core.internal.operator.space.Located;
@@ -69,7 +69,7 @@ public final class SpatialIndex {
   }
 
   private static List<Double> list(double[] coordinates) {
-    return DoubleStream.of(coordinates).boxed().toList();
+    return DoubleArrayList.wrap(coordinates);
   }
 
   @Override

@@ -16,11 +16,18 @@ import quire.core.internal.vector.Where;
 
 /** One thread's searches of a tree for the rows whose coordinates each lie in a range. */
 public final class BoxSearch {
+  private static final int TOGETHER = 32;
+  private static final int CACHE_LINE = 64;
+
   private final RTree tree;
   private final long[] least;
   private final long[] most;
-  private final IntArrayList found = new IntArrayList();
-  private long effort;
+  // The entries of one level that were hit, and those of the next.
+  private IntArrayList nodes = new IntArrayList();
+  private IntArrayList found = new IntArrayList();
+
+  @SuppressWarnings("UnusedVariable") // It keeps the reads that warm the cache.
+  private long touched;
 
   /** Starts with ranges that every row lies in, also one with a missing coordinate. */
   public BoxSearch(RTree tree) {
@@ -46,9 +53,8 @@ public final class BoxSearch {
    * or than the heap should hold. A scan is then the better way.
    */
   public Optional<int[]> find(long limit) {
-    found.clear();
-    effort = Math.min(limit, Math.max(Tuning.batch(), Caller.budget() / 16 / Caller.threads()));
-    if (tree.shape.rows() > 0 && !tree.guard(() -> visit(tree.top, 0))) {
+    long effort = Math.min(limit, Math.max(Tuning.batch(), Caller.budget() / 16 / Caller.threads()));
+    if (!tree.guard(() -> descend(effort))) {
       return Optional.empty();
     }
     int[] rows = found.toIntArray();
@@ -73,35 +79,73 @@ public final class BoxSearch {
         new Kernel(DataType.BOOL, inside, coordinates.toArray(Vector[]::new)), tree.shape.rows());
   }
 
-  /** Searches the node that starts at an entry, and returns false to give up. */
-  private boolean visit(int level, int first) {
+  /** Goes down a level at a time, and returns false to give up. */
+  private boolean descend(long effort) {
+    found.clear();
+    if (tree.shape.rows() > 0) {
+      found.add(0);
+    }
+    long left = effort;
+    for (int level = tree.top; level >= 0; level--) {
+      IntArrayList spare = nodes;
+      nodes = found;
+      found = spare;
+      found.clear();
+      for (int from = 0; from < nodes.size(); from += TOGETHER) {
+        int to = Math.min(nodes.size(), from + TOGETHER);
+        touch(level, from, to);
+        for (int i = from; i < to; i++) {
+          visit(level, nodes.getInt(i) * TreeShape.FANOUT);
+        }
+        if (found.size() > left) {
+          return false;
+        }
+      }
+      left -= found.size();
+    }
+    return true;
+  }
+
+  /** Nearly every node misses the cache. This loop is short enough to wait for many at once. */
+  private void touch(int level, int from, int to) {
+    int bytes = TreeShape.FANOUT * tree.shape.entryBytes(level);
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      int first = nodes.getInt(i) * TreeShape.FANOUT;
+      ByteBuffer page = tree.page(level, first);
+      int start = tree.offset(level, first);
+      for (int at = start, end = Math.min(page.limit(), start + bytes); at < end; at += CACHE_LINE) {
+        sum += page.get(at);
+      }
+    }
+    touched = sum;
+  }
+
+  /** Lists the entries of a node that lie in the ranges, or at the last level their rows. */
+  private void visit(int level, int first) {
     ByteBuffer page = tree.page(level, first);
     int count = Math.min(TreeShape.FANOUT, tree.shape.entries(level) - first);
     int size = tree.shape.entryBytes(level);
-    int stride = TreeShape.stride(level);
     int start = tree.offset(level, first);
     int missed = 0;
     for (int axis = 0; axis < least.length; axis++) {
-      long from = least[axis];
-      long to = most[axis];
-      for (int i = 0, at = start + axis * stride; i < count; i++, at += size) {
-        long outside =
-            Slots.less(to, page.getLong(at))
-                | Slots.less(page.getLong(at + stride - Long.BYTES), from);
-        missed |= (int) outside << i;
-      }
+      int at = start + axis * TreeShape.stride(level);
+      missed |= missed(page, at, size, count, level > 0, least[axis], most[axis]);
     }
     for (int hits = ~missed & ((1 << count) - 1); hits != 0; hits &= hits - 1) {
       int i = Integer.numberOfTrailingZeros(hits);
-      if (--effort < 0) {
-        return false;
-      }
-      if (level == 0) {
-        found.add(page.getInt(start + (i + 1) * size - Integer.BYTES));
-      } else if (!visit(level - 1, (first + i) * TreeShape.FANOUT)) {
-        return false;
-      }
+      found.add(level > 0 ? first + i : tree.row(page, start + (i + 1) * size - Integer.BYTES));
     }
-    return true;
+  }
+
+  /** Returns a bit for each entry whose key, or whose two bounds, lie outside a range. */
+  private static int missed(ByteBuffer page, int start, int size, int count, boolean bounds, long from, long to) {
+    int missed = 0;
+    for (int i = 0; i < count; i++) {
+      long low = page.getLong(start + i * size);
+      long high = bounds ? page.getLong(start + i * size + Long.BYTES) : low;
+      missed |= (int) (Slots.less(to, low) | Slots.less(high, from)) << i;
+    }
+    return missed;
   }
 }

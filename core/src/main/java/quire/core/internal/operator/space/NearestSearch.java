@@ -85,7 +85,7 @@ final class NearestSearch {
         double enough = size < rows.length ? Double.POSITIVE_INFINITY : distances[0];
         double distance = metric.distance(point, low, high, enough);
         if (distance <= enough && level == 0) {
-          offer(distance, page.getInt(rowsAt + i * bytes));
+          offer(distance, tree.row(page, rowsAt + i * bytes));
         } else if (distance <= enough) {
           bounds[own + i] = distance;
           open |= 1 << i;

@@ -25,8 +25,13 @@ public final class RTree {
   /** Where the pages are kept. */
   @FunctionalInterface
   public interface Pages {
-    /** Returns a page of a level, little-endian and with rows that the table has. */
+    /** Returns a page of a level, in little-endian order. */
     ByteBuffer open(int level, int page);
+
+    /** Returns the error for a page that makes no sense. */
+    default RuntimeException damaged(String problem) {
+      return new IllegalStateException(problem);
+    }
 
     /** Runs reads of pages, and refuses their outcome if the pages have changed. */
     default <T> T guard(Supplier<T> reads) {
@@ -103,5 +108,19 @@ public final class RTree {
   /** Returns where an entry starts in its page. */
   int offset(int level, int entry) {
     return (entry & (shape.pageEntries() - 1)) * shape.entryBytes(level);
+  }
+
+  /** Returns the number of a row, which is stored at some byte of a page. */
+  int row(ByteBuffer page, int at) {
+    int row = page.getInt(at);
+    if (row < 0 || row >= shape.rows()) {
+      throw pages.damaged("its R-tree names a row that is not there");
+    }
+    return row;
+  }
+
+  /** Returns the number, among all pages, of a level's first. */
+  public int firstPage(int level) {
+    return firstPages[level];
   }
 }

@@ -122,22 +122,20 @@ final class VolumeTree implements RTree.Pages {
   @Override
   public ByteBuffer open(int level, int page) {
     TreeShape shape = tree.shape();
-    int number = shape.pagesBelow(level) + page;
+    int number = tree.firstPage(level) + page;
     Span span =
         Span.read(
             spans.get().slice(number * Span.BYTES, Span.BYTES).order(ByteOrder.LITTLE_ENDIAN));
     Supplier<String> what = () -> "page " + number + " of its R-tree";
-    int entryBytes = shape.entryBytes(level);
-    int length = shape.entries(level, page) * entryBytes;
+    int length = shape.entries(level, page) * shape.entryBytes(level);
     source.check(span, what);
     source.require(span.length() >= length, () -> what.get() + " is too short");
-    ByteBuffer bytes = source.region().view(span.offset(), length);
-    boolean sound = true;
-    for (int at = entryBytes - Integer.BYTES; at < length; at += entryBytes) {
-      sound &= Integer.compareUnsigned(bytes.getInt(at), shape.rows()) < 0;
-    }
-    source.require(sound, () -> what.get() + " names a row that is not there");
-    return bytes;
+    return source.region().view(span.offset(), length);
+  }
+
+  @Override
+  public RuntimeException damaged(String problem) {
+    return source.damaged(problem);
   }
 
   @Override
