@@ -1,6 +1,5 @@
 package quire.dsl;
 
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.List;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
@@ -68,8 +67,8 @@ public final class SpatialIndex {
     return frame.derived(verb, result, term.call(verb, arguments));
   }
 
-  private static List<Double> list(double[] coordinates) {
-    return DoubleArrayList.wrap(coordinates);
+  private static Term list(double[] coordinates) {
+    return Term.numbers(coordinates.clone());
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Texts;
@@ -58,6 +59,13 @@ public final class Term {
         List.of(
             new Source(new Once<>(() -> "source(" + Digests.of(Written.withTexts(table)) + ")"))),
         false);
+  }
+
+  /** Returns a list of numbers that is spelled only when it is printed. It keeps the array. */
+  public static Term numbers(double[] values) {
+    Once<String> text =
+        new Once<>(() -> DoubleStream.of(values).mapToObj(Texts::ofDouble).toList().toString());
+    return new Term(List.of(new Source(text)), false);
   }
 
   /** Returns a call. An argument is a term, a value, or a list or array of arguments. */

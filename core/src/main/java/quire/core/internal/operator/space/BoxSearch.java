@@ -53,7 +53,8 @@ public final class BoxSearch {
    * or than the heap should hold. A scan is then the better way.
    */
   public Optional<int[]> find(long limit) {
-    long effort = Math.min(limit, Math.max(Tuning.batch(), Caller.budget() / 16 / Caller.threads()));
+    long effort =
+        Math.min(limit, Math.max(Tuning.batch(), Caller.budget() / 16 / Caller.threads()));
     if (!tree.guard(() -> descend(effort))) {
       return Optional.empty();
     }
@@ -114,7 +115,9 @@ public final class BoxSearch {
       int first = nodes.getInt(i) * TreeShape.FANOUT;
       ByteBuffer page = tree.page(level, first);
       int start = tree.offset(level, first);
-      for (int at = start, end = Math.min(page.limit(), start + bytes); at < end; at += CACHE_LINE) {
+      for (int at = start, end = Math.min(page.limit(), start + bytes);
+          at < end;
+          at += CACHE_LINE) {
         sum += page.get(at);
       }
     }
@@ -139,7 +142,8 @@ public final class BoxSearch {
   }
 
   /** Returns a bit for each entry whose key, or whose two bounds, lie outside a range. */
-  private static int missed(ByteBuffer page, int start, int size, int count, boolean bounds, long from, long to) {
+  private static int missed(
+      ByteBuffer page, int start, int size, int count, boolean bounds, long from, long to) {
     int missed = 0;
     for (int i = 0; i < count; i++) {
       long low = page.getLong(start + i * size);
