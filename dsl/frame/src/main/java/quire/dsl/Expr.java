@@ -124,6 +124,15 @@ public final class Expr extends ExprWindows {
     return unary("cast", type);
   }
 
+  /**
+   * Applies a filter of jq to JSON text, a list or a struct. The result is STRING: a string as it
+   * is, null for null or no output, and anything else as JSON, which {@link #cast} reads. Several
+   * outputs are an error. It needs {@code quire-json}.
+   */
+  public Expr jq(String filter) {
+    return unary("jq", filter);
+  }
+
   /** As {@link #cast}, with null for a value that does not convert. */
   public Expr tryCast(DataType type) {
     return unary("tryCast", type);

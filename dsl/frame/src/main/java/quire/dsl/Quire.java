@@ -19,6 +19,7 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Output;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
+import quire.io.Folder;
 import quire.io.Format;
 import quire.io.Formats;
 import quire.io.db.Database;
@@ -55,6 +56,26 @@ public final class Quire {
   /** Reads a database's table, as it is published now. */
   public static Frame read(Database database, String table) {
     return Frame.of(database.table(table));
+  }
+
+  /** As {@link #read(String)}, with lists and structs as such, and not flattened or as text. */
+  public static Frame readNested(String location) {
+    return location.equals("-") ? read(location) : read(location, Folder.format().nested());
+  }
+
+  /** As {@link #read(Path)}, with lists and structs as such. */
+  public static Frame readNested(Path path) {
+    return read(path, Folder.format().nested());
+  }
+
+  /** As {@link #read(String, Format)}, with lists and structs as such. */
+  public static Frame readNested(String location, Format format) {
+    return read(location, format.nested());
+  }
+
+  /** As {@link #read(Path, Format)}, with lists and structs as such. */
+  public static Frame readNested(Path path, Format format) {
+    return read(path, format.nested());
   }
 
   /** Returns the column with a name. */

@@ -98,8 +98,16 @@ final class CommandInput {
     return read(UnaryOperator.identity());
   }
 
+  /** As {@link #read()}, with lists and structs as such unless a flag says otherwise. */
+  Frame readNested() {
+    options.putIfAbsent("nested", "true");
+    return read();
+  }
+
   /** As {@link #read()}, with a last word on each format. */
-  Frame read(UnaryOperator<Format> adjust) {
+  Frame read(UnaryOperator<Format> given) {
+    UnaryOperator<Format> adjust =
+        format -> isNested() ? given.apply(format).nested() : given.apply(format);
     Part first = parts.get(0);
     Frame frame;
     if (parts.stream().allMatch(part -> part.isLocal() && part.provider == first.provider)) {
@@ -126,8 +134,12 @@ final class CommandInput {
             folder(part.provider == null ? Folder.format() : adjust.apply(format(part)))));
   }
 
+  private boolean isNested() {
+    return Boolean.parseBoolean(options.get("nested"));
+  }
+
   private Folder folder(Format files) {
-    Folder folder = Folder.of(files);
+    Folder folder = isNested() ? Folder.of(files).nested() : Folder.of(files);
     String name = options.get("file-column");
     folder = name == null ? folder : folder.fileColumn(name);
     return Boolean.parseBoolean(options.get("open-all")) ? folder.openAll() : folder;

@@ -44,6 +44,7 @@ class FormatFlags {
           "sheet-at",
           "range",
           "rows-at",
+          "jq",
           "orient",
           "nanoseconds");
 
@@ -55,6 +56,8 @@ class FormatFlags {
           "the most rows to read",
           "file-column",
           "the name of a column to add, with the file of each row",
+          "nested",
+          "true or false: whether lists and structs stay such, and are not JSON text and flat columns",
           "open-all",
           "true or false: whether every file of a large partitioned folder counts towards its columns");
 

@@ -41,6 +41,7 @@ public final class Main {
           ShellCommand.class,
           RunCommand.class,
           SqlCommand.class,
+          JqCommand.class,
           HeadCommand.class,
           DescribeCommand.class,
           CatCommand.class,

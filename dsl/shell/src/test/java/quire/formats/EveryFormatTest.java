@@ -73,6 +73,27 @@ class EveryFormatTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "arrow", "jsonl", "cbor"})
+  void listsStructsAndMapsComeBack(String extension) {
+    Path file = folder.resolve("nested." + extension);
+    for (int seed = 0; seed < 16 * Integer.getInteger("quire.trials", 1); seed++) {
+      Random random = new Random(seed);
+      (seed % 2 == 0 ? Tuning.DEFAULT : new Tuning(7, 40)).install();
+      Cursor table =
+          Samples.nested(random, seed < 2 ? seed : random.nextInt(seed % 16 == 6 ? 2500 : 80));
+      Format format = format(extension, random, table.schema());
+      Formats.write(table, file, format);
+      Cursor back = Formats.read(file, format.nested());
+      assertThat(back.schema()).as("seed " + seed).isEqualTo(table.schema());
+      assertThat(Samples.cells(back)).as("seed " + seed).isEqualTo(Samples.cells(table));
+      int[] some = random.ints(Math.min(20, table.size()), 0, Math.max(1, table.size())).toArray();
+      assertThat(Samples.cells(back.gather(some)))
+          .as("seed " + seed)
+          .isEqualTo(Samples.cells(table.gather(some)));
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "arrow", "jsonl", "json", "cbor"})
   void everyTypeComesBackAndLiesWithinItsZone(String extension) throws IOException {
     Path file = folder.resolve("all." + extension);

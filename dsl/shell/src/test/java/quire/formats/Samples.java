@@ -7,17 +7,23 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
+import quire.core.Field;
+import quire.core.Schema;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 
 /** Seeded tables of every type, and their values as plain lists. */
@@ -48,6 +54,64 @@ final class Samples {
       columns.add(Column.of("c" + columns.size() + " \"é.", type, values));
     }
     return Cursor.of(columns);
+  }
+
+  /** Returns a few columns of lists, structs and maps, with nulls and empties at every level. */
+  static Cursor nested(Random random, int rows) {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      DataType type = nestedType(random, 1 + random.nextInt(3));
+      double nullRate = new double[] {0, 0.2, 0.2, 0.8}[random.nextInt(4)];
+      boolean maps = random.nextBoolean();
+      List<Object> values = new ArrayList<>();
+      for (int row = 0; row < rows; row++) {
+        values.add(nestedValue(type, random, nullRate, maps));
+      }
+      columns.add(Column.of("c" + i, type, values));
+    }
+    return Cursor.of(columns);
+  }
+
+  private static DataType nestedType(Random random, int depth) {
+    if (depth == 0) {
+      return TYPES.get(random.nextInt(TYPES.size()));
+    }
+    DataType part = nestedType(random, depth - 1);
+    return switch (random.nextInt(5)) {
+      case 0, 1 -> DataType.list(part);
+      case 2 -> DataType.map(random.nextBoolean() ? DataType.STRING : DataType.INT, part);
+      default ->
+          DataType.struct(
+              Schema.of(
+                  Field.of("a b", nestedType(random, random.nextInt(depth))), Field.of("é", part)));
+    };
+  }
+
+  private static Object nestedValue(DataType type, Random random, double nullRate, boolean maps) {
+    if (random.nextDouble() < nullRate) {
+      return null;
+    }
+    if (!type.isNested()) {
+      return value(type, random.nextLong() >> (8 + random.nextInt(56)));
+    }
+    if (type.kind() == DataType.Kind.STRUCT) {
+      Map<String, Object> struct = new LinkedHashMap<>();
+      type.fields()
+          .forEach(
+              field -> struct.put(field.name(), nestedValue(field.type(), random, nullRate, maps)));
+      return struct;
+    }
+    List<Object> list = new ArrayList<>();
+    for (int i = random.nextInt(random.nextInt(20) == 0 ? 12 : 4); i > 0; i--) {
+      DataType element = type.element();
+      list.add(
+          maps && Types.isMap(type)
+              ? new AbstractMap.SimpleEntry<>(
+                  value(element.fields().get(0).type(), i),
+                  nestedValue(element.fields().get(1).type(), random, nullRate, true))
+              : nestedValue(element, random, nullRate, maps));
+    }
+    return list;
   }
 
   /** Returns the text of every value, by column. */

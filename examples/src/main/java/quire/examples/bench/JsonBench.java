@@ -1,6 +1,7 @@
 package quire.examples.bench;
 
 import static quire.dsl.Quire.read;
+import static quire.dsl.Quire.readNested;
 import static quire.dsl.Quire.sum;
 
 import java.io.IOException;
@@ -38,6 +39,7 @@ public final class JsonBench {
       race("flat rows", file, db, path -> read(path));
       generate(file, bytes, true);
       race("nested rows, flattened", file, db, path -> read(path));
+      race("nested rows", file, db, path -> readNested(path));
     } finally {
       Files.deleteIfExists(file);
     }

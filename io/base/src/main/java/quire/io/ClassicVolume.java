@@ -13,6 +13,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Types;
 import quire.core.internal.vector.Table;
+import quire.io.internal.columnar.JsonParts;
 import quire.io.internal.fixed.ClassicReader;
 import quire.io.internal.fixed.ClassicWriter;
 import quire.io.internal.fixed.RecordPlaces;
@@ -82,7 +83,7 @@ public final class ClassicVolume implements InPlaceFormat {
       Types.require(field, field.type().equals(DataType.STRING), "STRING");
     }
     return new ClassicWriter(
-        Table.of(cursor), order, column -> widths.getOrDefault(column, usualWidth));
+        JsonParts.flat(Table.of(cursor)), order, column -> widths.getOrDefault(column, usualWidth));
   }
 
   private static int checkWidth(int bytes) {

@@ -25,6 +25,7 @@ import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
 import quire.io.internal.Streams;
 import quire.io.internal.TextSource;
+import quire.io.internal.columnar.JsonParts;
 import quire.io.internal.csv.CsvOptions;
 import quire.io.internal.csv.CsvReader;
 import quire.io.internal.csv.CsvWriter;
@@ -230,7 +231,7 @@ public final class Csv implements Format {
   public void writeFile(Cursor cursor, Path file) throws IOException {
     boolean tabs = Streams.plainName(file.toString()).toLowerCase(Locale.ROOT).endsWith(".tsv");
     try (OutputStream out = Streams.create(file)) {
-      CsvWriter.write(Table.of(cursor), options, tabs ? '\t' : ',', out);
+      CsvWriter.write(JsonParts.flat(Table.of(cursor)), options, tabs ? '\t' : ',', out);
     }
   }
 
@@ -286,7 +287,7 @@ public final class Csv implements Format {
   }
 
   void write(Cursor cursor, OutputStream out) throws IOException {
-    CsvWriter.write(Table.of(cursor), options, ',', out);
+    CsvWriter.write(JsonParts.flat(Table.of(cursor)), options, ',', out);
   }
 
   private Csv with(Consumer<CsvOptions> change) {

@@ -15,6 +15,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.function.text.DatePattern;
 import quire.core.internal.vector.Table;
+import quire.io.internal.columnar.JsonParts;
 import quire.io.internal.fixed.FixedOptions;
 import quire.io.internal.fixed.FixedReader;
 import quire.io.internal.fixed.FixedWriter;
@@ -132,7 +133,7 @@ public final class FixedWidth implements Format {
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      FixedWriter.write(Table.of(cursor), options, out);
+      FixedWriter.write(JsonParts.flat(Table.of(cursor)), options, out);
     }
   }
 

@@ -22,6 +22,15 @@ public interface Format {
   void writeFile(Cursor cursor, Path file) throws IOException;
 
   /**
+   * Returns this format reading lists and structs as such. Otherwise a struct gives a column {@code
+   * parent.child} for each field, and a list or a map is JSON text. A format that has neither
+   * returns itself.
+   */
+  default Format nested() {
+    return this;
+  }
+
+  /**
    * Returns how the names of this format's files end, such as {@code .csv}, or the empty string.
    */
   default String extension() {

@@ -75,9 +75,10 @@ public final class Formats {
         paths.stream()
             .flatMap(path -> FileSets.expand(path, folder.files != null).stream())
             .toList();
-    Format each = folder.files != null ? folder.files : Providers.forAll(found).format(Map.of());
+    Format usual = folder.files != null ? folder.files : Providers.forAll(found).format(Map.of());
+    Format each = folder.files == null && folder.nested ? usual.nested() : usual;
     FolderReader reader = new FolderReader(paths, found, folder.options);
-    Provenance.Place place = Provenance.stamp(reader.files(), folder.files);
+    Provenance.Place place = Provenance.stamp(reader.files(), each == usual ? folder.files : each);
     return Provenance.note(read(reader, each), place);
   }
 

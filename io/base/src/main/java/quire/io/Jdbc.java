@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.internal.vector.Table;
+import quire.io.internal.columnar.JsonParts;
 import quire.io.internal.jdbc.JdbcReader;
 import quire.io.internal.jdbc.JdbcWriter;
 
@@ -59,7 +60,9 @@ public final class Jdbc {
     transact(
         connection,
         "write the table " + String.join(".", table),
-        () -> new JdbcWriter(connection, Table.of(cursor), List.of(table)).write(create));
+        () ->
+            new JdbcWriter(connection, JsonParts.flat(Table.of(cursor)), List.of(table))
+                .write(create));
   }
 
   // Some drivers also stream the rows of a query only within a transaction.

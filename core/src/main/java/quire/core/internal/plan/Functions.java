@@ -5,6 +5,7 @@ import quire.core.internal.function.Definition;
 import quire.core.internal.function.Registry;
 import quire.core.internal.function.scalar.BasicKernels;
 import quire.core.internal.function.scalar.JoinKernels;
+import quire.core.internal.function.scalar.JqFunction;
 import quire.core.internal.function.scalar.NumberKernels;
 import quire.core.internal.function.scalar.SqlKernels;
 import quire.core.internal.function.scalar.SqlTextKernels;
@@ -32,6 +33,7 @@ public final class Functions {
               JoinKernels.all(),
               SqlKernels.all(),
               SqlTextKernels.all(),
+              JqFunction.all(),
               Folds.all(),
               Framing.all(),
               AggregateFunction.all(),

@@ -52,6 +52,11 @@ public final class Store implements AutoCloseable {
     return TOTAL.sum();
   }
 
+  /** Returns the bytes that this store takes, in the heap and in scratch. */
+  public long bytes() {
+    return heapBytes.get() + fileBytes.get();
+  }
+
   /** Stores a copy of the first {@code length} bytes. */
   public Region put(byte[] bytes, int length) {
     int padded = (length + Region.SLACK + 7) & -8;

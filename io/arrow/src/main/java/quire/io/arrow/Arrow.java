@@ -14,23 +14,27 @@ import quire.io.arrow.internal.ArrowWriter;
 
 /**
  * The Arrow IPC file format, {@code .arrow} and {@code .feather}. An uncompressed file is mapped
- * and read in place. Structs flatten to {@code parent.child}; lists and maps become JSON text.
+ * and read in place. Unless the format is {@link #nested}, structs flatten to {@code parent.child};
+ * lists and maps become JSON text.
  *
  * <pre>{@code
  * sales.write("sales.feather", Arrow.format().compression(Compression.LZ4).dictionaries("store"));
  * }</pre>
  *
- * <p>The options concern writing alone.
+ * <p>The other options concern writing alone.
  */
 public final class Arrow implements Format {
-  private static final Arrow DEFAULT = new Arrow(Compression.NONE, Set.of());
+  private static final Arrow DEFAULT = new Arrow(Compression.NONE, Set.of(), false);
 
   private final Compression compression;
   private final Set<String> coded;
 
-  private Arrow(Compression compression, Set<String> coded) {
+  private final boolean nested;
+
+  private Arrow(Compression compression, Set<String> coded, boolean nested) {
     this.compression = compression;
     this.coded = coded;
+    this.nested = nested;
   }
 
   /** Returns the format with no compression and no dictionaries. */
@@ -47,7 +51,7 @@ public final class Arrow implements Format {
     if (!List.of(Compression.NONE, Compression.LZ4, Compression.ZSTD).contains(codec)) {
       throw new QuireException("Arrow has no codec " + codec + "; use LZ4, ZSTD or NONE");
     }
-    return new Arrow(codec, coded);
+    return new Arrow(codec, coded, nested);
   }
 
   /**
@@ -55,12 +59,17 @@ public final class Arrow implements Format {
    * dictionary of their distinct values. Other tools read those as categorical columns.
    */
   public Arrow dictionaries(String... columns) {
-    return new Arrow(compression, Set.copyOf(List.of(columns)));
+    return new Arrow(compression, Set.copyOf(List.of(columns)), nested);
+  }
+
+  @Override
+  public Arrow nested() {
+    return new Arrow(compression, coded, true);
   }
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    return ArrowReader.read(file);
+    return ArrowReader.read(file, nested);
   }
 
   @Override

@@ -25,6 +25,7 @@ import quire.io.hdf5.internal.ObjectListing;
 import quire.io.hdf5.internal.read.Hdf5Table;
 import quire.io.hdf5.internal.save.Save;
 import quire.io.internal.AtomicFile;
+import quire.io.internal.columnar.JsonParts;
 
 /**
  * The HDF5 format: one dataset of a file, or one frame that pandas stored in it.
@@ -251,7 +252,7 @@ public final class Hdf5 implements InPlaceFormat {
       throw new QuireException(
           "The options rows and schema are for reading HDF5; slice or cast the frame before writing it");
     }
-    return new Save(Table.of(cursor), name, flags.contains(Flag.APPEND), widths);
+    return new Save(JsonParts.flat(Table.of(cursor)), name, flags.contains(Flag.APPEND), widths);
   }
 
   private Hdf5 with(Flag flag) {

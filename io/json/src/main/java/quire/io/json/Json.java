@@ -19,6 +19,8 @@ import quire.io.Format;
 import quire.io.internal.Streams;
 import quire.io.json.internal.Document;
 import quire.io.json.internal.FirstValue;
+import quire.io.json.internal.Jq;
+import quire.io.json.internal.JqRows;
 import quire.io.json.internal.JsonReader;
 import quire.io.json.internal.JsonWriter;
 import quire.io.json.internal.Syntax;
@@ -32,39 +34,40 @@ import quire.io.json.internal.Syntax;
  * }</pre>
  *
  * <p>A file is streamed into scratch at once, and each column gets the type that fits all of its
- * values. Objects flatten to {@code parent.child}, and arrays become JSON text. A GeoJSON
- * collection gives a row for each feature.
+ * values. Unless the format is {@link #nested}, objects flatten to {@code parent.child}, and arrays
+ * become JSON text. A GeoJSON collection gives a row for each feature.
  */
 public final class Json implements Format {
   private final @Nullable Syntax syntax;
   private final Map<String, DataType> types;
-  private final @Nullable String path;
-  private final @Nullable String orientation;
+  private final Place rows;
+  private final boolean nested;
 
-  private Json(
-      @Nullable Syntax syntax,
-      Map<String, DataType> types,
-      @Nullable String path,
-      @Nullable String orientation) {
+  /** Where the rows are in a file. At most one of these is given. */
+  private record Place(@Nullable String path, @Nullable String orientation, @Nullable Jq filter) {
+    static final Place USUAL = new Place(null, null, null);
+  }
+
+  private Json(@Nullable Syntax syntax, Map<String, DataType> types, Place rows, boolean nested) {
     this.syntax = syntax;
     this.types = types;
-    this.path = path;
-    this.orientation = orientation;
+    this.rows = rows;
+    this.nested = nested;
   }
 
   /** Returns the format that takes its layout from the file's name, and is an array by default. */
   public static Json format() {
-    return new Json(null, Map.of(), null, null);
+    return new Json(null, Map.of(), Place.USUAL, false);
   }
 
   /** Returns the format that writes an object on each line, whatever the file's name. */
   public static Json lines() {
-    return new Json(Syntax.LINES, Map.of(), null, null);
+    return new Json(Syntax.LINES, Map.of(), Place.USUAL, false);
   }
 
   /** Returns the format that reads and writes CBOR, whatever the file's name. */
   public static Json cbor() {
-    return new Json(Syntax.CBOR, Map.of(), null, null);
+    return new Json(Syntax.CBOR, Map.of(), Place.USUAL, false);
   }
 
   /**
@@ -79,7 +82,7 @@ public final class Json implements Format {
   public Json types(Schema schema) {
     Map<String, DataType> more = new LinkedHashMap<>(types);
     schema.forEach(field -> more.put(field.name(), field.type()));
-    return new Json(syntax, more, path, orientation);
+    return new Json(syntax, more, rows, nested);
   }
 
   /**
@@ -87,7 +90,7 @@ public final class Json implements Format {
    * results[0].rows}. Unless it picks an element of an array on its way, a path goes on in each.
    */
   public Json rows(String at) {
-    return new Json(syntax, types, requireNonNull(at, "path"), null);
+    return new Json(syntax, types, new Place(requireNonNull(at, "path"), null, null), nested);
   }
 
   /**
@@ -98,7 +101,23 @@ public final class Json implements Format {
     if (!FirstValue.ORIENTATIONS.contains(name)) {
       throw Names.unknown("orientation", name, FirstValue.ORIENTATIONS);
     }
-    return new Json(syntax, types, null, name);
+    return new Json(syntax, types, new Place(null, name, null), nested);
+  }
+
+  /**
+   * Returns this format with a filter of jq, which is given each value of the file. Each of its
+   * outputs is a row. One that is not an object goes into the column {@code value}.
+   *
+   * @throws QuireException if the filter is malformed, or calls a function that does not exist
+   */
+  public Json jq(String filter) {
+    return new Json(
+        syntax, types, new Place(null, null, new Jq(requireNonNull(filter, "filter"))), nested);
+  }
+
+  @Override
+  public Json nested() {
+    return new Json(syntax, types, rows, true);
   }
 
   /** Returns {@code .cbor}, or else {@code .jsonl}: lines are what others expect in a folder. */
@@ -109,16 +128,20 @@ public final class Json implements Format {
 
   @Override
   public Cursor readFile(Path file) throws IOException {
+    Document document = Document.open(file, syntax == null ? Syntax.of(file) : syntax);
     JsonReader reader =
-        new JsonReader(Document.open(file, syntax == null ? Syntax.of(file) : syntax), types);
-    return path == null ? reader.read(orientation) : reader.readAt(path);
+        new JsonReader(
+            rows.filter == null ? document : JqRows.of(rows.filter, document), types, nested);
+    return rows.path == null ? reader.read(rows.orientation) : reader.readAt(rows.path);
   }
 
   @Override
   public void writeFile(Cursor cursor, Path file) throws IOException {
-    if (path != null || (orientation != null && !orientation.equals("records"))) {
+    if (rows.path != null
+        || rows.filter != null
+        || (rows.orientation != null && !rows.orientation.equals("records"))) {
       throw new QuireException(
-          "The options rows and orient are for reading; JSON is written as records");
+          "The options rows, jq and orient are for reading; JSON is written as records");
     }
     if (Streams.plainName(file.toString()).toLowerCase(Locale.ROOT).endsWith(".geojson")) {
       throw new QuireException("GeoJSON is read, but not written; write a .json file");

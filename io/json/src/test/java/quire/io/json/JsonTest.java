@@ -9,8 +9,11 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,10 +24,16 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Row;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.Tuning;
 import quire.io.Formats;
 
 class JsonTest {
   @TempDir Path folder;
+
+  @AfterEach
+  void restore() {
+    Tuning.DEFAULT.install();
+  }
 
   /** Reads text in which an apostrophe stands for a quote. */
   private Cursor read(String text, Json format) throws IOException {
@@ -202,5 +211,119 @@ class JsonTest {
             .parseHex("a3" + "6161c349010000000000000000" + "6162c48221196ab3" + "61634200ff");
     assertThat(Formats.read(Files.write(folder.resolve("t.cbor"), bytes)).get(0))
         .hasToString("{a=-18446744073709551617, b=273.15, c=0x00FFx0}");
+  }
+
+  private static String randomValue(Random random, int kind, int depth) {
+    int chosen = random.nextInt(150) == 0 ? random.nextInt(10) : random.nextInt(8) == 0 ? 0 : kind;
+    return switch (depth == 0 ? chosen % 7 : chosen) {
+      case 0 -> "null";
+      case 1 -> Integer.toString(random.nextInt(100));
+      case 2 -> random.nextInt(40) == 0 ? "0.5" : "3";
+      case 3 -> random.nextInt(40) == 0 ? "'2020-01-31T10:00:00.000000001'" : "'2020-01-31'";
+      case 4 -> "'é\\n" + random.nextInt(5) + "'";
+      case 5 -> random.nextInt(40) == 0 ? "123456789012345678901234" : "7";
+      case 6 -> "true";
+      case 7 ->
+          random.nextBoolean()
+              ? "[]"
+              : "["
+                  + randomValue(random, 2, depth - 1)
+                  + ", "
+                  + randomValue(random, 1, depth - 1)
+                  + "]";
+      case 8 -> "[" + randomValue(random, 9, depth - 1) + "]";
+      default ->
+          "{'x':"
+              + randomValue(random, 2, depth - 1)
+              + (random.nextInt(30) == 0 ? ",'y':" + randomValue(random, 7, depth - 1) : "")
+              + "}";
+    };
+  }
+
+  @Test
+  void howAFileIsCutChangesNothing() throws IOException {
+    for (int seed = 0; seed < 30; seed++) {
+      Random random = new Random(seed);
+      StringBuilder text = new StringBuilder();
+      for (int row = random.nextInt(120); row >= 0; row--) {
+        StringJoiner object = new StringJoiner(",", "{", "}\n");
+        for (int key = 0; key < 10; key++) {
+          if (random.nextInt(10) >= key % 3 * 4) {
+            object.add("'k" + key + "':" + randomValue(random, key, 3));
+          }
+        }
+        text.append(object);
+      }
+      for (Json format : List.of(Json.format(), Json.format().nested())) {
+        Tuning.DEFAULT.install();
+        Cursor whole = read(text.toString(), format);
+        new Tuning(3, 16).install();
+        Cursor cut = read(text.toString(), format);
+        assertThat(cut.schema()).as("seed " + seed).isEqualTo(whole.schema());
+        assertThat(cut.toList()).as("seed " + seed).isEqualTo(whole.toList());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+  {'a':1,'a':2}        | 201: the key 'a' occurs twice
+  {'b':{'c':1,'c':2}}  | 201: the key 'b.c' occurs twice
+  {'a':'x'}            | 201: column 'a' is LONG and cannot hold 'x'
+  {'a':{'b':1}         | 202:
+  {'a':1,}             | 201: Unexpected character
+  """)
+  void aFaultInALaterPartNamesItsLine(String bad, String reason) {
+    new Tuning(3, 4).install();
+    String good = "{'a':1}\r\n".repeat(200);
+    assertThatThrownBy(() -> read(good + bad + "\n" + good, Json.format().type("a", DataType.LONG)))
+        .hasMessageContaining("test.jsonl at line " + reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+  [1]            | [2.5, null]    | LIST<DOUBLE>             | [1.0]
+  []             | [['2020-01-31']] | LIST<LIST<DATE>>       | []
+  []             | null           | LIST<STRING>             | []
+  [1, 'a', [2]]  | []             | LIST<STRING>             | ["1","a","[2]"]
+  {}             | {'b': true}    | STRUCT<b:BOOL>           | {"b":null}
+  {'b': [1]}     | {'b': 2}       | STRUCT<b:STRING>         | {"b":"[1]"}
+  [1]            | {'b': 2}       | STRING                   | [1]
+  """)
+  void nestedTypesComeFromAllRows(String first, String last, String type, String text)
+      throws IOException {
+    Column column =
+        read("{'a':" + first + "}\n{'a':" + last + "}", Json.format().nested()).column("a");
+    assertThat(column.type()).hasToString(type);
+    assertThat(Texts.of(column.get(0))).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {64, 65_536})
+  void aNestedObjectWhoseKeysAreDataIsAMap(int blockRows) throws IOException {
+    new Tuning(16, blockRows).install();
+    String rows =
+        IntStream.range(0, 1500)
+            .mapToObj(i -> "{'m':{'k" + i + "':[" + (i == 3 ? "0.5" : "1") + "],'z':null}}\n")
+            .collect(Collectors.joining());
+    Column maps = read(rows, Json.format().nested()).column("m");
+    assertThat(maps.type())
+        .isEqualTo(DataType.map(DataType.STRING, DataType.list(DataType.DOUBLE)));
+    assertThat(Texts.of(maps.get(1499)))
+        .isEqualTo("[{\"key\":\"k1499\",\"value\":[1.0]},{\"key\":\"z\",\"value\":null}]");
+  }
+
+  @Test
+  void aPartOfANestedColumnCanBeGivenAType() throws IOException {
+    Json format = Json.format().nested().type("l.p", DataType.decimal(4, 2));
+    assertThat(read("{'l':[{'p':1.1}]}", format).get(0)).hasToString("{l=[{\"p\":1.10}]}");
   }
 }

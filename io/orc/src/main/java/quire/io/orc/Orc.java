@@ -17,32 +17,36 @@ import quire.io.orc.internal.OrcWriter;
 
 /**
  * The ORC format, {@code .orc}. A column of a stripe is decoded when it is first read, and filters
- * skip stripes by their statistics. Structs flatten to {@code parent.child}; lists, maps and unions
- * become JSON text.
+ * skip stripes by their statistics. Unless the format is {@link #nested}, structs flatten to {@code
+ * parent.child}, and lists and maps become JSON text. Unions always do.
  *
  * <pre>{@code
  * sales.write("sales.orc", Orc.format().compression(Compression.SNAPPY));
  * }</pre>
  *
- * <p>All options but {@link #nanoseconds} concern writing.
+ * <p>All options but {@link #nanoseconds} and {@link #nested} concern writing.
  */
 public final class Orc implements Format {
-  private static final Orc DEFAULT = new Orc(Map.of(), null, false, false);
+  private static final Orc DEFAULT = new Orc(Map.of(), null, false, false, false);
 
   private final Map<String, String> properties;
   private final @Nullable String schema;
   private final boolean notation;
   private final boolean nanoseconds;
 
+  private final boolean nested;
+
   private Orc(
       Map<String, String> properties,
       @Nullable String schema,
       boolean notation,
-      boolean nanoseconds) {
+      boolean nanoseconds,
+      boolean nested) {
     this.properties = properties;
     this.schema = schema;
     this.notation = notation;
     this.nanoseconds = nanoseconds;
+    this.nested = nested;
   }
 
   /** Returns the format with ZSTD and stripes of 32 MB. */
@@ -68,7 +72,7 @@ public final class Orc implements Format {
   public Orc property(String key, String value) {
     Map<String, String> more = new TreeMap<>(properties);
     more.put(key, OrcWriter.check(key, value));
-    return new Orc(more, schema, notation, nanoseconds);
+    return new Orc(more, schema, notation, nanoseconds, nested);
   }
 
   /**
@@ -80,7 +84,7 @@ public final class Orc implements Format {
    */
   public Orc schema(String struct) {
     requireNonNull(OrcTypes.names(struct));
-    return new Orc(properties, struct, notation, nanoseconds);
+    return new Orc(properties, struct, notation, nanoseconds, nested);
   }
 
   /**
@@ -88,7 +92,7 @@ public final class Orc implements Format {
    * serves to make test files. Bytes that ORC cannot keep, such as a NaN's payload, are an error.
    */
   public Orc binaryNotation(boolean enabled) {
-    return new Orc(properties, schema, enabled, nanoseconds);
+    return new Orc(properties, schema, enabled, nanoseconds, nested);
   }
 
   /**
@@ -96,12 +100,17 @@ public final class Orc implements Format {
    * writers are that only if one of the first 1,048,576 rows needs it, and a later one is an error.
    */
   public Orc nanoseconds(boolean always) {
-    return new Orc(properties, schema, notation, always);
+    return new Orc(properties, schema, notation, always, nested);
+  }
+
+  @Override
+  public Orc nested() {
+    return new Orc(properties, schema, notation, nanoseconds, true);
   }
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    return OrcReader.read(file, nanoseconds);
+    return OrcReader.read(file, nanoseconds, nested);
   }
 
   @Override

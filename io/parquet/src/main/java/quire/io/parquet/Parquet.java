@@ -16,18 +16,18 @@ import quire.io.parquet.internal.ParquetWriter;
 
 /**
  * The Parquet format, {@code .parquet}. A column of a row group is decoded when it is first read,
- * and filters skip row groups by their statistics. Structs flatten to {@code parent.child}; lists
- * and maps become JSON text.
+ * and filters skip row groups by their statistics. Unless the format is {@link #nested}, structs
+ * flatten to {@code parent.child}; lists and maps become JSON text.
  *
  * <pre>{@code
  * sales.write("sales.parquet", Parquet.format().compression(Compression.ZSTD));
  * }</pre>
  *
- * <p>All options but {@link #nanoseconds} concern writing.
+ * <p>All options but {@link #nanoseconds} and {@link #nested} concern writing.
  */
 public final class Parquet implements Format {
   private static final Parquet DEFAULT =
-      new Parquet(Compression.SNAPPY, 0, 1 << 20, true, null, false, false);
+      new Parquet(Compression.SNAPPY, 0, 1 << 20, true, null, false, false, false);
 
   private final Compression compression;
   private final long groupBytes;
@@ -37,6 +37,8 @@ public final class Parquet implements Format {
   private final boolean notation;
   private final boolean nanoseconds;
 
+  private final boolean nested;
+
   private Parquet(
       Compression compression,
       long groupBytes,
@@ -44,7 +46,8 @@ public final class Parquet implements Format {
       boolean dictionary,
       @Nullable String schema,
       boolean notation,
-      boolean nanoseconds) {
+      boolean nanoseconds,
+      boolean nested) {
     this.compression = compression;
     this.groupBytes = groupBytes;
     this.pageBytes = pageBytes;
@@ -52,6 +55,7 @@ public final class Parquet implements Format {
     this.schema = schema;
     this.notation = notation;
     this.nanoseconds = nanoseconds;
+    this.nested = nested;
   }
 
   /** Returns the format with Snappy, dictionaries, row groups of 32 MB and pages of 1 MB. */
@@ -68,24 +72,28 @@ public final class Parquet implements Format {
         dictionary,
         schema,
         notation,
-        nanoseconds);
+        nanoseconds,
+        nested);
   }
 
   /** Returns this format with row groups of about this many bytes before encoding. */
   public Parquet rowGroupBytes(long bytes) {
     long size = RowGroups.checkSize("size of a row group", bytes);
-    return new Parquet(compression, size, pageBytes, dictionary, schema, notation, nanoseconds);
+    return new Parquet(
+        compression, size, pageBytes, dictionary, schema, notation, nanoseconds, nested);
   }
 
   /** Returns this format with pages of at most about this many bytes before compression. */
   public Parquet pageBytes(int bytes) {
     int size = (int) RowGroups.checkSize("size of a page", bytes);
-    return new Parquet(compression, groupBytes, size, dictionary, schema, notation, nanoseconds);
+    return new Parquet(
+        compression, groupBytes, size, dictionary, schema, notation, nanoseconds, nested);
   }
 
   /** Returns this format with dictionaries where they save space, or with none. */
   public Parquet dictionary(boolean enabled) {
-    return new Parquet(compression, groupBytes, pageBytes, enabled, schema, notation, nanoseconds);
+    return new Parquet(
+        compression, groupBytes, pageBytes, enabled, schema, notation, nanoseconds, nested);
   }
 
   /**
@@ -99,7 +107,7 @@ public final class Parquet implements Format {
   public Parquet schema(String message) {
     requireNonNull(Message.names(message));
     return new Parquet(
-        compression, groupBytes, pageBytes, dictionary, message, notation, nanoseconds);
+        compression, groupBytes, pageBytes, dictionary, message, notation, nanoseconds, nested);
   }
 
   /**
@@ -109,7 +117,7 @@ public final class Parquet implements Format {
    */
   public Parquet binaryNotation(boolean enabled) {
     return new Parquet(
-        compression, groupBytes, pageBytes, dictionary, schema, enabled, nanoseconds);
+        compression, groupBytes, pageBytes, dictionary, schema, enabled, nanoseconds, nested);
   }
 
   /**
@@ -117,12 +125,19 @@ public final class Parquet implements Format {
    * if one of the first 1,048,576 rows needs it, and a later one that does is an error.
    */
   public Parquet nanoseconds(boolean always) {
-    return new Parquet(compression, groupBytes, pageBytes, dictionary, schema, notation, always);
+    return new Parquet(
+        compression, groupBytes, pageBytes, dictionary, schema, notation, always, nested);
+  }
+
+  @Override
+  public Parquet nested() {
+    return new Parquet(
+        compression, groupBytes, pageBytes, dictionary, schema, notation, nanoseconds, true);
   }
 
   @Override
   public Cursor readFile(Path file) throws IOException {
-    return ParquetReader.read(file, nanoseconds);
+    return ParquetReader.read(file, nanoseconds, nested);
   }
 
   @Override

@@ -85,6 +85,15 @@ final class TextCalls {
     all.add("regexp_matches", 2, 3, a -> regex("containsRegex", a.get(0), a.get(1), flags(a, 2)));
     all.add("regexp_full_match", 2, 3, a -> regex("matches", a.get(0), a.get(1), flags(a, 2)));
     all.add("regexp_extract", 2, 4, TextCalls::extract);
+    all.add(
+        "jq",
+        2,
+        2,
+        a ->
+            Ops.call(
+                "jq",
+                List.of(Ops.isUntyped(a.get(0)) ? Ops.as(a.get(0), DataType.STRING) : a.get(0)),
+                text(a.get(1))));
     all.add("regexp_replace", 3, 4, TextCalls::replace);
     all.add(
         "parse_number",

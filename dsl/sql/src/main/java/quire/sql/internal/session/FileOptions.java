@@ -96,7 +96,7 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
   /** Reads a URL, or standard input. */
   Frame read(String location) {
     if (equals(NONE)) {
-      return Quire.read(location);
+      return Quire.readNested(location);
     }
     if (location.equals("-") && OF_SEVERAL_FILES.stream().noneMatch(given::containsKey)) {
       return read(
@@ -144,7 +144,7 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     rest.remove("auto_detect", true);
     Stream.of("auto", "array", "newline_delimited")
         .forEach(layout -> rest.remove("format", layout));
-    return Frame.of(reader.apply(withFlags(provider, rest, OF_SEVERAL_FILES, Map.of())));
+    return Frame.of(reader.apply(withFlags(provider, rest, OF_SEVERAL_FILES, Map.of()).nested()));
   }
 
   Format forWriting(String location) {

@@ -3,20 +3,17 @@ package quire.io.arrow.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import quire.core.Field;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Values;
+import quire.core.internal.data.Layout;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Scan;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Foreign;
 import quire.io.internal.columnar.PartedTable;
-import quire.io.json.internal.JsonText;
 
 /**
  * The values that one field has in one record batch, read in place.
@@ -32,7 +29,7 @@ record Array(
     @Nullable Entries entries) {
   private static final int INLINE_BYTES = 12;
 
-  /** Fills a batch with the values at the rows of a scan. Those that are null in it stay so. */
+  /** Fills a batch with the scalars at the rows of a scan. Those that are null in it stay so. */
   void read(Scan scan, Batch out) {
     addNulls(scan, out);
     Batch shared = entries == null ? null : entries.shared();
@@ -96,38 +93,48 @@ record Array(
         }
       }
       case CODES -> requireNonNull(entries).set(number(1, row), out, i);
-      case RUNS -> children.get(1).set(runOf(row), out, i);
-      default -> Values.set(Field.of(node.name, node.type), out, i, JsonText.of(object(row)));
+      default -> children.get(1).set(runOf(row), out, i);
     }
   }
 
-  /** Returns the value of a row as a part of JSON text. */
-  @Nullable Object object(long row) {
-    if (isNull(row)) {
-      return null;
-    }
-    return switch (node.form) {
-      case LIST -> list(number(1, row), number(1, row + 1));
-      case LIST_VIEW -> list(number(1, row), number(1, row) + number(2, row));
-      case FIXED_LIST -> list(row * node.width, (row + 1) * node.width);
-      case MAP, STRUCT -> members(row);
-      case SPARSE_UNION, DENSE_UNION -> {
-        long id = buffer(0).number(row, 1, true);
-        int child =
-            IntStream.range(0, children.size())
-                .filter(k -> node.unionIds[k] == id)
-                .findFirst()
-                .orElseThrow();
-        yield children.get(child).object(node.form == Node.Form.DENSE_UNION ? number(1, row) : row);
-      }
-      case CODES -> requireNonNull(entries).object(number(1, row));
-      case RUNS -> children.get(1).object(runOf(row));
-      default -> {
-        Batch one = new Batch().reset(1);
-        set(row, one, 0);
-        yield Values.get(node.type, one, 0);
-      }
-    };
+  /** Returns where the elements of a list start. */
+  long start(long row) {
+    return node.form == Node.Form.FIXED_LIST ? row * node.width : number(1, row);
+  }
+
+  /** Returns the length of a list. */
+  long size(long row) {
+    long start = start(row);
+    long size = node.form == Node.Form.LIST_VIEW ? number(2, row) : start(row + 1) - start;
+    Damage.check(
+        size == 0 || (size > 0 && start >= 0 && size <= children.get(0).length - start),
+        "a list lies outside its elements");
+    return size == 0 ? 0 : Layout.checkRows(start + size) - start;
+  }
+
+  /** Returns the child that a union has chosen. */
+  int option(long row) {
+    long id = buffer(0).number(row, 1, true);
+    return IntStream.range(0, children.size())
+        .filter(k -> node.unionIds[k] == id)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  long placeInOption(long row) {
+    return inside(
+        node.form == Node.Form.DENSE_UNION ? number(1, row) : row,
+        children.get(option(row)).length);
+  }
+
+  /** Returns the entry of the dictionary that a row has. */
+  long code(long row) {
+    return inside(number(1, row), requireNonNull(entries).size());
+  }
+
+  private static long inside(long row, long length) {
+    Damage.check(row >= 0 && row < length, "an array is too short");
+    return Layout.checkRows(row);
   }
 
   private static void lookUp(Batch shared, Batch out) {
@@ -147,28 +154,7 @@ record Array(
     return node.form == Node.Form.NULL || (hasNulls && !buffer(0).bit(row));
   }
 
-  private List<@Nullable Object> list(long from, long to) {
-    List<@Nullable Object> elements = new ArrayList<>();
-    for (long i = from; i < to; i++) {
-      elements.add(children.get(0).object(i));
-    }
-    return elements;
-  }
-
-  private JsonText.Members members(long row) {
-    JsonText.Members members = new JsonText.Members();
-    if (node.form == Node.Form.STRUCT) {
-      children.forEach(child -> members.add(child.node.name, child.object(row)));
-      return members;
-    }
-    List<Array> pair = children.get(0).children;
-    for (long i = number(1, row); i < number(1, row + 1); i++) {
-      members.add(pair.get(0).object(i), pair.get(1).object(i));
-    }
-    return members;
-  }
-
-  private long runOf(long row) {
+  long runOf(long row) {
     Array ends = children.get(0);
     long low = 0;
     for (long high = ends.length; low < high; ) {
@@ -179,7 +165,7 @@ record Array(
         low = middle + 1;
       }
     }
-    return low;
+    return inside(low, children.get(1).length);
   }
 
   private byte[] fixed(long row) {

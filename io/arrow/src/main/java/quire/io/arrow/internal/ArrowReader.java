@@ -19,14 +19,14 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.data.Batch;
+import quire.core.DataType;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
-import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Damage;
+import quire.io.internal.columnar.Nester;
 import quire.io.internal.columnar.PartedTable;
 import quire.io.internal.columnar.UniqueNames;
 import quire.io.json.internal.PandasNotes;
@@ -84,13 +84,13 @@ public final class ArrowReader {
     }
   }
 
-  public static Table read(Path path) throws IOException {
+  public static Table read(Path path, boolean nested) throws IOException {
     Region file = Region.map(path);
     return Damage.guard(
         file,
         () -> {
           ArrowReader reader = new ArrowReader(file);
-          reader.addMembers(null, reader.fields, List.of());
+          reader.addMembers(null, reader.fields, List.of(), nested);
           return reader.pandas.withIndex(reader.table.build());
         });
   }
@@ -99,45 +99,40 @@ public final class ArrowReader {
     return (RecordBatch) placed.message().header(new RecordBatch());
   }
 
-  private void addMembers(@Nullable String parent, List<Node> members, List<Integer> path) {
+  private void addMembers(
+      @Nullable String parent, List<Node> members, List<Integer> path, boolean nested) {
     for (int i = 0; i < members.size(); i++) {
       Node node = members.get(i);
       String name = UniqueNames.member(parent, node.name);
       List<Integer> deeper = Stream.concat(path.stream(), Stream.of(i)).toList();
-      if (node.form == Node.Form.STRUCT) {
-        addMembers(name, node.children, deeper);
+      if (node.form == Node.Form.STRUCT && !nested) {
+        addMembers(name, node.children, deeper, false);
       } else {
-        table.addOpened(
-            new PartedTable.Member(name, node.type, part -> Zone.UNKNOWN),
-            part -> open(name, node, deeper, part));
+        table.add(name, column(name, node, deeper, Nester.of(nested)));
       }
     }
   }
 
-  private Vector open(String name, Node node, List<Integer> path, int part) {
-    List<Array> chain = new ArrayList<>();
-    List<Array> level = batches.get(part).get();
-    for (int position : path) {
-      chain.add(level.get(position));
-      level = level.get(position).children();
+  private Vector column(String name, Node node, List<Integer> path, Nester nester) {
+    ArrayVectors vectors = new ArrayVectors(file, table.describe(name));
+    DataType type = vectors.of(node, place(0, path), nester).type();
+    return table.opened(
+        new PartedTable.Member(name, type, part -> Zone.UNKNOWN),
+        part -> {
+          ArrayVectors.Place place = place(part, path);
+          // Decompressing here, and not in the first read, lets other threads go on to later parts.
+          place.array().get().buffers().forEach(Once::get);
+          return vectors.of(node, place, nester);
+        });
+  }
+
+  private ArrayVectors.Place place(int part, List<Integer> path) {
+    ArrayVectors.Place place =
+        new ArrayVectors.Place(() -> batches.get(part).get().get(path.get(0)), null);
+    for (int position : path.subList(1, path.size())) {
+      place = place.child(position, true);
     }
-    Array leaf = chain.remove(chain.size() - 1);
-    // Decompressing here, and not in the first read, lets other threads go on to later parts.
-    leaf.buffers().forEach(Once::get);
-    String what = table.describe(name);
-    return new Vector(node.type) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        return Damage.guard(
-            file,
-            what,
-            () -> {
-              chain.forEach(struct -> struct.addNulls(scan, out));
-              leaf.read(scan, out);
-              return out;
-            });
-      }
-    };
+    return place;
   }
 
   /** Deals out the nodes and buffers of one batch to its fields, depth first. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
@@ -23,11 +24,13 @@ import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.Compression;
+import quire.io.internal.columnar.Maps;
 import quire.io.internal.columnar.RowGroups;
 
 /** Writes an Arrow file, with its record batches encoded on all cores and appended in order. */
@@ -50,7 +53,12 @@ public final class ArrowWriter {
   }
 
   private void write(Table table, Compression codec, Set<String> coded) throws IOException {
-    Metadata metadata = new Metadata(table.schema(), coded);
+    Set<String> mapped =
+        Named.all(table).stream()
+            .filter(column -> Maps.areProper(column.vector(), table.size()))
+            .map(Named::name)
+            .collect(Collectors.toSet());
+    Metadata metadata = new Metadata(table.schema(), coded, mapped);
     append(Arrays.copyOf(Messages.MAGIC.getBytes(UTF_8), Long.BYTES));
     append(metadata.schemaMessage());
     List<Vector> vectors = new ArrayList<>(table.vectors());

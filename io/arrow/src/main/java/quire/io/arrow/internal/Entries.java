@@ -1,5 +1,8 @@
 package quire.io.arrow.internal;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +39,17 @@ final class Entries {
     part.added.get().set(code - part.first, out, i);
   }
 
-  @Nullable Object object(long code) {
-    Entries part = holding(code);
-    return part.added.get().object(code - part.first);
+  long size() {
+    return size;
+  }
+
+  /** Returns the array of each batch, the first first. */
+  List<Array> arrays() {
+    Deque<Array> all = new ArrayDeque<>();
+    for (Entries part = this; part != null; part = part.earlier) {
+      all.addFirst(part.added.get());
+    }
+    return List.copyOf(all);
   }
 
   private Entries holding(long code) {

@@ -36,8 +36,9 @@ import quire.core.internal.data.Types;
  * Builds the schema message and the footer of a file.
  *
  * @param coded the columns that have a dictionary, whose id is their position
+ * @param mapped the columns whose lists of keys and values are written as maps
  */
-record Metadata(Schema schema, Set<String> coded) {
+record Metadata(Schema schema, Set<String> coded, Set<String> mapped) {
   /** Where a message lies in the file. */
   record Place(long offset, int header, long body) {}
 
@@ -113,20 +114,51 @@ record Metadata(Schema schema, Set<String> coded) {
             ? DictionaryEncoding.createDictionaryEncoding(
                 out, position, Int.createInt(out, 32, true), false, DictionaryKind.DenseArray)
             : 0;
+    return addField(out, field, true, dictionary, mapped.contains(field.name()));
+  }
+
+  private static int addField(
+      FlatBufferBuilder out, Field field, boolean nullable, int dictionary, boolean maps) {
+    DataType type = field.type();
+    boolean map = maps && Types.isMap(type);
+    int[] children = {};
+    if (map) {
+      Schema entry = type.element().fields();
+      int[] parts = {
+        addField(out, entry.get(0), false, 0, true), addField(out, entry.get(1), true, 0, true)
+      };
+      children =
+          new int[] {
+            addField(out, Field.of("entries", type.element()), false, Type.Struct_, 0, parts)
+          };
+    } else if (type.isNested()) {
+      List<Field> parts =
+          Types.isList(type) ? List.of(Field.of("item", type.element())) : type.fields().fields();
+      children = parts.stream().mapToInt(part -> addField(out, part, true, 0, maps)).toArray();
+    }
+    return addField(out, field, nullable, map ? Type.Map : kind(type), dictionary, children);
+  }
+
+  private static int addField(
+      FlatBufferBuilder out,
+      Field field,
+      boolean nullable,
+      byte kind,
+      int dictionary,
+      int[] children) {
     return org.apache.arrow.flatbuf.Field.createField(
         out,
         out.createString(field.name()),
-        true,
-        kind(field.type()),
+        nullable,
+        kind,
         addType(out, field.type()),
         dictionary,
-        out.createVectorOfTables(new int[0]),
+        out.createVectorOfTables(children),
         0);
   }
 
   private static byte kind(DataType type) {
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw Types.notFlat(type);
       case BOOL -> Type.Bool;
       case BYTE, SHORT, INT, LONG -> Type.Int;
       case FLOAT, DOUBLE -> Type.FloatingPoint;
@@ -134,6 +166,8 @@ record Metadata(Schema schema, Set<String> coded) {
       case STRING -> Type.Utf8;
       case BINARY -> Type.Binary;
       case DATE -> Type.Date;
+      case LIST -> Type.List;
+      case STRUCT -> Type.Struct_;
       case TIME -> Type.Time;
       case DATETIME, INSTANT -> Type.Timestamp;
     };
@@ -142,7 +176,6 @@ record Metadata(Schema schema, Set<String> coded) {
   private static int addType(FlatBufferBuilder out, DataType type) {
     short unit = type.scale() == 9 ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw Types.notFlat(type);
       case BYTE, SHORT, INT, LONG -> Int.createInt(out, 8 * width(type), true);
       case FLOAT -> FloatingPoint.createFloatingPoint(out, Precision.SINGLE);
       case DOUBLE -> FloatingPoint.createFloatingPoint(out, Precision.DOUBLE);
@@ -151,8 +184,9 @@ record Metadata(Schema schema, Set<String> coded) {
       case TIME -> Time.createTime(out, unit, 64);
       case DATETIME -> Timestamp.createTimestamp(out, unit, 0);
       case INSTANT -> Timestamp.createTimestamp(out, unit, out.createString("UTC"));
-      case BOOL, STRING, BINARY -> {
-        // These three are the same table without fields.
+      case BOOL, STRING, BINARY, LIST, STRUCT -> {
+        // These are the same table without fields, and so is a map whose keys are not sorted.
+
         Binary.startBinary(out);
         yield Binary.endBinary(out);
       }

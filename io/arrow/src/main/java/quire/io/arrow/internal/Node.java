@@ -112,6 +112,16 @@ final class Node {
     return codes;
   }
 
+  /** Returns whether the values have no parts, however they are encoded. */
+  boolean isScalar() {
+    if (entries != null) {
+      return entries.isScalar();
+    }
+    return form == Form.RUNS
+        ? children.get(1).isScalar()
+        : children.isEmpty() && form != Form.STRUCT;
+  }
+
   private void parse(Field field) {
     switch (field.typeType()) {
       case Type.Null -> set(Form.NULL, 0, DataType.STRING);

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -15,15 +14,12 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Chunks;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
-import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Concat;
-import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -38,12 +34,6 @@ public final class PartedTable {
     T of(int part) throws IOException;
   }
 
-  /** Appends the values that some columns have in one part, to a builder each. */
-  @FunctionalInterface
-  public interface Decoder {
-    void decode(int part, List<ColumnBuilder> into) throws IOException;
-  }
-
   /**
    * A column of the file.
    *
@@ -54,7 +44,7 @@ public final class PartedTable {
   private final Region file;
   private final Layout layout;
   private final Store store = new Store();
-  private final AtomicLong undecoded = new AtomicLong();
+
   private final UniqueNames names = new UniqueNames();
   private final List<Field> fields = new ArrayList<>();
   private final List<Vector> vectors = new ArrayList<>();
@@ -93,43 +83,48 @@ public final class PartedTable {
             part -> sampled(part) > 0 && Damage.guard(file, describe(column), () -> test.of(part)));
   }
 
-  /** Adds columns that are decoded together, a part at a time and on first use. */
-  public void addDecoded(List<Member> members, Decoder decoder) {
+  /** Returns the values of some columns, and of their parts, that are decoded together. */
+  public DecodedParts decoded(
+      List<String> columns, List<DataType> types, DecodedParts.Decoder decoder) {
     String what =
-        members.size() == 1
-            ? describe(members.get(0).name)
-            : "columns "
-                + Names.list(members.stream().map(Member::name).toList())
-                + " of "
-                + file.name();
-    undecoded.addAndGet(layout.parts());
-    Chunks<List<Stored>> parts =
-        new Chunks<>(
-            layout.parts(), part -> Damage.guard(file, what, () -> decode(members, decoder, part)));
-    for (int i = 0; i < members.size(); i++) {
-      int position = i;
-      add(members.get(i), part -> parts.apply(part).get(position));
-    }
+        columns.size() == 1
+            ? describe(columns.get(0))
+            : "columns " + Names.list(columns) + " of " + file.name();
+    return new DecodedParts(file, what, layout, types, decoder);
   }
 
-  /** Adds a column whose parts are opened on first use. */
-  public void addOpened(Member member, Part<Vector> open) {
-    add(
-        member,
+  /** Returns a column whose parts are opened on first use. */
+  public Vector opened(Member member, Part<Vector> open) {
+    Chunks<Vector> parts =
         new Chunks<>(
-            layout.parts(),
-            part -> Damage.guard(file, describe(member.name), () -> open.of(part))));
+            layout.parts(), part -> Damage.guard(file, describe(member.name), () -> open.of(part)));
+    Once<List<Zone>> zones =
+        new Once<>(
+            () -> IntStream.range(0, layout.parts()).mapToObj(p -> zone(member, p)).toList());
+    return new Concat(member.type, () -> layout, parts) {
+      @Override
+      protected Zone partZone(int part, int row, boolean open) {
+        return zones.get().get(part);
+      }
+    };
   }
 
-  /** Adds a column that reads all its parts itself. */
+  /**
+   * Returns a column without statistics, given a lazy vector for any part, even if there is none.
+   */
+  public Vector joined(String name, IntFunction<Vector> parts) {
+    return opened(new Member(name, parts.apply(0).type(), part -> Zone.UNKNOWN), parts::apply);
+  }
+
+  /** Adds a column to the table. */
   public void add(String name, Vector column) {
     fields.add(Field.of(names.claim(name), column.type()));
     vectors.add(column);
   }
 
-  /** Adds a column that is refused when it is read, so that the others stay within reach. */
-  public void addUnsupported(String name, String type) {
-    addOpened(
+  /** Returns a column that is refused when it is read, so that the others stay within reach. */
+  public Vector refused(String name, String type) {
+    return opened(
         new Member(name, DataType.BINARY, part -> Zone.UNKNOWN),
         part -> {
           throw unsupported(type);
@@ -163,37 +158,6 @@ public final class PartedTable {
       max = Slots.orderKey(mayHaveNaN ? Slots.bits(Double.NaN) : max);
     }
     return min <= max ? Zone.of(nulls, min, max) : Zone.UNKNOWN;
-  }
-
-  private List<Stored> decode(List<Member> members, Decoder decoder, int part) throws IOException {
-    int blockRows = Math.max(1, Tuning.block() / members.size());
-    List<ColumnBuilder> builders =
-        members.stream().map(one -> new ColumnBuilder(one.type, store, null, blockRows)).toList();
-    if (layout.size(part) > 0) {
-      decoder.decode(part, builders);
-    }
-    List<Stored> columns = builders.stream().map(ColumnBuilder::build).toList();
-    for (Stored column : columns) {
-      Damage.check(column.size() == layout.size(part), "it has the wrong number of rows");
-    }
-    if (undecoded.decrementAndGet() == 0) {
-      store.close();
-    }
-    return columns;
-  }
-
-  private void add(Member member, IntFunction<Vector> parts) {
-    Once<List<Zone>> zones =
-        new Once<>(
-            () -> IntStream.range(0, layout.parts()).mapToObj(p -> zone(member, p)).toList());
-    add(
-        member.name,
-        new Concat(member.type, () -> layout, parts) {
-          @Override
-          protected Zone partZone(int part, int row, boolean open) {
-            return zones.get().get(part);
-          }
-        });
   }
 
   /** Statistics that make no sense say nothing. The values may still be readable. */

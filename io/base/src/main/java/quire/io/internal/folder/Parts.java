@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import quire.core.DataType;
 import quire.core.Field;
@@ -76,6 +77,17 @@ final class Parts {
             column -> column.field.type(),
             column -> Widening.isBlank(column.values, column.rows));
     Column model = deciding.get(0);
+    Optional<DataType> nested =
+        model.field.type().isNested()
+            ? NestedColumn.common(
+                deciding.stream()
+                    .map(column -> new NestedColumn(column.values, column.rows))
+                    .toList())
+            : Optional.empty();
+    if (nested.isPresent()) {
+      origins.put(model.field.name(), model.file);
+      return model.field.withType(nested.get());
+    }
     DataType type = model.field.type();
     for (Column column : deciding) {
       DataType wider = Widening.of(type, column.field.type()).orElse(null);
@@ -124,9 +136,13 @@ final class Parts {
       return table;
     }
     List<Named> columns = new ArrayList<>();
-    for (Named column : Named.all(table)) {
-      boolean known = schema.contains(column.name());
-      Field field = known ? schema.field(column.name()) : column.field();
+    for (Named own : Named.all(table)) {
+      boolean known = schema.contains(own.name());
+      Field field = known ? schema.field(own.name()) : own.field();
+      Named column =
+          own.type().isNested() && field.type().isNested()
+              ? own.with(new NestedColumn(own.vector(), table.extent()).like(field.type()))
+              : own;
       if (known && widens(column.vector(), table.size(), field.type())) {
         columns.add(new Named(field, Casts.exact(column, field.type())));
       } else if (!Widening.isBlank(column.vector(), table.extent())) {
@@ -144,7 +160,7 @@ final class Parts {
     if (Widening.of(values.type(), type).filter(type::equals).isEmpty()) {
       return false;
     }
-    if (Types.widen(values.type(), type).isEmpty()) {
+    if (!type.isNested() && Types.widen(values.type(), type).isEmpty()) {
       for (Scan scan = new Scan().over(0, rows); scan.next(); ) {
         Batch longs = scan.read(values);
         for (int i = 0; i < longs.size; i++) {

@@ -31,6 +31,7 @@ import quire.core.internal.data.Values;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
+import quire.io.internal.columnar.JsonParts;
 
 /** Streams tables into sheets. A value that a cell would change is written as text. */
 public final class BookWriter {
@@ -65,7 +66,9 @@ public final class BookWriter {
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       Workbook book = new Workbook(out, "Quire", null);
       for (Map.Entry<String, ? extends Cursor> each : sheets.entrySet()) {
-        new BookWriter(book.newWorksheet(each.getKey()), Table.of(each.getValue()), top).fill();
+        new BookWriter(
+                book.newWorksheet(each.getKey()), JsonParts.flat(Table.of(each.getValue())), top)
+            .fill();
       }
       book.finish();
     }

@@ -18,7 +18,7 @@ final class Filling {
 
   final Reading reading;
   private final Store store;
-  private final List<Piece> pieces = new ArrayList<>(1);
+  private final List<Fragment> fragments = new ArrayList<>(1);
   private @Nullable ColumnBuilder values;
   private @Nullable ColumnBuilder places;
   private int start;
@@ -69,13 +69,14 @@ final class Filling {
     return values;
   }
 
-  /** Stores what is pending, and lets its buffers go. Returns all pieces so far. */
-  List<Piece> flush() {
+  /** Stores what is pending, and lets its buffers go. Returns all fragments so far. */
+  List<Fragment> flush() {
     if (values != null) {
-      pieces.add(new Piece(start, end, values.finish(), places == null ? null : places.build()));
+      fragments.add(
+          new Fragment(start, end, values.finish(), places == null ? null : places.build()));
     }
     values = null;
     places = null;
-    return pieces;
+    return fragments;
   }
 }

@@ -63,6 +63,7 @@ public final class JsonProvider implements FormatProvider {
   private static OptionTable<Json> all() {
     return new OptionTable<Json>()
         .add("rows-at", "the path of the rows in JSON, such as data.items", Json::rows)
+        .add("jq", "a filter of jq on JSON, each of whose outputs is a row", Json::jq)
         .add(
             "orient",
             "the orientation of pandas' JSON: " + String.join(", ", FirstValue.ORIENTATIONS),

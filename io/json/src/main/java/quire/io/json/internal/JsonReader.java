@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Settings;
 import quire.core.internal.data.Names;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Constant;
@@ -25,7 +25,7 @@ import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.UniqueNames;
 
 /**
- * Reads objects into scratch, a {@link Stretch} to a task. Each starts from the types that those
+ * Reads objects into scratch, a {@link Portion} to a task. Each starts from the types that those
  * before it have shown, and is read a second time only if a later value changes one of them.
  */
 public final class JsonReader {
@@ -33,10 +33,10 @@ public final class JsonReader {
   private final Map<String, DataType> declared;
   private final Member root;
 
-  public JsonReader(Document document, Map<String, DataType> declared) {
+  public JsonReader(Document document, Map<String, DataType> declared, boolean nested) {
     this.document = document;
     this.declared = declared;
-    root = new Member(declared);
+    root = new Member(declared, nested);
   }
 
   /** Reads the objects at a path. */
@@ -82,37 +82,37 @@ public final class JsonReader {
   private Table load(Rows layout) {
     List<Document.Span> spans = layout.isDivisible() ? document.spans() : List.of(document.whole());
     try (Store store = new Store()) {
-      List<Stretch> first = new ArrayList<>();
-      Parallel.<Stretch>ordered(
+      List<Portion> first = new ArrayList<>();
+      Parallel.<Portion>ordered(
           "reading",
           spans.size(),
-          2 * Settings.threads(),
-          () -> task -> new Stretch(document, spans.get(task), root, store, false).read(layout),
-          stretch -> first.add(absorb(stretch)));
+          2 * Caller.threads(),
+          () -> task -> new Portion(document, spans.get(task), root, store, false).read(layout),
+          portion -> first.add(absorb(portion)));
       root.settle();
       Map<String, Member> columns = new LinkedHashMap<>();
       findColumns(root, new UniqueNames(), columns);
-      List<Stretch> all =
+      List<Portion> all =
           Parallel.map("reading", first.size(), i -> confirmed(first.get(i), layout, store));
       return table(columns, new Assembly(root, all));
     }
   }
 
-  private Stretch absorb(Stretch stretch) {
+  private Portion absorb(Portion portion) {
     synchronized (root) {
-      root.absorb(stretch.root);
+      root.absorb(portion.root);
     }
-    if (root.members.size() > Stretch.MOST_COLUMNS) {
+    if (root.members.size() > Portion.MOST_COLUMNS) {
       throw new QuireException(
           "Cannot read %s: the rows have more than %s different keys"
-              .formatted(document.bytes().name(), Stretch.MOST_COLUMNS));
+              .formatted(document.bytes().name(), Portion.MOST_COLUMNS));
     }
-    return stretch;
+    return portion;
   }
 
   private void findColumns(Member struct, UniqueNames names, Map<String, Member> into) {
     for (Member member : struct.members.values()) {
-      if (member.form == Member.Form.STRUCT) {
+      if (member.form == Member.Form.STRUCT && !member.isNested()) {
         findColumns(member, names, into);
       } else {
         String name = names.claim(member.name());
@@ -122,12 +122,12 @@ public final class JsonReader {
     }
   }
 
-  /** Returns a stretch whose values have their final types, reading it again if need be. */
-  private Stretch confirmed(Stretch first, Rows layout, Store store) {
+  /** Returns a portion whose values have their final types, reading it again if need be. */
+  private Portion confirmed(Portion first, Rows layout, Store store) {
     if (!first.spoiled && root.agreesWith(first.root)) {
       return first;
     }
-    Stretch second = new Stretch(document, first.span, root, store, true).read(layout);
+    Portion second = new Portion(document, first.span, root, store, true).read(layout);
     if (second.spoiled || second.rows != first.rows || !root.agreesWith(second.root)) {
       throw new QuireException(document.bytes().name() + " changed while it was being read");
     }
@@ -139,7 +139,7 @@ public final class JsonReader {
     found.forEach((name, member) -> columns.add(named(name, values.column(member))));
     declared.forEach(
         (name, type) -> {
-          if (!found.containsKey(name)) {
+          if (!found.containsKey(name) && !(root.isNested() && root.has(name))) {
             if (values.rows() > 0) {
               throw Names.unknown("column", name, found.keySet());
             }

@@ -1,46 +1,16 @@
 package quire.io.json.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Texts;
 
-/** Gives values their JSON form: those of columns, and lists and {@link Members} of them. */
-public final class JsonText {
-  private static final JsonFactory FACTORY = new JsonFactoryBuilder().build();
-
-  /** A struct or a map, in stored order. Its keys may repeat and be of any type. */
-  public static final class Members {
-    private final List<@Nullable Object> keysAndValues = new ArrayList<>();
-
-    public void add(@Nullable Object key, @Nullable Object value) {
-      keysAndValues.add(key);
-      keysAndValues.add(value);
-    }
-  }
-
+/** Gives the values of columns their form in JSON or CBOR. */
+final class JsonText {
   private JsonText() {}
-
-  /** Returns the JSON text of a value, without spaces, or null for null. */
-  public static @Nullable String of(@Nullable Object value) {
-    if (value == null) {
-      return null;
-    }
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = FACTORY.createGenerator(text)) {
-      write(value, out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return text.toString();
-  }
 
   /** Writes a value. What has no type of its own in JSON or CBOR becomes its usual text. */
   static void write(@Nullable Object value, JsonGenerator out) throws IOException {
@@ -60,12 +30,11 @@ public final class JsonText {
         write(element, out);
       }
       out.writeEndArray();
-    } else if (value instanceof Members members) {
+    } else if (value instanceof Map<?, ?> struct) {
       out.writeStartObject();
-      for (int i = 0; i < members.keysAndValues.size(); i += 2) {
-        Object key = members.keysAndValues.get(i);
-        out.writeFieldName(key instanceof List || key instanceof Members ? of(key) : Texts.of(key));
-        write(members.keysAndValues.get(i + 1), out);
+      for (Map.Entry<?, ?> field : struct.entrySet()) {
+        out.writeFieldName((String) field.getKey());
+        write(field.getValue(), out);
       }
       out.writeEndObject();
     } else {

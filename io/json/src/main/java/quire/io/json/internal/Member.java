@@ -3,6 +3,7 @@ package quire.io.json.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
@@ -11,7 +12,7 @@ import quire.io.internal.columnar.UniqueNames;
 
 /**
  * What some rows have under one key: the kinds of its values, and the members of those. Each {@link
- * Stretch} has a tree of these, and the reader has one that absorbs them all.
+ * Portion} has a tree of these, and the reader has one that absorbs them all.
  */
 final class Member {
   // An object with more keys than this is a map, whose keys are data.
@@ -20,7 +21,10 @@ final class Member {
   /** How the values are taken apart. */
   enum Form {
     SCALAR,
-    STRUCT
+    STRUCT,
+    LIST,
+    /** Objects as lists of their keys and values. */
+    MAP
   }
 
   final String key;
@@ -30,6 +34,15 @@ final class Member {
   private final Map<String, DataType> given;
   private final @Nullable Member guide;
   private @Nullable DataType declared;
+
+  /**
+   * The levels of lists and structs that the values may have; negative if objects are flattened.
+   */
+  private final int room;
+
+  /** What the lists have, or the entries of the maps. */
+  @Nullable Member element;
+
   Form form = Form.STRUCT;
 
   /** The type of what a {@link Filling} holds for this member. */
@@ -38,29 +51,32 @@ final class Member {
   /** A key that one object has twice, which is a fault if the objects are taken apart. */
   @Nullable QuireException twice;
 
-  // What a stretch keeps while it reads: the values, and the order in which keys last came.
+  // What a portion keeps while it reads: the values, and the order in which keys last came.
   @Nullable Filling filling;
   @Nullable Member first;
   @Nullable Member next;
   long lastPlace = -1;
+  int elements;
 
   /** Creates the member that is the row itself, given the types of some columns. */
-  Member(Map<String, DataType> given) {
-    this(given, null);
+  Member(Map<String, DataType> given, boolean nested) {
+    this(given, nested ? DataType.MAX_DEPTH + 1 : -1, null);
   }
 
-  private Member(Map<String, DataType> given, @Nullable Member guide) {
+  private Member(Map<String, DataType> given, int room, @Nullable Member guide) {
+    this.room = room;
     key = "";
     name = null;
     this.given = given;
     this.guide = guide;
   }
 
-  private Member(Member parent, String key, @Nullable Member guide) {
+  private Member(Member parent, String key, String name, @Nullable Member guide) {
     this.key = key;
+    this.name = name;
     this.guide = guide;
-    name = UniqueNames.member(parent.name, key);
     given = parent.given;
+    room = parent.room - 1;
     declared = guide == null ? given.get(name) : guide.declared;
     if (guide != null) {
       kinds.addAll(guide.kinds);
@@ -70,7 +86,7 @@ final class Member {
 
   /** Returns a row that this one guides. Members are added to it under this one's lock. */
   Member blank() {
-    return new Member(given, this);
+    return new Member(given, room, this);
   }
 
   String name() {
@@ -84,7 +100,41 @@ final class Member {
   /** Returns the member of a key, which starts out with what the guide knows of it. */
   Member member(String found) {
     return members.computeIfAbsent(
-        found, any -> new Member(this, found, guide == null ? null : guide.members.get(found)));
+        found,
+        any ->
+            new Member(
+                this,
+                found,
+                UniqueNames.member(name, found),
+                guide == null ? null : guide.members.get(found)));
+  }
+
+  /** Returns the member of the elements, which goes by the name of its list. */
+  Member element() {
+    Member made = element;
+    if (made == null) {
+      made = new Member(this, "", name(), guide == null ? null : guide.element);
+      if (form == Form.MAP) {
+        made.kinds.add(Kinds.OBJECT);
+        made.reconsider();
+        made.member("key").kinds.add(Kinds.OPAQUE);
+        made.member("value");
+      }
+      element = made;
+    }
+    return made;
+  }
+
+  /**
+   * Returns whether it matters where a struct is null, which it does not to its flattened fields.
+   */
+  boolean isNested() {
+    return room >= 0;
+  }
+
+  /** Returns whether a portion has stored anything of this. */
+  boolean isBegun() {
+    return filling != null || !members.isEmpty() || element != null;
   }
 
   /** Returns whether the last key was one too many for a column of its own. */
@@ -94,17 +144,34 @@ final class Member {
 
   /** Chooses the form and type that suit the kinds, and returns whether they have changed. */
   boolean reconsider() {
-    boolean struct = declared == null && kinds.has(Kinds.OBJECT) && kinds.only(Kinds.OBJECT);
-    Form fitting = struct ? Form.STRUCT : Form.SCALAR;
-    DataType type = struct ? DataType.BOOL : declared == null ? kinds.type() : declared;
+    Form fitting = declared == null && room != 0 ? fittingForm() : Form.SCALAR;
+    DataType type =
+        switch (fitting) {
+          case STRUCT -> DataType.BOOL;
+          case LIST, MAP -> DataType.LONG;
+          case SCALAR -> declared == null ? kinds.type() : declared;
+        };
     boolean changed = fitting != form || !type.equals(stored);
-    form = fitting;
-    stored = type;
-    if (!struct) {
-      members.clear();
+    if (fitting != form) {
+      form = fitting;
+      element = null;
       first = null;
+      List<Member> dropped = List.copyOf(members.values());
+      members.clear();
+      dropped.forEach(this::absorbPart);
     }
+    stored = type;
     return changed;
+  }
+
+  private Form fittingForm() {
+    if (kinds.has(Kinds.OBJECT) && kinds.only(Kinds.OBJECT)) {
+      return Form.STRUCT;
+    }
+    if (kinds.has(Kinds.CROWDED) && kinds.only(Kinds.OBJECT | Kinds.CROWDED) && room > 1) {
+      return Form.MAP;
+    }
+    return kinds.has(Kinds.ARRAY) && kinds.only(Kinds.ARRAY) && room > 0 ? Form.LIST : Form.SCALAR;
   }
 
   /** Adds what other rows have shown. */
@@ -114,12 +181,19 @@ final class Member {
       reconsider();
     }
     twice = twice == null ? other.twice : twice;
-    for (Member theirs : other.members.values()) {
-      if (form == Form.STRUCT) {
-        member(theirs.key).absorb(theirs);
-        if (hasBecomeCrowded()) {
-          reconsider();
-        }
+    other.members.values().forEach(this::absorbPart);
+    if (other.element != null && other.form == form) {
+      element().absorb(other.element);
+    }
+  }
+
+  private void absorbPart(Member part) {
+    if (form == Form.MAP) {
+      element().member("value").absorb(part);
+    } else if (form == Form.STRUCT) {
+      member(part.key).absorb(part);
+      if (hasBecomeCrowded()) {
+        reconsider();
       }
     }
   }
@@ -134,6 +208,16 @@ final class Member {
       throw twice;
     }
     members.values().forEach(Member::settle);
+    if (form == Form.LIST || form == Form.MAP) {
+      element().settle();
+    }
+  }
+
+  /** Returns whether this or one of its parts has a name. */
+  boolean has(String part) {
+    return part.equals(name)
+        || (element != null && element.has(part))
+        || members.values().stream().anyMatch(member -> member.has(part));
   }
 
   /** Gives a column the type that was declared for the name that it has ended up with. */
@@ -145,9 +229,10 @@ final class Member {
   /** Returns whether some rows were read as all rows must be. */
   boolean agreesWith(Member some) {
     if (form != some.form || !stored.equals(some.stored)) {
-      return some.filling == null && some.members.isEmpty();
+      return !some.isBegun();
     }
-    return some.members.values().stream()
-        .allMatch(own -> members.containsKey(own.key) && members.get(own.key).agreesWith(own));
+    return (some.element == null || element().agreesWith(some.element))
+        && some.members.values().stream()
+            .allMatch(own -> members.containsKey(own.key) && members.get(own.key).agreesWith(own));
   }
 }

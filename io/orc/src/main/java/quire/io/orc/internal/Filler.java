@@ -3,19 +3,25 @@ package quire.io.orc.internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MultiValuedColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.io.internal.columnar.CellText;
@@ -43,6 +49,10 @@ final class Filler implements Declared.Target {
 
   /** Takes values of the type that {@link OrcTypes#of} chose this column's for. */
   void values(DataType own, Batch batch) {
+    if (own.isNested()) {
+      nested(own, batch);
+      return;
+    }
     boolean nanoseconds = LastSecond.isMoment(own) && own.scale() == 9;
     for (int i = 0; i < batch.size; i++) {
       if (batch.isNull(i)) {
@@ -60,6 +70,40 @@ final class Filler implements Declared.Target {
       } else {
         setMoment(i, Values.instant(own, batch.values[i]));
       }
+    }
+  }
+
+  private void nested(DataType own, Batch batch) {
+    for (int i = 0; i < batch.size; i++) {
+      if (batch.isNull(i)) {
+        missing(i);
+      }
+    }
+    if (out instanceof StructColumnVector struct) {
+      parts(own.fields().types(), NestedBatches.fields(own, batch), struct.fields);
+      return;
+    }
+    Batch elements = new Batch();
+    int[] offsets = NestedBatches.elements(own, batch, elements);
+    MultiValuedColumnVector lists = (MultiValuedColumnVector) out;
+    lists.childCount = elements.size;
+    for (int i = 0; i < batch.size; i++) {
+      lists.offsets[i] = offsets[i];
+      lists.lengths[i] = (long) offsets[i + 1] - offsets[i];
+    }
+    DataType element = own.element();
+    if (out instanceof MapColumnVector map) {
+      parts(
+          element.fields().types(), NestedBatches.fields(element, elements), map.keys, map.values);
+    } else {
+      parts(List.of(element), new Batch[] {elements}, ((ListColumnVector) out).child);
+    }
+  }
+
+  private void parts(List<DataType> types, Batch[] values, ColumnVector... targets) {
+    for (int i = 0; i < targets.length; i++) {
+      targets[i].ensureSize(values[i].size, false);
+      new Filler(type.getChildren().get(i), targets[i]).values(types.get(i), values[i]);
     }
   }
 

@@ -25,11 +25,12 @@ final class LastSecond {
     return type.kind() == DataType.Kind.DATETIME || type.kind() == DataType.Kind.INSTANT;
   }
 
-  /** Returns whether a column has such a moment, and loses nothing as a count of microseconds. */
+  /**
+   * Returns whether a column of moments has such a moment, and loses nothing as a count of
+   * microseconds.
+   */
   static boolean needsCount(Vector column, int rows) {
-    if (!isMoment(column.type())) {
-      return false;
-    }
+
     long second = Slots.perSecond(column.type());
     long first = second / 1000 - second;
     Zone all = column.summary();

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,9 +16,9 @@ import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.RecordReaderImpl;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Texts;
 import quire.core.internal.store.Region;
 import quire.io.internal.columnar.Report;
-import quire.io.json.internal.JsonText;
 import quire.io.orc.internal.OrcTypes.Flat;
 
 /** Describes an ORC file from its footers alone. */
@@ -28,7 +29,7 @@ final class OrcReport {
   static String schema(Reader file, boolean extended) {
     StringBuilder text = new StringBuilder(file.getSchema() + "\n");
     if (extended) {
-      text.append('\n').append(JsonText.of(tree(file.getSchema()))).append("\n\n");
+      text.append('\n').append(Texts.json(tree(file.getSchema()))).append("\n\n");
       for (Flat column : OrcTypes.flatten(file.getSchema())) {
         String type = column.type().toString();
         String sql =
@@ -179,25 +180,25 @@ final class OrcReport {
     return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC);
   }
 
-  private static JsonText.Members tree(TypeDescription type) {
-    JsonText.Members node = new JsonText.Members();
-    node.add("category", type.getCategory().getName());
-    node.add("id", type.getId());
-    node.add("max", type.getMaximumId());
+  private static Map<String, Object> tree(TypeDescription type) {
+    Map<String, Object> node = new LinkedHashMap<>();
+    node.put("category", type.getCategory().getName());
+    node.put("id", type.getId());
+    node.put("max", type.getMaximumId());
     switch (type.getCategory()) {
       case DECIMAL -> {
-        node.add("precision", type.getPrecision());
-        node.add("scale", type.getScale());
+        node.put("precision", type.getPrecision());
+        node.put("scale", type.getScale());
       }
-      case CHAR, VARCHAR -> node.add("length", type.getMaxLength());
+      case CHAR, VARCHAR -> node.put("length", type.getMaxLength());
       case LIST, MAP, UNION ->
-          node.add("children", type.getChildren().stream().map(OrcReport::tree).toList());
+          node.put("children", type.getChildren().stream().map(OrcReport::tree).toList());
       case STRUCT -> {
-        JsonText.Members fields = new JsonText.Members();
+        Map<String, Object> fields = new LinkedHashMap<>();
         for (int i = 0; i < type.getChildren().size(); i++) {
-          fields.add(type.getFieldNames().get(i), tree(type.getChildren().get(i)));
+          fields.put(type.getFieldNames().get(i), tree(type.getChildren().get(i)));
         }
-        node.add("fields", fields);
+        node.put("fields", fields);
       }
       default -> {}
     }

@@ -4,17 +4,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Schema;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Types;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Foreign;
+import quire.io.internal.columnar.Maps;
 import quire.io.internal.columnar.Meaning;
 import quire.io.internal.columnar.UniqueNames;
 
@@ -72,6 +78,18 @@ public final class OrcTypes {
     return columns;
   }
 
+  /** As {@link #flatten(TypeDescription)}, but a struct is one column. */
+  static List<Flat> outermost(TypeDescription root) {
+    if (root.getCategory() != Category.STRUCT) {
+      return flatten(root);
+    }
+    List<String> names = root.getFieldNames();
+    List<TypeDescription> members = root.getChildren();
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new Flat(names.get(i), members.get(i), List.of(i)))
+        .toList();
+  }
+
   private static void flatten(
       @Nullable String name, TypeDescription type, List<Integer> path, List<Flat> into) {
     if (type.getCategory() != Category.STRUCT) {
@@ -87,18 +105,43 @@ public final class OrcTypes {
   }
 
   static TypeDescription of(Table table) {
-    Schema schema = table.schema();
     TypeDescription struct = TypeDescription.createStruct();
-    for (int i = 0; i < schema.size(); i++) {
-      Field field = schema.get(i);
-      if (field.name().isEmpty() || field.name().contains("`")) {
-        throw new QuireException(
-            "ORC readers take no column name that is empty or has a backtick; rename '"
-                + field.name()
-                + "'");
-      }
-      boolean counted = LastSecond.needsCount(table.vector(i), table.size());
-      struct.addField(field.name(), counted ? microseconds(field.type()) : of(field.type()));
+    for (Named column : Named.all(table)) {
+      boolean maps = Maps.areProper(column.vector(), table.size());
+      struct.addField(checked(column.name()), of(column.vector(), table.extent(), maps));
+    }
+    return struct;
+  }
+
+  private static String checked(String name) {
+    if (name.isEmpty() || name.contains("`")) {
+      throw new QuireException(
+          "ORC readers take no column name that is empty or has a backtick; rename '" + name + "'");
+    }
+    return name;
+  }
+
+  private static TypeDescription of(Vector values, Extent rows, boolean maps) {
+    DataType type = values.type();
+    if (Types.isList(type)) {
+      Extent count =
+          Extent.lazy(() -> Layout.checkRows(Nesting.total(Nesting.lengths(values), rows.size())));
+      Vector elements = Nesting.flatten(values, rows);
+      return maps && Types.isMap(type)
+          ? TypeDescription.createMap(
+              of(Nesting.field(elements, 0), count, true),
+              of(Nesting.field(elements, 1), count, true))
+          : TypeDescription.createList(of(elements, count, maps));
+    }
+    if (!Types.isStruct(type)) {
+      return LastSecond.isMoment(type) && LastSecond.needsCount(values, rows.size())
+          ? microseconds(type)
+          : of(type);
+    }
+    TypeDescription struct = TypeDescription.createStruct();
+    for (int i = 0; i < type.fields().size(); i++) {
+      struct.addField(
+          checked(type.fields().get(i).name()), of(Nesting.field(values, i), rows, maps));
     }
     return struct;
   }
@@ -148,7 +191,7 @@ public final class OrcTypes {
     return Meaning.ofSpark(Objects.requireNonNullElse(type.getAttributeValue(SPARK), ""));
   }
 
-  /** Returns the type of a column. Lists, maps and unions are text. */
+  /** Returns the type of a scalar. */
   static DataType toQuire(TypeDescription type, boolean nanoseconds) {
     String noted = Objects.requireNonNullElse(type.getAttributeValue(ATTRIBUTE), "");
     return switch (type.getCategory()) {
@@ -170,7 +213,7 @@ public final class OrcTypes {
           Foreign.moment(
               type.getCategory() == Category.TIMESTAMP_INSTANT,
               nanoseconds || noted.endsWith("(ns)"));
-      case STRING, CHAR, VARCHAR, LIST, MAP, UNION, STRUCT -> DataType.STRING;
+      case STRING, CHAR, VARCHAR -> DataType.STRING;
       default -> DataType.BINARY;
     };
   }

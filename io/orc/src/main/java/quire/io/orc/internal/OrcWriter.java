@@ -119,7 +119,7 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
 
   private Region encode(Table table, TypeDescription struct, int from, int to) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    List<Flat> columns = OrcTypes.flatten(struct);
+    List<Flat> columns = schema == null ? OrcTypes.outermost(struct) : OrcTypes.flatten(struct);
     int step = Math.min(to - from, table.pageRows());
     VectorizedRowBatch rows = struct.createRowBatch(step);
     List<Filler> fillers =

@@ -2,6 +2,7 @@ package quire.io.parquet.internal;
 
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import quire.core.internal.data.Batch;
@@ -21,7 +22,7 @@ final class Chunk {
 
   final PrimitiveTypeName physical;
   final BitSet nulls = new BitSet();
-  final long[] values;
+  long[] values;
   int size;
   int rows;
 
@@ -166,6 +167,10 @@ final class Chunk {
   }
 
   private void append(long value) {
+    // The elements of lists are not counted beforehand.
+    if (size == values.length) {
+      values = Arrays.copyOf(values, Math.max(16, size + size / 2));
+    }
     values[size++] = value;
     rows++;
   }

@@ -41,18 +41,18 @@ final class ChunkEncoder {
     codeBits = Math.max(1, BytesUtils.getWidthFromMaxInt(chunk.entries() - 1));
   }
 
-  ColumnChunkPageWriteStore encode(PageCodec codec) throws IOException {
-    MessageType alone = new MessageType("part", type);
-    ColumnDescriptor column = alone.getColumns().get(0);
-    ColumnChunkPageWriteStore store =
-        ColumnChunkPageWriteStore.builder()
-            .withCompressorProvider(any -> codec)
-            .withSchema(alone)
-            .withAllocator(HeapByteBufferAllocator.getInstance())
-            .withColumnIndexTruncateLength(PAGE_BOUND_BYTES)
-            .withPageWriteChecksumEnabled(true)
-            .build();
-    PageWriter pages = store.getPageWriter(column);
+  /** Returns a store for the pages of the columns of a schema. */
+  static ColumnChunkPageWriteStore store(MessageType schema, PageCodec codec) {
+    return ColumnChunkPageWriteStore.builder()
+        .withCompressorProvider(any -> codec)
+        .withSchema(schema)
+        .withAllocator(HeapByteBufferAllocator.getInstance())
+        .withColumnIndexTruncateLength(PAGE_BOUND_BYTES)
+        .withPageWriteChecksumEnabled(true)
+        .build();
+  }
+
+  private void addDictionary(PageWriter pages) throws IOException {
     if (coded) {
       int distinct = chunk.entries();
       long[] stored =
@@ -60,8 +60,13 @@ final class ChunkEncoder {
       pages.writeDictionaryPage(
           new DictionaryPage(plain(stored, 0, distinct), distinct, Encoding.PLAIN));
     }
+  }
+
+  /** Writes a column with one value in each row. */
+  void encode(ColumnDescriptor column, PageWriter pages) throws IOException {
+    addDictionary(pages);
     for (int row = 0, value = 0; row < chunk.rows; ) {
-      int rows = pageRows(row, value);
+      int rows = pageRows(chunk.rows - row, value);
       BitSet nulls = chunk.nulls.get(row, row + rows);
       int end = value + rows - nulls.cardinality();
       BytesInput levels =
@@ -78,12 +83,49 @@ final class ChunkEncoder {
       row += rows;
       value = end;
     }
-    return store;
   }
 
-  /** Returns the rows of the page that starts at a row and value, were none of them null. */
-  private int pageRows(int row, int value) {
-    int most = Math.min(MOST_PAGE_ROWS, chunk.rows - row);
+  /** Writes a column that lies in lists or structs. Each page starts a row. */
+  void encode(ColumnDescriptor column, Shredder.Shreds shreds, PageWriter pages)
+      throws IOException {
+    addDictionary(pages);
+    byte[] repetitions = shreds.repetitions().elements();
+    byte[] definitions = shreds.definitions().elements();
+    int size = shreds.definitions().size();
+    byte highest = (byte) column.getMaxDefinitionLevel();
+    for (int from = 0, value = 0; from < size; ) {
+      int to = from + pageRows(size - from, value);
+      while (to < size && repetitions[to] != 0) {
+        to++;
+      }
+      int rows = 0;
+      int end = value;
+      for (int i = from; i < to; i++) {
+        rows += repetitions[i] == 0 ? 1 : 0;
+        end += definitions[i] == highest ? 1 : 0;
+      }
+      pages.writePage(
+          BytesInput.concat(
+              levels(repetitions, from, to, column.getMaxRepetitionLevel()),
+              levels(definitions, from, to, column.getMaxDefinitionLevel()),
+              coded ? codes(value, end) : plain(chunk.values, value, end)),
+          to - from,
+          rows,
+          statistics(value, end, to - from - (end - value)),
+          Encoding.RLE,
+          Encoding.RLE,
+          coded ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
+      from = to;
+      value = end;
+    }
+  }
+
+  /**
+   * Returns the rows of the page that starts at a value with so many rows left, were none of them
+   * null.
+   */
+  private int pageRows(int left, int value) {
+    int most = Math.min(MOST_PAGE_ROWS, left);
     if (coded || !chunk.isText()) {
       return (int) Math.max(1, Math.min(most, 8L * pageBytes / (coded ? codeBits : numberBits())));
     }
@@ -120,6 +162,20 @@ final class ChunkEncoder {
     return BytesInput.concat(BytesInput.fromInt((int) runs.size()), runs);
   }
 
+  private static BytesInput levels(byte[] levels, int from, int to, int highest)
+      throws IOException {
+    if (highest == 0) {
+      return BytesInput.empty();
+    }
+    RunLengthBitPackingHybridEncoder encoder =
+        hybrid(BytesUtils.getWidthFromMaxInt(highest), to - from);
+    for (int i = from; i < to; i++) {
+      encoder.writeInt(levels[i] & 0xFF);
+    }
+    BytesInput runs = encoder.toBytes();
+    return BytesInput.concat(BytesInput.fromInt((int) runs.size()), runs);
+  }
+
   private BytesInput codes(int from, int to) throws IOException {
     RunLengthBitPackingHybridEncoder encoder = hybrid(codeBits, to - from);
     for (int i = from; i < to; i++) {
@@ -129,7 +185,7 @@ final class ChunkEncoder {
   }
 
   private static RunLengthBitPackingHybridEncoder hybrid(int bits, int count) {
-    int bytes = 64 + count * (bits + 1) / 8;
+    int bytes = 64 + (int) ((long) count * (bits + 1) / 8);
     return new RunLengthBitPackingHybridEncoder(
         bits, bytes, bytes, HeapByteBufferAllocator.getInstance());
   }

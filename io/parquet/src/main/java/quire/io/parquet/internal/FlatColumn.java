@@ -78,7 +78,7 @@ final class FlatColumn extends Vector {
       if (scan.isRun()) {
         return read(scan, null, out);
       }
-      Arrangement order = scan.state(groups, Arrangement.class, Arrangement::new);
+      Arrangement order = scan.state(footer, Arrangement.class, Arrangement::new);
       if (isInOnePage(scan) || !order.arrange(scan)) {
         return read(scan, scan.rows(), out);
       }

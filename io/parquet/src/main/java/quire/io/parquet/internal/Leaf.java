@@ -45,6 +45,13 @@ record Leaf(Meaning numbers, Bytes bytes, LongPredicate orders) {
     return numbers.type();
   }
 
+  /** Returns the Java object of a value as parquet-java boxes it. */
+  @Nullable Object object(Object value) {
+    Batch one = new Batch().reset(1);
+    setBoxed(one, 0, value);
+    return Values.get(type(), one, 0);
+  }
+
   /** Sets a slot from a value as parquet-java boxes it. */
   void setBoxed(Batch out, int i, Object value) {
     if (value instanceof Binary binary) {
@@ -56,12 +63,5 @@ record Leaf(Meaning numbers, Bytes bytes, LongPredicate orders) {
       numbers.set(
           out, i, type().isFloating() ? Slots.bits(number.doubleValue()) : number.longValue());
     }
-  }
-
-  /** Returns the Java object of a value as parquet-java boxes it. */
-  @Nullable Object object(Object value) {
-    Batch one = new Batch().reset(1);
-    setBoxed(one, 0, value);
-    return Values.get(type(), one, 0);
   }
 }

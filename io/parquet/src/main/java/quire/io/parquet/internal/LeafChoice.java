@@ -5,6 +5,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -19,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Foreign;
 import quire.io.internal.columnar.Meaning;
+import quire.io.internal.columnar.PartedTable;
 
 /** Chooses the leaf of each column of a file, by its type and by what its writer has noted. */
 final class LeafChoice {
@@ -77,6 +81,29 @@ final class LeafChoice {
       }
       case BINARY, FIXED_LEN_BYTE_ARRAY -> binary(logical, note);
     };
+  }
+
+  /** Returns the leaf of a column with no type to match, which refuses each value. */
+  static Leaf refusing(PrimitiveType stored) {
+    String type = String.valueOf(stored.getLogicalTypeAnnotation());
+    return new Leaf(
+        Meaning.mapped(
+            DataType.BINARY,
+            number -> {
+              throw PartedTable.unsupported(type);
+            }),
+        (out, i, data, from, length) -> {
+          throw PartedTable.unsupported(type);
+        },
+        least -> false);
+  }
+
+  /** Returns the leaf of INT96 within JSON text, where any year has room for any fraction. */
+  Leaf int96AsText() {
+    return Leaf.of(
+        DataType.STRING,
+        (out, i, data, from, length) ->
+            out.setString(i, Texts.of(LocalDateTime.ofInstant(int96(data, from), ZoneOffset.UTC))));
   }
 
   /** Returns the moment of eight bytes of nanoseconds in the day and four of Julian day. */

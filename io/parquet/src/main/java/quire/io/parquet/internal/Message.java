@@ -3,6 +3,7 @@ package quire.io.parquet.internal;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.parquet.schema.ColumnOrder;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
@@ -14,8 +15,10 @@ import org.apache.parquet.schema.Types;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.Schema;
 import quire.core.internal.data.Slots;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.io.internal.columnar.Maps;
 
 /** Makes Parquet schemas, from a table's or from text. */
 public final class Message {
@@ -53,15 +56,68 @@ public final class Message {
     return parse(text).getFields().stream().map(Type::getName).toList();
   }
 
-  static MessageType of(Schema schema) {
-    return new MessageType("schema", schema.fields().stream().map(Message::field).toList());
+  static MessageType of(Table table) {
+    return new MessageType(
+        "schema",
+        Named.all(table).stream()
+            .map(
+                column ->
+                    field(
+                        column.field(),
+                        Type.Repetition.OPTIONAL,
+                        Maps.areProper(column.vector(), table.size())))
+            .toList());
+  }
+
+  private static Type field(Field field, Type.Repetition repetition, boolean maps) {
+    DataType type = field.type();
+    if (!type.isNested()) {
+      return scalar(field, repetition);
+    }
+    if (type.kind() == DataType.Kind.STRUCT) {
+      if (type.fields().isEmpty()) {
+        throw new QuireException(
+            "Parquet has no struct without fields, such as '" + field.name() + "'; drop it");
+      }
+      return new GroupType(
+          repetition,
+          field.name(),
+          type.fields().fields().stream()
+              .map(part -> field(part, Type.Repetition.OPTIONAL, maps))
+              .toList());
+    }
+    DataType element = type.element();
+    boolean map = maps && quire.core.internal.data.Types.isMap(type);
+    GroupType repeated =
+        map
+            ? new GroupType(
+                Type.Repetition.REPEATED,
+                "key_value",
+                field(element.fields().get(0), Type.Repetition.REQUIRED, true),
+                field(element.fields().get(1), Type.Repetition.OPTIONAL, true))
+            : new GroupType(
+                Type.Repetition.REPEATED,
+                "list",
+                field(Field.of("element", element), Type.Repetition.OPTIONAL, maps));
+    return Types.buildGroup(repetition)
+        .as(map ? LogicalTypeAnnotation.mapType() : LogicalTypeAnnotation.listType())
+        .addField(repeated)
+        .named(field.name());
   }
 
   /** Gives floats the order that every reader knows. Older ones ignore statistics in any other. */
   static MessageType ordered(MessageType message) {
-    return new MessageType(
-        message.getName(),
-        message.getFields().stream().map(field -> ordered(field.asPrimitiveType())).toList());
+    return new MessageType(message.getName(), orderedFields(message));
+  }
+
+  private static List<Type> orderedFields(GroupType group) {
+    return group.getFields().stream()
+        .map(
+            field ->
+                field.isPrimitive()
+                    ? ordered(field.asPrimitiveType())
+                    : field.asGroupType().withNewFields(orderedFields(field.asGroupType())))
+        .toList();
   }
 
   private static Type ordered(PrimitiveType type) {
@@ -77,7 +133,7 @@ public final class Message {
     return type.getId() == null ? usual : usual.withId(type.getId().intValue());
   }
 
-  private static Type field(Field field) {
+  private static Type scalar(Field field, Type.Repetition repetition) {
     DataType type = field.type();
     TimeUnit unit = type.scale() == 9 ? TimeUnit.NANOS : TimeUnit.MICROS;
     LogicalTypeAnnotation logical =
@@ -93,7 +149,7 @@ public final class Message {
           default -> null;
         };
     PrimitiveTypeName physical = physical(type);
-    return Types.optional(physical)
+    return Types.primitive(physical, repetition)
         .length(physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY ? 16 : 0)
         .as(logical)
         .named(field.name());

@@ -63,7 +63,8 @@ final class PageDecoder {
     return new FlatPage.Unpacked(cells, count == rows ? null : present);
   }
 
-  private Bits levels(RawPage page, PageBytes in) {
+  /** Reads the definition levels. */
+  Bits levels(RawPage page, PageBytes in) {
     int bits = BytesUtils.getWidthFromMaxInt(highest);
     DataPageHeader first = page.header().getData_page_header();
     if (first == null) {
@@ -80,7 +81,7 @@ final class PageDecoder {
     return in.part(in.number(Integer.BYTES));
   }
 
-  private PageValues cells(
+  PageValues cells(
       Encoding encoding, PageBytes in, int count, Supplier<FlatPage.Unpacked> earlier) {
     boolean suits =
         switch (encoding) {

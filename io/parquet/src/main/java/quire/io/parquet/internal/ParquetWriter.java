@@ -3,13 +3,16 @@ package quire.io.parquet.internal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -41,7 +44,7 @@ public record ParquetWriter(
   public void write(Table source, Path file) throws IOException {
     Table table = schema == null ? source : Declared.match(source, Message.names(schema));
     MessageType message =
-        Message.ordered(schema == null ? Message.of(table.schema()) : Message.parse(schema));
+        Message.ordered(schema == null ? Message.of(table) : Message.parse(schema));
     int width = message.getFieldCount();
     if (width == 0) {
       throw new QuireException("A Parquet file needs at least one column");
@@ -72,7 +75,7 @@ public record ParquetWriter(
                     table.vector(task % width),
                     groups.start(task / width),
                     groups.end(task / width),
-                    message.getType(task % width).asPrimitiveType(),
+                    message.getType(task % width),
                     codec);
           },
           pages -> {
@@ -84,7 +87,34 @@ public record ParquetWriter(
   }
 
   private ColumnChunkPageWriteStore encode(
-      Vector vector, int from, int to, PrimitiveType type, PageCodec codec) {
+      Vector vector, int from, int to, Type type, PageCodec codec) {
+    MessageType alone = new MessageType("part", type);
+    List<ColumnDescriptor> columns = alone.getColumns();
+    ColumnChunkPageWriteStore store = ChunkEncoder.store(alone, codec);
+    try {
+      if (type.isPrimitive()) {
+        new ChunkEncoder(
+                type.asPrimitiveType(), chunk(vector, from, to, type.asPrimitiveType()), pageBytes)
+            .encode(columns.get(0), store.getPageWriter(columns.get(0)));
+        return store;
+      }
+      Shredder shredder = new Shredder(alone, to - from, dictionary);
+      for (Scan scan = new Scan().over(from, to); scan.next(List.of(vector)); ) {
+        shredder.add(vector.type(), scan.read(vector));
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        ColumnDescriptor column = columns.get(i);
+        Shredder.Shreds shreds = shredder.scalars.get(i);
+        new ChunkEncoder(column.getPrimitiveType(), shreds.chunk(), pageBytes)
+            .encode(column, shreds, store.getPageWriter(column));
+      }
+      return store;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Chunk chunk(Vector vector, int from, int to, PrimitiveType type) {
     Chunk chunk = new Chunk(type.getPrimitiveTypeName(), to - from, dictionary);
     DeclaredChunk target = new DeclaredChunk(type, chunk);
     Declared declared = target.declared(notation);
@@ -96,11 +126,7 @@ public record ParquetWriter(
         chunk.add(scan.read(vector));
       }
     }
-    try {
-      return new ChunkEncoder(type, chunk, pageBytes).encode(codec);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return chunk;
   }
 
   private static void append(

@@ -8,18 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.Settings;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.function.text.Spans;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 
 /**
  * The rows of one span, read by one thread. Each value is stored in the type that fits the values
- * so far. Once a later one needs another, the stretch is spoiled, and only takes notes from then
+ * so far. Once a later one needs another, the portion is spoiled, and only takes notes from then
  * on.
  */
-final class Stretch {
+final class Portion {
   static final int MOST_COLUMNS = 100_000;
   private static final int MOST_PENDING = 1 << 21;
   private static final int LEAST_PENDING = 1 << 14;
@@ -35,18 +36,17 @@ final class Stretch {
   private final Spelled spelled = new Spelled();
   private final List<Filling> fillings = new ArrayList<>();
   private final long mostPending =
-      Math.max(
-          LEAST_PENDING, Math.min(MOST_PENDING, Settings.memoryBudget() / 64 / Settings.threads()));
+      Math.max(LEAST_PENDING, Math.min(MOST_PENDING, Caller.budget() / 64 / Caller.threads()));
   private long pending;
   private @Nullable Member lastColumn;
 
   /**
-   * Creates a stretch.
+   * Creates a portion.
    *
-   * @param known what other stretches have shown, which is also the lock for that
+   * @param known what other portions have shown, which is also the lock for that
    * @param settled whether the known types are final, so that a misfit is an error
    */
-  Stretch(Document document, Document.Span span, Member known, Store store, boolean settled) {
+  Portion(Document document, Document.Span span, Member known, Store store, boolean settled) {
     this.document = document;
     this.span = span;
     this.store = store;
@@ -55,7 +55,7 @@ final class Stretch {
     lock = known;
   }
 
-  Stretch read(Rows layout) {
+  Portion read(Rows layout) {
     layout.columns().forEach(name -> member(root, name));
     rows = document.pass(span, in -> layout.visit(in, this::cell));
     flush();
@@ -129,6 +129,8 @@ final class Stretch {
     }
     if (member.form == Member.Form.STRUCT) {
       struct(member, in, place);
+    } else if (member.form != Member.Form.SCALAR) {
+      list(member, in, place);
     } else if (spoiled) {
       in.skipChildren();
     } else {
@@ -137,12 +139,17 @@ final class Stretch {
   }
 
   private void reconsider(Member member) {
-    boolean begun = member.filling != null || !member.members.isEmpty();
-    spoiled |= member.reconsider() && begun;
+    boolean begun = member.isBegun();
+    synchronized (lock) {
+      spoiled |= member.reconsider() && begun;
+    }
   }
 
   private void struct(Member struct, JsonParser in, int place) throws IOException {
-    filling(struct);
+    Filling presence = filling(struct);
+    if (struct.isNested() && !spoiled) {
+      at(presence, place).add(1);
+    }
     Member before = null;
     for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
       in.nextToken();
@@ -151,10 +158,55 @@ final class Stretch {
         if (struct.hasBecomeCrowded()) {
           reconsider(struct);
         }
+      } else if (struct.form == Member.Form.MAP) {
+        entry(struct, key, in);
       } else {
         in.skipChildren();
       }
     }
+  }
+
+  private void list(Member list, JsonParser in, int place) throws IOException {
+    int first = list.elements;
+    if (list.form == Member.Form.MAP) {
+      for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+        in.nextToken();
+        entry(list, key, in);
+      }
+    } else {
+      while (in.nextToken() != JsonToken.END_ARRAY) {
+        value(element(list), in, nextElement(list));
+      }
+    }
+    if (!spoiled) {
+      at(filling(list), place).add((long) list.elements - first);
+    }
+  }
+
+  private void entry(Member map, String key, JsonParser in) throws IOException {
+    Member entry = element(map);
+    int place = nextElement(map);
+    if (!spoiled) {
+      Member keys = member(entry, "key");
+      spelled.set(key);
+      addSpelled(keys, filling(keys), at(filling(keys), place), in);
+    }
+    value(member(entry, "value"), in, place);
+  }
+
+  private Member element(Member list) {
+    Member element = list.element;
+    if (element != null) {
+      return element;
+    }
+    synchronized (lock) {
+      return list.element();
+    }
+  }
+
+  private static int nextElement(Member list) {
+    list.elements = Layout.checkRows(list.elements + 1L);
+    return list.elements - 1;
   }
 
   private void scalar(Member member, JsonParser in, JsonToken token, int place) throws IOException {

@@ -27,39 +27,40 @@ import quire.core.internal.vector.Vector;
  *
  * @param places where the values are, counted from the start; null if every place has a slot
  */
-record Piece(int start, int end, List<Run> values, @Nullable Stored places) {
+record Fragment(int start, int end, List<Run> values, @Nullable Stored places) {
   private static final Region NOTHING = Region.wrap("memory", ByteBuffer.allocate(0));
 
-  Piece movedBy(int offset) {
-    return new Piece(start + offset, end + offset, values, places);
+  Fragment movedBy(int offset) {
+    return new Fragment(start + offset, end + offset, values, places);
   }
 
-  /** Returns the column of some ascending pieces, which is null between them. */
-  static Vector join(DataType type, List<Piece> pieces, int size) {
-    if (pieces.isEmpty()) {
+  /** Returns the column of some ascending fragments, which is null between them. */
+  static Vector join(DataType type, List<Fragment> fragments, int size) {
+    if (fragments.isEmpty()) {
       return new Constant(type, null);
     }
-    List<Piece> all = new ArrayList<>();
+    List<Fragment> all = new ArrayList<>();
     int reached = 0;
-    for (Piece piece : pieces) {
-      addGap(type, reached, piece.start, all);
-      all.add(piece);
-      reached = piece.end;
+    for (Fragment fragment : fragments) {
+      addGap(type, reached, fragment.start, all);
+      all.add(fragment);
+      reached = fragment.end;
     }
     addGap(type, reached, size, all);
-    if (all.stream().allMatch(piece -> piece.places == null)) {
-      return Stored.of(type, all.stream().map(Piece::values).toList());
+    if (all.stream().allMatch(fragment -> fragment.places == null)) {
+      return Stored.of(type, all.stream().map(Fragment::values).toList());
     }
     Layout layout = Layout.of(all.size(), i -> (long) all.get(i).end - all.get(i).start);
-    return Concat.of(type, () -> layout, all.stream().map(piece -> piece.vector(type)).toList());
+    return Concat.of(
+        type, () -> layout, all.stream().map(fragment -> fragment.vector(type)).toList());
   }
 
-  private static void addGap(DataType type, int from, int to, List<Piece> into) {
+  private static void addGap(DataType type, int from, int to, List<Fragment> into) {
     if (from < to) {
       RunShape shape = new RunShape(to - from, to - from, Encoding.ALL_NULL, 0);
       Run nulls =
           new Run(shape, NOTHING, 0, Slots.isText(type) ? null : Dictionary.NONE, Zone.empty(true));
-      into.add(new Piece(from, to, List.of(nulls), null));
+      into.add(new Fragment(from, to, List.of(nulls), null));
     }
   }
 
