@@ -87,7 +87,7 @@ class NestedFormatsTest {
     orders()
         .write(
             folder.resolve("t.txt"),
-            FixedWidth.format().field("id", 0, 2).field("to", 2, 40).field("items", 42, 60));
+            FixedWidth.format().field("id", 0, 2).field("to", 2, 40).field("items", 42, 99));
     assertThat(Files.readString(folder.resolve("t.txt"))).contains("{\"city\":\"Oslo\",\"zip\":7}");
     try (Connection db = DriverManager.getConnection("jdbc:duckdb:")) {
       Jdbc.create(orders(), db, "t");
