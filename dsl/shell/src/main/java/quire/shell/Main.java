@@ -21,7 +21,6 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 import quire.core.QuireException;
 import quire.core.Settings;
-import quire.io.internal.Providers;
 import quire.shell.internal.Failures;
 
 /** The {@code quire} command. It exits with 1 after a failure, and with 2 after a wrong call. */
@@ -78,10 +77,9 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
     // Finding the formats opens every jar, which can be done while the command is being parsed.
-    Thread formats = new Thread(Providers::all, "formats");
-    formats.setDaemon(true);
-    formats.setUncaughtExceptionHandler((thread, failsAgainOnUse) -> {});
-    formats.start();
+    Thread jars = new Thread(() -> ClassLoader.getSystemResource("no such file"), "jars");
+    jars.setDaemon(true);
+    jars.start();
   }
 
   static int run(String... given) {

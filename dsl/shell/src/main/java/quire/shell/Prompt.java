@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jline.reader.Candidate;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -63,7 +64,12 @@ abstract class Prompt {
               .build();
       Widget help =
           () -> {
-            help(reader.getBuffer().toString(), reader.getBuffer().upToCursor().length())
+            safely(
+                    () ->
+                        help(
+                            reader.getBuffer().toString(),
+                            reader.getBuffer().upToCursor().length()),
+                    Optional.<String>empty())
                 .ifPresent(text -> reader.printAbove(Failures.printable(text) + "\n\n"));
             return true;
           };
@@ -100,7 +106,17 @@ abstract class Prompt {
       return new Typed(text, 0, new Suggestions(0, List.of()));
     }
     int cursor = text.offsetByCodePoints(0, points);
-    return new Typed(text, cursor, complete(text, cursor));
+    return new Typed(
+        text, cursor, safely(() -> complete(text, cursor), new Suggestions(cursor, List.of())));
+  }
+
+  /** The compiler may fail on half-typed code, which is not worth a session's variables. */
+  private static <T> T safely(Supplier<T> answer, T otherwise) {
+    try {
+      return answer.get();
+    } catch (RuntimeException | InternalError | StackOverflowError e) {
+      return otherwise;
+    }
   }
 
   /** A line whose one word is the text that the suggestions would replace. */

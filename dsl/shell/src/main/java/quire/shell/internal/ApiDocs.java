@@ -56,7 +56,8 @@ public final class ApiDocs {
     try {
       return withNested(Class.forName(name, false, ApiDocs.class.getClassLoader()));
     } catch (ClassNotFoundException e) {
-      throw new IllegalStateException(e);
+      // Without a clean build, a jar keeps the source of a class that is gone.
+      return Stream.of();
     }
   }
 
