@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -26,9 +28,21 @@ public final class Expr extends ExprWindows {
   final Function<Scope, Output> binder;
   private final @Nullable String name;
   private final int depth;
+  // What dt() starts from. A function that moves times hands on its own.
+  private final TimeRules rules;
 
   Expr(Term term, @Nullable String name, List<Expr> inputs, Function<Scope, Output> binder) {
+    this(term, name, inputs, binder, TimeRules.USUAL);
+  }
+
+  private Expr(
+      Term term,
+      @Nullable String name,
+      List<Expr> inputs,
+      Function<Scope, Output> binder,
+      TimeRules rules) {
     super(term);
+    this.rules = rules;
     this.name = name;
     this.binder = binder;
     depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
@@ -38,6 +52,14 @@ public final class Expr extends ExprWindows {
               + MAX_DEPTH
               + " deep; use in() for a long list of values, or several steps");
     }
+  }
+
+  private Expr(Expr same, TimeRules rules) {
+    super(same.term);
+    this.rules = rules;
+    name = same.name;
+    binder = same.binder;
+    depth = same.depth;
   }
 
   /** Returns an expression as it is, and any other value as a literal. */
@@ -98,7 +120,11 @@ public final class Expr extends ExprWindows {
   /** Returns this under another name. */
   public Expr as(String newName) {
     return new Expr(
-        term.call("as", newName), newName, List.of(this), scope -> scope.bind(this).as(newName));
+        term.call("as", newName),
+        newName,
+        List.of(this),
+        scope -> scope.bind(this).as(newName),
+        rules);
   }
 
   /**
@@ -107,8 +133,43 @@ public final class Expr extends ExprWindows {
    */
   public Expr over(String... keys) {
     List<String> names = List.of(keys);
+    return over(term.call("over", names), names.stream().map(Quire::col).toList());
+  }
+
+  /** As {@link #over(String...)}, for the groups of some expressions. */
+  public Expr over(Expr key, Expr... more) {
+    List<Expr> keys = Stream.concat(Stream.of(key), Stream.of(more)).toList();
+    return over(term.call("over", terms(keys)), keys);
+  }
+
+  private Expr over(Term text, List<Expr> keys) {
+    return rescoped(text, keys, scope -> scope.over(keys));
+  }
+
+  /**
+   * Returns this with its windows and aggregates following an order, and not that of the rows,
+   * which stay where they are. Ties keep the order of their rows, and nulls come last. An aggregate
+   * still covers its whole group.
+   *
+   * <pre>{@code
+   * col("qty").cumSum().over("store").orderBy(asc("date"))
+   * }</pre>
+   */
+  public Expr orderBy(SortOrder... order) {
+    List<SortOrder> keys = List.of(order);
+    return rescoped(
+        term.call("orderBy", SortOrder.terms(order)),
+        keys.stream().map(each -> each.key).toList(),
+        scope -> scope.orderedBy(keys));
+  }
+
+  private Expr rescoped(Term text, List<Expr> keys, UnaryOperator<Scope> change) {
     return new Expr(
-        term.call("over", names), name, List.of(this), scope -> scope.over(names).bind(this));
+        text,
+        name,
+        Stream.concat(Stream.of(this), keys.stream()).toList(),
+        scope -> change.apply(scope).bind(this),
+        rules);
   }
 
   /** Returns this where it is not null, and the operand elsewhere. */
@@ -168,9 +229,14 @@ public final class Expr extends ExprWindows {
     return new TextFunctions(this);
   }
 
-  /** Returns the functions of dates and times. */
+  /** Returns the functions of dates and times, in the zone of those that moved this, or in UTC. */
   public TimeFunctions dt() {
-    return new TimeFunctions(this);
+    return new TimeFunctions(this, rules);
+  }
+
+  /** Returns this as times that {@link #dt} sees by some rules. */
+  Expr following(TimeRules others) {
+    return new Expr(this, others);
   }
 
   Expr withMetadata(String key, String value) {

@@ -66,7 +66,18 @@ abstract sealed class ExprWindows extends ExprNumbers permits Expr {
 
   /** Returns the number of values so far that are not null. */
   public Expr cumCount() {
-    return cumulative("cumCount", Moving.COUNT);
+    return Expr.derive(
+        term.call("cumCount"),
+        List.of(self()),
+        scope ->
+            scope.window(
+                "cumCount",
+                "rollingRows",
+                List.of(self()),
+                Moving.COUNT,
+                0,
+                (long) Integer.MIN_VALUE,
+                0L));
   }
 
   /**
@@ -167,6 +178,6 @@ abstract sealed class ExprWindows extends ExprNumbers permits Expr {
     return Expr.derive(
         term.call(method),
         List.of(self()),
-        scope -> scope.window(method, "cumulative", List.of(self()), statistic));
+        scope -> scope.window(method, "cumulative", List.of(self()), statistic, 0));
   }
 }

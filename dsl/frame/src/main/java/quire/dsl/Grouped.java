@@ -4,6 +4,7 @@ import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import quire.core.Cursor;
 import quire.core.DataType;
@@ -17,7 +18,9 @@ import quire.core.internal.operator.aggregate.Summary;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.GroupSummary;
+import quire.core.internal.plan.GroupingSets;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Verbs;
 import quire.core.internal.runtime.Once;
@@ -50,7 +53,12 @@ public final class Grouped {
 
   /** Returns some aggregates, to a verb that divides these groups further. */
   Summary summary(List<Expr> aggregates) {
-    return new GroupSummary(groups(), bind(aggregates));
+    return summary(groups(), aggregates);
+  }
+
+  /** As {@link #summary(List)}, of other rows with the same columns. */
+  Summary summary(GroupBy rows, List<Expr> aggregates) {
+    return new GroupSummary(rows, bind(aggregates));
   }
 
   private List<Output> bind(List<Expr> aggregates) {
@@ -70,6 +78,30 @@ public final class Grouped {
             Output.values(keys),
             Stream.concat(keys.stream(), bind(aggregates).stream()).toList()),
         term.call("agg", Expr.terms(aggregates).toArray()));
+  }
+
+  /**
+   * Returns the groups, then their subtotals without the last key, and so on up to the grand total.
+   * A key that a row sums over is null; {@link Quire#grouping} tells that from a null in the data.
+   */
+  public Frame rollup(Expr... aggregates) {
+    return subtotals("rollup", GroupingSets::rollup, List.of(aggregates));
+  }
+
+  /** As {@link #rollup}, with subtotals for every choice of the keys, which are ten at most. */
+  public Frame cube(Expr... aggregates) {
+    return subtotals("cube", GroupingSets::cube, List.of(aggregates));
+  }
+
+  private Frame subtotals(
+      String verb, UnaryOperator<List<List<Expression>>> sets, List<Expr> aggregates) {
+    List<Output> values = Scope.of(frame.query).subtotalsBy(keys).bind(aggregates);
+    return new Frame(
+        GroupingSets.stack(
+            frame.query,
+            sets.apply(keys.stream().map(key -> List.of(key.value())).toList()),
+            Stream.concat(keys.stream(), values.stream()).toList()),
+        term.call(verb, Expr.terms(aggregates).toArray()));
   }
 
   /** Returns the first {@code count} rows of each group in some order, group after group. */

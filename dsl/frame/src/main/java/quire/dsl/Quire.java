@@ -184,6 +184,29 @@ public final class Quire {
     return ranked("ordinalRank", order);
   }
 
+  /** Returns each value's {@link #rank} as a DOUBLE from 0, for the first, to 1. Null has none. */
+  public static Expr percentRank(SortOrder order) {
+    Expr others = count(order.key).minus(1).clip(1, null);
+    return composed(
+        "percentRank",
+        Term.of("percentRank", SortOrder.terms(order).toArray()),
+        List.of(order.key),
+        rank(order).minus(1).div(others));
+  }
+
+  /**
+   * Deals the values, in an order, into tiles that are numbered from 1. The first tiles have one
+   * more where they cannot be equal, and ties go by the order of their rows. Null has none.
+   */
+  public static Expr ntile(int tiles, SortOrder order) {
+    Term term = Term.of("ntile", tiles, SortOrder.terms(order).get(0));
+    return composed(
+        "ntile",
+        term,
+        List.of(order.key),
+        Expr.call(term, "tile", List.of(ordinalRank(order).minus(1), count(order.key)), tiles));
+  }
+
   /** Returns the ascending order of a column. Nulls come last. */
   public static SortOrder asc(String column) {
     return asc(col(column));
@@ -287,6 +310,87 @@ public final class Quire {
   /** As {@link #last(String)}, of an expression. */
   public static Expr last(Expr values) {
     return simple("last", values);
+  }
+
+  /**
+   * Returns the value that comes first in the order of another column, in the rows that have both.
+   */
+  public static Expr first(String column, String by) {
+    return first(col(column), col(by));
+  }
+
+  /** As {@link #first(String, String)}, of expressions. */
+  public static Expr first(Expr values, Expr by) {
+    return renamed("first", "argMin", values, by);
+  }
+
+  /** Returns the value that comes last in the order of another column; of ties, the last row's. */
+  public static Expr last(String column, String by) {
+    return last(col(column), col(by));
+  }
+
+  /** As {@link #last(String, String)}, of expressions. */
+  public static Expr last(Expr values, Expr by) {
+    return renamed("last", "lastBy", values, by);
+  }
+
+  /**
+   * Returns the value in the first row where another column is least, of the rows that have both.
+   */
+  public static Expr argMin(String column, String by) {
+    return argMin(col(column), col(by));
+  }
+
+  /** As {@link #argMin(String, String)}, of expressions. */
+  public static Expr argMin(Expr values, Expr by) {
+    return simple("argMin", values, by);
+  }
+
+  /** As {@link #argMin(String, String)}, where the other is greatest. NaN is above every number. */
+  public static Expr argMax(String column, String by) {
+    return argMax(col(column), col(by));
+  }
+
+  /** As {@link #argMax(String, String)}, of expressions. */
+  public static Expr argMax(Expr values, Expr by) {
+    return simple("argMax", values, by);
+  }
+
+  /**
+   * Returns the weighted mean of the rows that have both, as a DOUBLE; NaN if all weights are 0.
+   */
+  public static Expr weightedMean(String column, String weights) {
+    return weightedMean(col(column), col(weights));
+  }
+
+  /** As {@link #weightedMean(String, String)}, of expressions. */
+  public static Expr weightedMean(Expr values, Expr weights) {
+    return weighted(values, weights);
+  }
+
+  /**
+   * Returns the skewness of the sample, which is null for fewer than three values or equal ones.
+   */
+  public static Expr skew(String column) {
+    return skew(col(column));
+  }
+
+  /** As {@link #skew(String)}, of an expression. */
+  public static Expr skew(Expr values) {
+    return simple("skew", values);
+  }
+
+  /**
+   * Returns the excess kurtosis of the sample, which is null for fewer than four values or equal
+   * ones.
+   */
+  public static Expr kurtosis(String column) {
+    return kurtosis(col(column));
+  }
+
+  /** As {@link #kurtosis(String)}, of an expression. */
+  public static Expr kurtosis(Expr values) {
+    return simple("kurtosis", values);
   }
 
   /** Returns the middle value, or the mean of the middle two, as a DOUBLE. */
@@ -418,22 +522,47 @@ public final class Quire {
   }
 
   /** Returns the covariance of the sample, of the rows where neither is null. */
+  public static Expr covariance(String x, String y) {
+    return covariance(col(x), col(y));
+  }
+
+  /** As {@link #covariance(String, String)}, of expressions. */
   public static Expr covariance(Expr x, Expr y) {
     return simple("covariance", x, y);
   }
 
   /** Returns the product as a DOUBLE. */
+  public static Expr product(String column) {
+    return product(col(column));
+  }
+
+  /** As {@link #product(String)}, of an expression. */
   public static Expr product(Expr values) {
     return simple("product", values);
   }
 
   /** Returns the texts that are not null, in the order of their rows, with a separator between. */
+  public static Expr joined(String column, String separator) {
+    return joined(col(column), separator);
+  }
+
+  /** As {@link #joined(String, String)}, of an expression. */
   public static Expr joined(Expr texts, String separator) {
     return Expr.aggregate(
         "joined",
         Term.of("joined", texts.term, separator),
         List.of(texts),
         rows -> Call.of("joined", List.of(rows.bind(texts)), List.of(separator)));
+  }
+
+  /**
+   * Returns, in {@link Grouped#rollup} or {@link Grouped#cube}, a LONG with a bit for each of some
+   * keys that the row sums over. The last key has the lowest bit.
+   */
+  public static Expr grouping(String... keys) {
+    List<String> names = List.of(keys);
+    return Expr.named(
+        "grouping", Term.of("grouping", names), List.of(), scope -> scope.grouping(names));
   }
 
   /** Returns a DOUBLE from 0 up to 1 that depends only on the seed and on the number of the row. */
@@ -479,11 +608,30 @@ public final class Quire {
   }
 
   private static Expr simple(String function, Expr... operands) {
+    return renamed(function, function, operands);
+  }
+
+  private static Expr renamed(String method, String function, Expr... operands) {
     List<Expr> all = List.of(operands);
     return Expr.aggregate(
-        function,
-        Term.of(function, Expr.terms(all).toArray()),
+        method,
+        Term.of(method, Expr.terms(all).toArray()),
         all,
         rows -> Call.of(function, rows.bind(all), List.of()));
+  }
+
+  private static Expr weighted(Expr values, Expr weights) {
+    // Dividing makes doubles, so that no product overflows.
+    Expr real = weights.div(1);
+    return composed(
+        "weightedMean",
+        Term.of("weightedMean", values.term, weights.term),
+        List.of(values, weights),
+        sum(values.times(real)).div(sum(when(values.isNotNull()).then(real).otherwise(null))));
+  }
+
+  /** Returns what other expressions compute, under the text and the name of one function. */
+  private static Expr composed(String function, Term term, List<Expr> inputs, Expr value) {
+    return Expr.named(function, term, inputs, scope -> scope.bind(value).value());
   }
 }

@@ -1,5 +1,6 @@
 package quire.dsl;
 
+import java.time.DayOfWeek;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
@@ -10,39 +11,88 @@ import quire.core.internal.vector.Named;
 import quire.dsl.internal.Term;
 
 /**
- * Rows in buckets of time. Each key runs from its own first bucket to its last, and a bucket is
- * labelled by its first moment. Weeks start on Monday, and other steps are counted from 1970. Rows
- * with no time make one more bucket for their key, labelled null.
+ * Rows in buckets of time. Each key runs from its own first bucket to its last. Unless told
+ * otherwise, a bucket holds its first moment and is labelled by it, weeks start on Monday, and
+ * other steps are counted from 1970. Rows with no time make one more bucket for their key, labelled
+ * null.
  */
 public final class Resampled {
   private final Grouped groups;
   private final Steps steps;
-  private final boolean common;
+  private final Resample.Options options;
   private final Term term;
 
   Resampled(Grouped groups, Named time, TemporalAmount step, Term term) {
-    this(groups, new Steps(time, step, ZoneOffset.UTC), false, term);
+    this(
+        groups,
+        new Steps(time, step, ZoneOffset.UTC),
+        new Resample.Options(false, false, false, null),
+        term);
   }
 
-  private Resampled(Grouped groups, Steps steps, boolean common, Term term) {
+  private Resampled(Grouped groups, Steps steps, Resample.Options options, Term term) {
     this.groups = groups;
     this.steps = steps;
-    this.common = common;
+    this.options = options;
     this.term = term;
   }
 
   /** Follows the days, weeks and months of a zone instead of UTC. The time must be an INSTANT. */
   public Resampled zone(ZoneId zone) {
-    return new Resampled(
-        groups,
-        new Steps(steps.time(), steps.step(), zone),
-        common,
-        term.call("zone", zone.getId()));
+    return with(zone, steps.alignment(), term.call("zone", zone.getId()));
+  }
+
+  /** Starts a step of whole weeks on this day. */
+  public Resampled weekStart(DayOfWeek day) {
+    return with(
+        steps.zone(),
+        new Steps.Alignment(day, steps.alignment().offset()),
+        term.call("weekStart", day.name()));
+  }
+
+  /**
+   * Starts each bucket later by an amount on the zone's clock, or earlier by a negative one: days
+   * from 6:00 have an offset of six hours, and years from April one of three months.
+   */
+  public Resampled offset(TemporalAmount amount) {
+    return with(
+        steps.zone(),
+        new Steps.Alignment(steps.alignment().weekStart(), amount),
+        term.call("offset", amount));
   }
 
   /** Gives every key the same buckets, from the first of any key to the last of any. */
   public Resampled commonRange() {
-    return new Resampled(groups, steps, true, term.call("commonRange"));
+    return with(
+        new Resample.Options(true, options.closedRight(), options.labelRight(), options.span()),
+        term.call("commonRange"));
+  }
+
+  /** Makes a bucket hold the moment at which it ends, and not that at which it starts. */
+  public Resampled closedRight() {
+    return with(
+        new Resample.Options(options.common(), true, options.labelRight(), options.span()),
+        term.call("closedRight"));
+  }
+
+  /** Labels a bucket by its end. */
+  public Resampled labelRight() {
+    return with(
+        new Resample.Options(options.common(), options.closedRight(), true, options.span()),
+        term.call("labelRight"));
+  }
+
+  /**
+   * Makes each bucket last this long, so that buckets overlap if that is longer than the step. A
+   * row counts in each bucket that covers it, and the work grows with their number.
+   */
+  public Resampled span(TemporalAmount length) {
+    // What suits the column as a step suits it as a span.
+    Steps checked = new Steps(steps.time(), length, steps.zone());
+    return with(
+        new Resample.Options(
+            options.common(), options.closedRight(), options.labelRight(), checked.step()),
+        term.call("span", length));
   }
 
   /**
@@ -52,14 +102,26 @@ public final class Resampled {
     List<Expr> list = List.of(aggregates);
     return groups.frame.derived(
         "resample",
-        new Resample(groups.groups(), steps, common).aggregate(groups.summary(list)),
+        buckets().aggregate(rows -> groups.summary(rows, list)),
         term.call("agg", Expr.terms(list).toArray()));
   }
 
   /** Returns all rows as they are, and then a row with the keys and label of each empty bucket. */
   public Frame fillGaps() {
-    return groups.frame.derived(
-        "resample", new Resample(groups.groups(), steps, common).fillGaps(), term.call("fillGaps"));
+    return groups.frame.derived("resample", buckets().fillGaps(), term.call("fillGaps"));
+  }
+
+  private Resample buckets() {
+    return new Resample(groups.groups(), steps, options);
+  }
+
+  private Resampled with(ZoneId zone, Steps.Alignment alignment, Term next) {
+    return new Resampled(
+        groups, new Steps(steps.time(), steps.step(), zone, alignment), options, next);
+  }
+
+  private Resampled with(Resample.Options others, Term next) {
+    return new Resampled(groups, steps, others, next);
   }
 
   @Override

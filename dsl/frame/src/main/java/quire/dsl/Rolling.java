@@ -3,15 +3,23 @@ package quire.dsl;
 import java.time.temporal.TemporalAmount;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.operator.window.Measure;
 import quire.core.internal.operator.window.Moving;
+import quire.core.internal.operator.window.MovingObjects;
+import quire.core.internal.operator.window.MovingQuantile;
 import quire.core.internal.plan.Expression;
 import quire.dsl.internal.Term;
 
 /**
  * A moving window that awaits its statistic. It skips nulls, and gives null where it has fewer
- * values than its minimum. Results are typed as the aggregates of the same names are, and take the
- * same time for a window of any length.
+ * values than its minimum. Results are typed as the aggregates of the same names are. But for
+ * {@link #apply}, their time does not grow with the length of the window beyond a bound.
  *
  * <pre>{@code
  * col("qty").rolling("date", Period.ofDays(7)).sum().over("store")
@@ -24,7 +32,7 @@ public final class Rolling {
   private final int least;
 
   private interface Window {
-    Expression compute(Moving statistic, Scope scope, int least);
+    Expression compute(Measure measure, List<Expr> operands, Scope scope, int least);
   }
 
   private Rolling(Expr source, Term term, Window window, int least) {
@@ -42,30 +50,29 @@ public final class Rolling {
     return new Rolling(
         source,
         source.term.call(centered ? "rollingCentered" : "rolling", rows),
-        (statistic, scope, least) -> {
+        (measure, operands, scope, least) -> {
           if (least > rows) {
             throw new QuireException(
                 "A window of " + rows + " rows can never have its minimum of " + least + " values");
           }
           return scope.window(
-              "rolling", "rollingRows", List.of(source), statistic, least, rows - 1 - after, after);
+              "rolling", "rollingRows", operands, measure, least, after + 1L - rows, (long) after);
         },
         rows);
   }
 
   static Rolling between(Expr source, int first, int last) {
 
-    List<Expr> operands =
-        List.of(source, Quire.rowNumber().plus(first), Quire.rowNumber().plus(last + 1L));
     return new Rolling(
         source,
         source.term.call("rollingBetween", first, last),
-        (statistic, scope, least) -> {
+        (measure, operands, scope, least) -> {
           if (first > last) {
             throw new QuireException(
                 "A window cannot reach from row " + first + " back to " + last);
           }
-          return scope.window("rolling", "framed", operands, statistic, least);
+          return scope.window(
+              "rolling", "rollingRows", operands, measure, least, (long) first, (long) last);
         },
         0);
   }
@@ -74,9 +81,14 @@ public final class Rolling {
     return new Rolling(
         source,
         source.term.call("rolling", time, span),
-        (statistic, scope, least) ->
+        (measure, operands, scope, least) ->
             scope.window(
-                "rolling", "rollingTime", List.of(source, Quire.col(time)), statistic, least, span),
+                "rolling",
+                "rollingTime",
+                Stream.concat(operands.stream(), Stream.of(Quire.col(time))).toList(),
+                measure,
+                least,
+                span),
         0);
   }
 
@@ -120,11 +132,70 @@ public final class Rolling {
     return of(Moving.STD);
   }
 
+  /** Returns the skewness of the sample. */
+  public Expr skew() {
+    return of(Moving.SKEW);
+  }
+
+  /** Returns the middle value, or the mean of the middle two. */
+  public Expr median() {
+    return of(term.call("median"), new MovingQuantile(0.5, false), List.of(source));
+  }
+
+  /** Returns the value that a fraction, from 0 to 1, lies below, interpolating linearly. */
+  public Expr quantile(double fraction) {
+    return of(
+        term.call("quantile", fraction), new MovingQuantile(fraction, false), List.of(source));
+  }
+
+  /** Returns the correlation with another column. Only the rows that have both values count. */
+  public Expr corr(Expr other) {
+    return of(term.call("corr", other.term), Moving.CORR, List.of(source, other));
+  }
+
+  /** Returns the sample covariance with another column, over the rows that have both values. */
+  public Expr covariance(Expr other) {
+    return of(term.call("covariance", other.term), Moving.COVARIANCE, List.of(source, other));
+  }
+
+  /**
+   * Combines the values, first to last, to one of the same type. The function is called a few times
+   * for each row, however long the window is, and from several threads. It must be associative,
+   * since it also combines results, and must not give null.
+   *
+   * <pre>{@code
+   * col("growth").rolling(250).reduce(Double.class, (a, b) -> a * b)
+   * }</pre>
+   */
+  public <T> Expr reduce(Class<T> javaClass, BinaryOperator<T> reducer) {
+    return of(
+        term.call("reduce", Term.LAMBDA),
+        MovingObjects.reducing(javaClass, reducer),
+        List.of(source));
+  }
+
+  /**
+   * Returns a function of each window's values, which come oldest first and without nulls. It is
+   * called from several threads, once for each row whose window has a value. One that reads all its
+   * values so takes the rows times the window's length, which {@link #reduce} does not. A window
+   * must fit in the heap.
+   */
+  public <T> Expr apply(
+      Class<T> javaClass,
+      DataType type,
+      Function<? super List<T>, ? extends @Nullable Object> function) {
+    return of(
+        term.call("apply", type, Term.LAMBDA),
+        MovingObjects.applying(javaClass, type, function),
+        List.of(source));
+  }
+
   private Expr of(Moving statistic) {
-    return Expr.derive(
-        term.call(statistic.name().toLowerCase(Locale.ROOT)),
-        List.of(source),
-        scope -> window.compute(statistic, scope, least));
+    return of(term.call(statistic.toString().toLowerCase(Locale.ROOT)), statistic, List.of(source));
+  }
+
+  private Expr of(Term text, Measure measure, List<Expr> operands) {
+    return Expr.derive(text, operands, scope -> window.compute(measure, operands, scope, least));
   }
 
   @Override

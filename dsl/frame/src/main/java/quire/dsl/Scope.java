@@ -11,8 +11,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
+import quire.core.internal.data.Names;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.GroupingSets;
+import quire.core.internal.plan.InOrder;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Over;
 import quire.core.internal.plan.Projection;
@@ -27,8 +30,9 @@ final class Scope {
   private final Supplier<List<Output>> allColumns;
   private final List<Output> keys;
   private final Level level;
+  private final List<SortOrder> order;
   private final Map<Expr, Output> bound = new IdentityHashMap<>();
-  private final Map<List<String>, Scope> partitions = new HashMap<>();
+  private final Map<List<List<?>>, Scope> partitions = new HashMap<>();
   private @Nullable Scope inner;
 
   /** What an expression has a value for, and what its aggregates and windows cover. */
@@ -37,6 +41,8 @@ final class Scope {
     ROWS,
     /** Each group. */
     GROUPS,
+    /** Each group of several sets of keys, where a key may be summed over. */
+    SUBTOTALS,
     /** Each row, within the groups of the aggregate that it is an operand of. */
     ENCLOSED
   }
@@ -46,6 +52,16 @@ final class Scope {
       Supplier<List<Output>> allColumns,
       List<Output> keys,
       Level level) {
+    this(columns, allColumns, keys, level, List.of());
+  }
+
+  private Scope(
+      Function<String, Output> columns,
+      Supplier<List<Output>> allColumns,
+      List<Output> keys,
+      Level level,
+      List<SortOrder> order) {
+    this.order = order;
     this.columns = columns;
     this.allColumns = allColumns;
     this.keys = keys;
@@ -65,6 +81,11 @@ final class Scope {
   /** Returns the scope with a value for each group of the same rows. */
   Scope groupedBy(List<Output> groupKeys) {
     return new Scope(columns, allColumns, groupKeys, Level.GROUPS);
+  }
+
+  /** As {@link #groupedBy}, for {@link GroupingSets#stack}. */
+  Scope subtotalsBy(List<Output> groupKeys) {
+    return new Scope(columns, allColumns, groupKeys, Level.SUBTOTALS);
   }
 
   Output bind(Expr expression) {
@@ -90,7 +111,7 @@ final class Scope {
 
   Output column(String name) {
     Output column = columns.apply(name);
-    if (level != Level.GROUPS) {
+    if (!isOfGroups()) {
       return column;
     }
     if (!keys.contains(column)) {
@@ -99,7 +120,20 @@ final class Scope {
               + name
               + "' has many values in a group; put it in an aggregate, such as sum or first");
     }
-    return column.with(Call.of("first", List.of(column), List.of()));
+    return level == Level.SUBTOTALS
+        ? column
+        : column.with(Call.of("first", List.of(column), List.of()));
+  }
+
+  /** Returns which of some keys a row of subtotals sums over. */
+  Expression grouping(List<String> names) {
+    List<String> known = isOfGroups() ? keys.stream().map(Output::name).toList() : List.of();
+    if (names.isEmpty() || names.size() >= Long.SIZE || !known.containsAll(names)) {
+      throw new QuireException(
+          "grouping takes the names of keys, in rollup or cube, but has " + Names.list(names));
+    }
+    return Call.of(
+        "grouping", names.stream().map(name -> keys.get(known.indexOf(name))).toList(), List.of());
   }
 
   /** Returns all columns, to a function that needs whole rows. */
@@ -110,13 +144,13 @@ final class Scope {
 
   /** Returns an aggregate for each group, or among rows that of each row's group. */
   Expression aggregate(Function<Scope, Expression> ofRows) {
-    if (level != Level.GROUPS) {
+    if (!isOfGroups()) {
       return within(ofRows.apply(this));
     }
     if (inner == null) {
-      inner = new Scope(columns, allColumns, List.of(), Level.ENCLOSED);
+      inner = new Scope(columns, allColumns, List.of(), Level.ENCLOSED, order);
     }
-    return ofRows.apply(inner);
+    return inner.ordered((Call) ofRows.apply(inner));
   }
 
   /**
@@ -128,19 +162,42 @@ final class Scope {
   }
 
   /** Returns the scope of the same rows, divided by other keys. */
-  Scope over(List<String> names) {
+  Scope over(List<Expr> others) {
     requireRows("over");
+    return variant(bind(others), Level.ROWS, order);
+  }
+
+  /** Returns the scope of the same groups, whose windows and aggregates follow an order. */
+  Scope orderedBy(List<SortOrder> others) {
+    return variant(keys, level, others);
+  }
+
+  private Scope variant(List<Output> groupKeys, Level other, List<SortOrder> followed) {
     return partitions.computeIfAbsent(
-        names,
-        any -> new Scope(columns, allColumns, names.stream().map(columns).toList(), Level.ROWS));
+        List.of(groupKeys, List.of(other), followed),
+        any -> new Scope(columns, allColumns, groupKeys, other, followed));
+  }
+
+  private Call ordered(Call call) {
+    if (order.isEmpty()) {
+      return call;
+    }
+    return InOrder.of(
+        call,
+        orderedBy(List.of()).bind(order.stream().map(each -> each.key).toList()),
+        order.stream().map(each -> each.descending).toList());
   }
 
   private Expression within(Expression call) {
-    return new Over((Call) call, Output.values(keys), level == Level.ENCLOSED);
+    return new Over(ordered((Call) call), Output.values(keys), level == Level.ENCLOSED);
+  }
+
+  private boolean isOfGroups() {
+    return level == Level.GROUPS || level == Level.SUBTOTALS;
   }
 
   private void requireRows(String function) {
-    if (level == Level.GROUPS) {
+    if (isOfGroups()) {
       throw new QuireException(
           function
               + " gives a value for each row, not each group; use it in with, or inside an aggregate");

@@ -15,7 +15,9 @@ import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -25,6 +27,7 @@ import java.time.chrono.MinguoChronology;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAmount;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +67,14 @@ class IdentityTest {
           Map.entry(Iterable.class, List.of(List.of("a", "b"), List.of("a\", \"b"))),
           Map.entry(Object[].class, List.of(new Object[] {1}, new Object[] {2})),
           Map.entry(String[].class, List.of(new String[] {"a"}, new String[] {"b"})),
+          Map.entry(DayOfWeek.class, List.of(DayOfWeek.MONDAY, DayOfWeek.SUNDAY)),
+          Map.entry(
+              DayOfWeek[].class,
+              List.of(new DayOfWeek[] {DayOfWeek.FRIDAY}, new DayOfWeek[] {DayOfWeek.SUNDAY})),
+          Map.entry(Collection.class, List.of(List.of(LocalDate.EPOCH), List.of(LocalDate.MAX))),
+          Map.entry(
+              SortOrder[].class,
+              List.of(new SortOrder[] {Quire.asc("x")}, new SortOrder[] {Quire.desc("x")})),
           Map.entry(SortOrder.class, List.of(Quire.asc("x"), Quire.desc("x"))));
 
   @TempDir Path folder;

@@ -7,15 +7,21 @@ import static quire.dsl.Quire.greatCircle;
 import static quire.dsl.Quire.hilbertCoordinate;
 import static quire.dsl.Quire.hilbertIndex;
 import static quire.dsl.Quire.joined;
+import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.makeDate;
 import static quire.dsl.Quire.product;
 import static quire.dsl.Quire.random;
 import static quire.dsl.Quire.runNumber;
 
+import java.time.LocalDate;
+import java.time.Period;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import quire.core.DataType;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
+import quire.dsl.TimeFunctions;
 
 /** What SQL added to the engine gives the same under its fluent name. */
 class FluentNamesTest {
@@ -75,6 +81,20 @@ class FluentNamesTest {
         "sum(n) over (rows between 3 preceding and 1 preceding)");
     assertThat(ROWS.select(runNumber(col("n"))).column(0).stream().map(String::valueOf))
         .containsExactly("1", "2", "2", "3", "4");
+  }
+
+  @Test
+  void ofTimes() {
+    LocalDate friday = LocalDate.of(2024, 12, 20);
+    Expr day = lit(friday).dt().plus(col("n"), ChronoUnit.DAYS);
+    TimeFunctions office = day.dt().holidays(List.of(LocalDate.of(2024, 12, 25)));
+    String sql = "date '2024-12-20' + n";
+    same(office.isBusinessDay(), "is_business_day(" + sql + ", '2024-12-25')");
+    same(office.plusBusinessDays(3), "add_business_days(" + sql + ", 3, '2024-12-25')");
+    same(
+        office.businessDaysUntil(friday),
+        "business_days_between(" + sql + ", '2024-12-20', '2024-12-25')");
+    same(day.dt().session(Period.ofDays(8)), "session_number(" + sql + ", interval 8 day) over ()");
   }
 
   @Test

@@ -142,7 +142,7 @@ class SqlTest {
           select qty from sales fetch first 1 rows with ties  | not supported
           select 1 from sales a, sales b where a.qty = b.qty(+) | not supported
           select sum(qty) over (rows 1 preceding exclude ties) from sales | not supported
-          select interval 1 day                               | not supported
+          select interval 1 month                             | not supported
           select (select max(s.qty)) from sales s             | not supported
           """)
   void refusesByName(String sql, String message) {

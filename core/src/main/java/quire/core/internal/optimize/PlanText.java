@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
+import quire.core.internal.operator.window.Measure;
 import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.FilterNode;
+import quire.core.internal.plan.InOrder;
 import quire.core.internal.plan.Inequality;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.LimitNode;
@@ -215,6 +217,8 @@ public final class PlanText {
     return option instanceof String
         || option instanceof Number
         || option instanceof Enum<?>
+        || option instanceof Measure
+        || option instanceof InOrder
         || option instanceof List<?>
         || option instanceof DataType
         || option instanceof Pattern

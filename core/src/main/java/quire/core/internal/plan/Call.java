@@ -15,6 +15,7 @@ import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Aggregation;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.window.WindowFunction;
+import quire.core.internal.operator.window.WindowGroups;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
@@ -73,7 +74,7 @@ public final class Call implements Expression {
       model = new Aggregation(Call::noGroups).add(aggregate.kernel().apply(arguments));
       throwing = aggregate.mayFail().test(arguments);
     } else if (function instanceof WindowFunction window) {
-      model = window.kernel().apply(Call::noGroups, arguments);
+      model = window.kernel().apply(new WindowGroups(Call::noGroups), arguments);
       throwing = window.mayFail().test(arguments);
     } else {
       model = ((ScalarFunction) function).kernel().apply(arguments);

@@ -19,6 +19,7 @@ import quire.core.internal.operator.aggregate.Aggregation;
 import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.window.WindowFunction;
+import quire.core.internal.operator.window.WindowGroups;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.runtime.Parallel;
@@ -38,6 +39,7 @@ public final class Evaluator {
   private final @Nullable Aggregation enclosing;
   private final Map<Expression, Vector> done = new HashMap<>();
   private final Map<List<Expression>, Aggregation> partitions = new HashMap<>();
+  private final Map<Aggregation, WindowGroups> windows = new HashMap<>();
   private final @Nullable Function<Call, Vector> aggregates;
 
   public Evaluator(Function<String, Vector> columns, Extent rows) {
@@ -140,7 +142,12 @@ public final class Evaluator {
     }
     Supplier<Grouping> groups = partition.grouping();
     if (call.function() instanceof WindowFunction function) {
-      return function.kernel().apply(groups, call.arguments(vectors(call.inputs())));
+      List<Vector> operands = vectors(call.inputs());
+      return function
+          .kernel()
+          .apply(
+              windows.computeIfAbsent(partition, any -> new WindowGroups(groups)),
+              call.arguments(operands));
     }
     // An aggregate of another needs that one's result first, so it cannot share its pass.
     boolean nested = !call.inputs().stream().allMatch(Expression::isScalar);

@@ -14,7 +14,8 @@ import quire.core.internal.function.scalar.TimeKernels;
 import quire.core.internal.function.space.SpaceKernels;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Folds;
-import quire.core.internal.operator.window.Framing;
+import quire.core.internal.operator.aggregate.Moments;
+import quire.core.internal.operator.aggregate.Pick;
 import quire.core.internal.operator.window.WindowFunction;
 
 /**
@@ -35,7 +36,10 @@ public final class Functions {
               SqlTextKernels.all(),
               JqFunction.all(),
               Folds.all(),
-              Framing.all(),
+              Moments.all(),
+              Pick.all(),
+              InOrder.all(),
+              GroupingSets.all(),
               AggregateFunction.all(),
               Partials.all(),
               WindowFunction.all()));

@@ -13,6 +13,11 @@ public final class Changes extends Vector {
   public Changes(Vector values) {
     super(DataType.BOOL, values);
     current = OrderKeys.of(values);
+    previous = previous(current);
+  }
+
+  /** Returns the value in the row before, and in the first row its own. */
+  public static Vector previous(Vector values) {
     Vector before =
         new Kernel(
             DataType.LONG,
@@ -22,7 +27,7 @@ public final class Changes extends Vector {
               }
             },
             Sequence.ROWS);
-    previous = Gather.of(current, before);
+    return Gather.of(values, before);
   }
 
   @Override

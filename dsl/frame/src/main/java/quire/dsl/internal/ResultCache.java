@@ -14,7 +14,7 @@ import quire.io.Formats;
 /** Keeps results as volumes, each named by the digest of the expression that computes it. */
 public final class ResultCache {
   // Raise this when a verb's result is corrected, so that no stored result outlives the fault.
-  private static final int MEANING = 2;
+  private static final int MEANING = 3;
 
   private ResultCache() {}
 

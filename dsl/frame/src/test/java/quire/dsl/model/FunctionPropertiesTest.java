@@ -40,6 +40,23 @@ class FunctionPropertiesTest {
             WindowSteps::smooth));
   }
 
+  @Property(seed = "21", tries = 300, shrinking = ShrinkingMode.OFF)
+  void measuresOfWindows(@ForAll Random seeds) {
+    check(
+        seeds,
+        List.of(
+            MeasureSteps::rolling,
+            MeasureSteps::rolling,
+            MeasureSteps::shares,
+            MeasureSteps::sessions));
+  }
+
+  @Property(seed = "22", tries = 200, shrinking = ShrinkingMode.OFF)
+  void calendars(@ForAll Random seeds) {
+    check(
+        seeds, List.of(CalendarSteps::buckets, CalendarSteps::units, CalendarSteps::businessDays));
+  }
+
   @Property(seed = "13", tries = 150, shrinking = ShrinkingMode.OFF)
   void modelInputs(@ForAll Random seeds) {
     check(

@@ -3,6 +3,7 @@ package quire.dsl.model;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,13 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import quire.core.DataType;
+import quire.core.Field;
 import quire.core.internal.data.Texts;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Grouped;
+import quire.dsl.Quire;
 import quire.dsl.SortOrder;
 
 /** The verbs that work by key, each applied to a frame and to its model. */
@@ -36,6 +40,35 @@ public final class GroupSteps {
               name, reduction.type(), group -> reduction.function().apply(groups.get(group)));
     }
     return new Pair(in.frame().groupBy(array(keys)).agg(aggregates), expected);
+  }
+
+  public static Pair subtotals(Dice dice, Pair in) {
+    Model model = in.model();
+    List<String> keys = dice.some(model.names(), 1, 3);
+    boolean cube = dice.flip();
+    Reduction reduction = Reduction.pick(dice, model);
+    List<List<Object>> rows = new ArrayList<>();
+    for (long mask = 0; mask < 1 << keys.size(); mask = cube ? mask + 1 : 2 * mask + 1) {
+      long absent = mask;
+      List<String> set =
+          keys.stream()
+              .filter(key -> (absent >> (keys.size() - 1 - keys.indexOf(key)) & 1) == 0)
+              .toList();
+      for (Model group : model.groups(set)) {
+        List<Object> row = new ArrayList<>();
+        keys.forEach(key -> row.add(set.contains(key) ? group.column(key).get(0) : null));
+        rows.add(Model.concat(row, Arrays.asList(reduction.function().apply(group), mask)));
+      }
+    }
+    Grouped grouped = in.frame().groupBy(array(keys));
+    Expr[] values = {reduction.expression().as("value"), Quire.grouping(array(keys))};
+    return new Pair(
+        cube ? grouped.cube(values) : grouped.rollup(values),
+        new Model(
+            Model.concat(
+                model.select(keys).fields(),
+                List.of(Field.of("value", reduction.type()), Field.of("grouping", DataType.LONG))),
+            rows));
   }
 
   public static Pair broadcast(Dice dice, Pair in) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.dsl.Expr;
@@ -49,6 +50,7 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
             Quire.aggregate("n", DataType.INT, Frame::size),
             DataType.INT,
             group -> group.rows().isEmpty() ? null : group.rows().size()));
+    choices.addAll(inOrder(dice, model, name));
     if (type.equals(DataType.BOOL)) {
       choices.add(of(Quire.any(name), type, name, values -> values.contains(true)));
       choices.add(of(Quire.all(col(name)), type, name, values -> !values.contains(false)));
@@ -57,6 +59,52 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
       choices = numeric(dice, model, name);
     }
     return dice.pick(choices);
+  }
+
+  /** Returns the aggregates that go by another column. */
+  private static List<Reduction> inOrder(Dice dice, Model model, String name) {
+    String by = dice.pick(model.names());
+    DataType type = model.type(name);
+    BiFunction<Model, Boolean, List<Object>> sorted =
+        (group, descending) ->
+            present(
+                group
+                    .withRows(
+                        group.rows().stream()
+                            .filter(row -> row.get(group.indexOf(by)) != null)
+                            .toList())
+                    .sort(List.of(by), List.of(descending)),
+                name);
+    return List.of(
+        new Reduction(Quire.first(name, by), type, group -> at(sorted.apply(group, false), 0)),
+        new Reduction(Quire.argMin(name, by), type, group -> at(sorted.apply(group, false), 0)),
+        new Reduction(Quire.argMax(name, by), type, group -> at(sorted.apply(group, true), 0)),
+        new Reduction(Quire.last(name, by), type, group -> at(sorted.apply(group, false), -1)),
+        new Reduction(
+            Quire.last(name).orderBy(Quire.desc(by)),
+            type,
+            group -> at(present(group.sort(List.of(by), List.of(true)), name), -1)));
+  }
+
+  private static Object at(List<Object> values, int index) {
+    return values.isEmpty() ? null : values.get(Math.floorMod(index, values.size()));
+  }
+
+  /** Returns the skewness, of power 3, or the excess kurtosis, of power 4. */
+  static Double shape(List<Object> values, int power) {
+    double n = values.size();
+    if (n < power || !areFinite(values)) {
+      return n < power ? null : (Double) Double.NaN;
+    }
+    double deviation = Math.sqrt(variance(values));
+    if (values.stream().map(Model::key).distinct().count() == 1) {
+      return null;
+    }
+    double mean = total(values) / n;
+    double sum =
+        values.stream().mapToDouble(x -> Math.pow((real(x) - mean) / deviation, power)).sum();
+    return (power == 3 ? n * sum : (n * (n + 1) * sum - 3 * Math.pow(n - 1, 3)) / (n - 3))
+        / ((n - 1) * (n - 2));
   }
 
   private static List<Reduction> numeric(Dice dice, Model model, String name) {
@@ -78,6 +126,16 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
             DataType.DOUBLE,
             name,
             values -> values.size() < 2 ? null : (Object) Math.sqrt(variance(values))));
+    choices.add(of(Quire.skew(name), DataType.DOUBLE, name, values -> shape(values, 3)));
+    choices.add(of(Quire.kurtosis(name), DataType.DOUBLE, name, values -> shape(values, 4)));
+    choices.add(
+        of(
+            Quire.weightedMean(col(name).abs(), col(name).abs()),
+            DataType.DOUBLE,
+            name,
+            values ->
+                values.stream().mapToDouble(x -> real(x) * real(x)).sum()
+                    / values.stream().mapToDouble(x -> Math.abs(real(x))).sum()));
     if (type.isFloating()) {
       choices.add(of(Quire.sum(name), DataType.DOUBLE, name, Reduction::total));
     } else if (!type.isInteger()) {
@@ -143,7 +201,7 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
         : values.stream().map(Reduction::real).reduce(0.0, Double::sum);
   }
 
-  private static Double variance(List<Object> values) {
+  static Double variance(List<Object> values) {
     if (values.size() < 2 || !areFinite(values)) {
       return values.size() < 2 ? null : (Double) Double.NaN;
     }
@@ -156,7 +214,7 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
     return total(squares) / (values.size() - 1);
   }
 
-  private static double quantile(List<Object> values, double fraction) {
+  static double quantile(List<Object> values, double fraction) {
     double[] sorted = values.stream().mapToDouble(Reduction::real).sorted().toArray();
     double place = fraction * (sorted.length - 1);
     double low = sorted[(int) place];

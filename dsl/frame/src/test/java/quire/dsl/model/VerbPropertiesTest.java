@@ -30,6 +30,7 @@ class VerbPropertiesTest {
           GroupSteps::aggregate,
           GroupSteps::aggregate,
           GroupSteps::broadcast,
+          GroupSteps::subtotals,
           GroupSteps::pivot,
           GroupSteps::spread,
           TimeSteps::resample);

@@ -33,8 +33,7 @@ import quire.dsl.SortOrder;
  */
 public final class WindowSteps {
   /** Gives the result for one row of a group. */
-  private record Window(
-      Expr expression, DataType type, BiFunction<Model, Integer, Object> function) {}
+  record Window(Expr expression, DataType type, BiFunction<Model, Integer, Object> function) {}
 
   private record Statistic(
       Function<Rolling, Expr> of, DataType type, Function<List<Object>, Object> function) {}
@@ -269,18 +268,25 @@ public final class WindowSteps {
                 / width);
   }
 
-  private static Pair apply(Dice dice, Pair in, Window window) {
+  static Pair apply(Dice dice, Pair in, Window window) {
     Model model = in.model();
     List<String> keys = dice.some(model.names(), 0, dice.below(3));
     Map<Object, Object> results = new HashMap<>();
-    for (Model group : model.with("#", DataType.INT, i -> i).groups(keys)) {
+    List<String> by = dice.below(3) == 0 ? dice.some(model.names(), 1, 2) : List.of();
+    List<Boolean> descending = by.stream().map(key -> dice.flip()).toList();
+    for (Model group : model.with("#", DataType.INT, i -> i).sort(by, descending).groups(keys)) {
       List<Object> rows = group.column("#");
       IntStream.range(0, rows.size())
           .forEach(i -> results.put(rows.get(i), window.function.apply(group, i)));
     }
     String name = RowSteps.fresh(dice);
-    Expr expression =
-        keys.isEmpty() ? window.expression : window.expression.over(GroupSteps.array(keys));
+    Expr expression = window.expression;
+    if (keys.size() == 1 && dice.flip()) {
+      expression = expression.over(Quire.coalesce(col(keys.get(0)), col(keys.get(0))));
+    } else if (!keys.isEmpty()) {
+      expression = expression.over(GroupSteps.array(keys));
+    }
+    expression = by.isEmpty() ? expression : expression.orderBy(RowSteps.orders(by, descending));
     return new Pair(
         in.frame().with(expression.as(name)), model.with(name, window.type, results::get));
   }

@@ -1,8 +1,7 @@
 package quire.core.internal.function.scalar;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,13 +15,11 @@ import java.time.chrono.Chronology;
 import java.time.chrono.IsoChronology;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
-import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
 import java.time.temporal.TemporalField;
 import java.time.temporal.ValueRange;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Function;
@@ -181,12 +178,17 @@ public record Clock(Named column, ZoneId zone) {
   }
 
   /** Returns the start of each value's bucket, with a Duration counted on the zone's clock. */
-  public Vector truncate(TemporalAmount step) {
-    Steps steps = new Steps(column, step, is(DataType.Kind.INSTANT) ? zone : ZoneOffset.UTC);
+  public Vector truncate(TemporalAmount step, DayOfWeek weekStart) {
+    Steps steps =
+        new Steps(
+            column,
+            step,
+            is(DataType.Kind.INSTANT) ? zone : ZoneOffset.UTC,
+            new Steps.Alignment(weekStart, Duration.ZERO));
     if (step instanceof Period || !is(DataType.Kind.INSTANT) || zone.getRules().isFixedOffset()) {
       return steps.starts(steps.buckets(column.vector()));
     }
-    Vector walls = new Clock(column.with(toDateTime()), ZoneOffset.UTC).truncate(step);
+    Vector walls = new Clock(column.with(toDateTime()), ZoneOffset.UTC).truncate(step, weekStart);
     return new Kernel(
             column.type(),
             (in, out) -> {
@@ -235,42 +237,6 @@ public record Clock(Named column, ZoneId zone) {
     return map(column.type(), "cannot take a step of " + amount, time -> time.plus(amount));
   }
 
-  /** Returns the whole units from each value to another of the same type, as a LONG. */
-  public Vector until(Named end, ChronoUnit unit, Chronology calendar) {
-    List<Vector> both = Operands.unify("subtract", List.of(column, end));
-    DataType type = both.get(0).type();
-    if (!(is(DataType.Kind.DATE)
-            ? LocalDate.EPOCH
-            : is(DataType.Kind.TIME) ? LocalTime.NOON : LocalDateTime.MIN)
-        .isSupported(unit)) {
-      throw new QuireException(
-          "Column '" + column.name() + "' is " + type + " and cannot be counted in " + unit);
-    }
-    return new Kernel(
-            DataType.LONG,
-            (in, out) -> {
-              for (int i = 0; i < out.size; i++) {
-                if (!out.isNull(i)) {
-                  Temporal from = zoned(requireNonNull(Values.get(type, in[0], i)));
-                  try {
-                    out.values[i] =
-                        inCalendar(from, calendar)
-                            .until(
-                                inCalendar(
-                                    zoned(requireNonNull(Values.get(type, in[1], i))), calendar),
-                                unit);
-                  } catch (DateTimeException | ArithmeticException e) {
-                    throw failure(
-                        "is too far from '" + end.name() + "' to count in " + unit, from, e);
-                  }
-                }
-              }
-            },
-            both.get(0),
-            both.get(1))
-        .failing();
-  }
-
   /** Writes each value by a {@link DateTimeFormatter} pattern, with English names. */
   public Vector format(String pattern, Chronology calendar) {
     DateTimeFormatter formatter;
@@ -303,7 +269,7 @@ public record Clock(Named column, ZoneId zone) {
         time -> formatter.format(inCalendar(time, calendar)));
   }
 
-  private static Temporal inCalendar(Temporal time, Chronology calendar) {
+  static Temporal inCalendar(Temporal time, Chronology calendar) {
     if (time instanceof LocalTime || calendar.equals(IsoChronology.INSTANCE)) {
       return time;
     }
@@ -327,7 +293,7 @@ public record Clock(Named column, ZoneId zone) {
         });
   }
 
-  private Temporal zoned(Object value) {
+  Temporal zoned(Object value) {
     return value instanceof Instant moment ? moment.atZone(zone) : (Temporal) value;
   }
 
@@ -338,7 +304,7 @@ public record Clock(Named column, ZoneId zone) {
         : second;
   }
 
-  private boolean is(DataType.Kind kind) {
+  boolean is(DataType.Kind kind) {
     return column.type().kind() == kind;
   }
 
@@ -346,7 +312,7 @@ public record Clock(Named column, ZoneId zone) {
     column.require(type -> !type.equals(DataType.TIME), "a type with a date");
   }
 
-  private QuireException failure(String problem, Object value, RuntimeException cause) {
+  QuireException failure(String problem, Object value, RuntimeException cause) {
     return new QuireException(
         "The value "
             + Texts.of(value)

@@ -6,6 +6,8 @@ import static quire.core.internal.function.ScalarFunction.strict;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -53,6 +55,8 @@ public final class SqlKernels {
         strict("ordinal", a -> ordinal(a.first())),
         strict("ofOrdinal", a -> ofOrdinal(a.first(), a.option(0))),
         strict("shift", SqlKernels::shift),
+        strict("tile", SqlKernels::tile),
+        strict("intervalText", a -> PerValue.of(a.first(), DataType.STRING, n -> spell((Long) n))),
         strict("makeDate", SqlKernels::makeDate),
         lenient("subquery", a -> new Deferred(a.option(0), a.<Supplier<Vector>>option(1))),
         lenient("only", a -> only(a.first().vector(), a.second().vector())));
@@ -198,6 +202,32 @@ public final class SqlKernels {
     return new Kernel(
             type, loop, arguments.columns().stream().map(Named::vector).toArray(Vector[]::new))
         .failing();
+  }
+
+  /** Numbers, from 1, the tile of a place among some rows. The first tiles have one row more. */
+  private static Vector tile(Arguments arguments) {
+    int tiles = arguments.integer(0);
+    if (tiles < 1) {
+      throw new QuireException("The function ntile needs at least one tile");
+    }
+    return longs(
+        arguments,
+        (place, rows) -> {
+          long small = rows / tiles;
+          long large = rows % tiles;
+          return 1 + (place < large * (small + 1) ? place / (small + 1) : (place - large) / small);
+        });
+  }
+
+  /** Spells microseconds as SQL does an interval: {@code -1 day -02:30:00.5}. */
+  private static String spell(long micros) {
+    long days = micros / MICROS_PER_DAY;
+    long rest = Math.abs(micros % MICROS_PER_DAY);
+    String whole = days + (Math.abs(days) == 1 ? " day" : " days");
+    String clock =
+        (micros < 0 ? "-" : "")
+            + DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(rest * 1000));
+    return days == 0 ? clock : rest == 0 ? whole : whole + " " + clock;
   }
 
   private static Vector makeDate(Arguments arguments) {

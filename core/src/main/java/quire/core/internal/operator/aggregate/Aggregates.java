@@ -6,7 +6,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.QuireException;
 import quire.core.Series;
 import quire.core.internal.data.Slots;
 import quire.core.internal.function.scalar.Arithmetic;
@@ -131,9 +130,7 @@ public final class Aggregates {
 
   /** Returns the quantile by linear interpolation between the two nearest values. */
   public static Aggregate quantile(Named column, double fraction) {
-    if (!(fraction >= 0 && fraction <= 1)) {
-      throw new QuireException("A quantile lies from 0 to 1, not at " + fraction);
-    }
+    Quantiles.check(fraction);
     Vector reals = Casts.toDouble(column.requireNumeric().vector());
     return apart(DataType.DOUBLE, column, grouping -> Quantiles.of(grouping, reals, fraction));
   }

@@ -4,12 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
-import quire.core.internal.operator.sort.Order;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
@@ -23,14 +24,15 @@ import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
 
-/** Finds a quantile of each group: by selection in the heap, or by sorting a group too large. */
-final class Quantiles {
-  private static final long NAN = Slots.orderKey(Slots.bits(Double.NaN));
+/** Finds a quantile of each group: by selection in the heap, or in a large one by a bracket. */
+public final class Quantiles {
+  static final long NAN = Slots.orderKey(Slots.bits(Double.NaN));
   private final Vector keys;
   private final double fraction;
   private final Scan scan = new Scan();
-  private final long most = Math.min(1 << 24, Caller.budget() / 16 / Caller.threads());
+  private final long most = Math.min(4L * Tuning.block(), Caller.budget() / 16 / Caller.threads());
   private long[] buffer = new long[0];
+  private boolean nan;
 
   private Quantiles(Vector keys, double fraction) {
     this.keys = keys;
@@ -62,48 +64,61 @@ final class Quantiles {
     return new Stored(DataType.DOUBLE, runs);
   }
 
+  /** Throws unless a number is a fraction. */
+  public static void check(double fraction) {
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new QuireException("A quantile lies from 0 to 1, not at " + fraction);
+    }
+  }
+
+  /** Returns the number that lies some share of the way from one order key to another. */
+  public static double between(long lowKey, long highKey, double share) {
+    double low = Slots.real(Slots.fromOrderKey(lowKey));
+    double high = Slots.real(Slots.fromOrderKey(highKey));
+    if (low == high) {
+      return low;
+    }
+    return Double.isFinite(high - low)
+        ? low + share * (high - low)
+        : (1 - share) * low + share * high;
+  }
+
   private void add(int from, int to, ColumnBuilder results) {
-    boolean fits = to - from <= most;
-    if (fits && buffer.length < to - from) {
+    Bracket large =
+        to - from <= most
+            ? null
+            : new Bracket(Gather.of(keys, new Sequence(Extent.of(from))), to - from, fraction);
+    int count = large == null ? load(from, to) : large.count();
+    if (count == 0) {
+      results.addNull();
+    } else if (large == null ? nan : large.hasNan()) {
+      results.add(Slots.bits(Double.NaN));
+    } else {
+      double place = fraction * (count - 1);
+      int below = (int) place;
+      int above = (int) Math.ceil(place);
+      long[] pair = large == null ? select(count, below, above) : large.at(below, above);
+      results.add(Slots.bits(between(pair[0], pair[1], place - below)));
+    }
+  }
+
+  /** Puts the keys of a group that are not null into the buffer, and returns how many they are. */
+  private int load(int from, int to) {
+    if (buffer.length < to - from) {
       buffer = new long[(int) Math.min(most, 2L * (to - from))];
     }
     int count = 0;
-    boolean nan = false;
+    nan = false;
     for (scan.over(from, to); scan.next(); ) {
       Batch batch = scan.read(keys);
       for (int i = 0; i < batch.size; i++) {
         if (!batch.isNull(i)) {
           nan |= batch.values[i] == NAN;
-          if (fits) {
-            buffer[count] = batch.values[i];
-          }
-          count++;
+          buffer[count++] = batch.values[i];
         }
       }
     }
-    if (count == 0) {
-      results.addNull();
-      return;
-    }
-    double place = fraction * (count - 1);
-    int below = (int) place;
-    int above = (int) Math.ceil(place);
-    long[] pair =
-        nan
-            ? new long[] {NAN, NAN}
-            : fits ? select(count, below, above) : sort(from, to, below, above);
-    double low = Slots.real(Slots.fromOrderKey(pair[0]));
-    double high = Slots.real(Slots.fromOrderKey(pair[1]));
-    double share = place - below;
-    double between =
-        Double.isFinite(high - low) ? low + share * (high - low) : (1 - share) * low + share * high;
-    results.add(Slots.bits(low == high ? low : between));
-  }
-
-  private long[] sort(int from, int to, int below, int above) {
-    Vector group = Gather.of(keys, new Sequence(Extent.of(from)));
-    Vector sorted = Order.arrange(group, to - from, List.of(group)).get(0);
-    return new Scan().seek(new int[] {below, above}, 2).read(sorted).values;
+    return count;
   }
 
   private long[] select(int count, int below, int above) {

@@ -1,8 +1,11 @@
 package quire.core.internal.operator.reshape;
 
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
@@ -24,6 +27,7 @@ import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Filter;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
@@ -43,29 +47,46 @@ public final class Resample {
   /**
    * The buckets of all keys.
    *
+   * @param members the row behind each of the grouping's, where a row may be in several buckets
    * @param owners the key of each bucket
-   * @param labels the first moment of each bucket
+   * @param labels the start or the end of each bucket
    * @param exists false for a bucket that a change of the clock has left no moment in
    */
-  private record Timeline(Grouping grouping, Vector owners, Vector labels, Vector exists) {}
+  private record Timeline(
+      Grouping grouping, Vector members, Vector owners, Vector labels, Vector exists) {}
+
+  /**
+   * What a bucket covers, and what it is called.
+   *
+   * @param common whether every key runs from the first bucket of any key to the last of any
+   * @param span how long a bucket lasts, if not until the next starts
+   */
+  public record Options(
+      boolean common, boolean closedRight, boolean labelRight, @Nullable TemporalAmount span) {}
 
   private final GroupBy keys;
   private final Steps steps;
+  private final Options options;
   private final Once<Timeline> timeline;
 
-  /**
-   * Prepares the buckets.
-   *
-   * @param common whether every key runs from the first bucket of any key to the last of any
-   */
-  public Resample(GroupBy keys, Steps steps, boolean common) {
+  public Resample(GroupBy keys, Steps steps, Options options) {
     this.keys = keys;
     this.steps = steps;
-    timeline = new Once<>(() -> build(common));
+    this.options = options;
+    timeline = new Once<>(this::build);
   }
 
-  /** Returns a row for each bucket: its key, its label, and its summary. */
-  public Table aggregate(Summary summary) {
+  /**
+   * Returns a row for each bucket: its key, its label, and its summary.
+   *
+   * @param summarise gives the summary of a table, which has a row for each in each of its buckets
+   */
+  public Table aggregate(Function<GroupBy, Summary> summarise) {
+    Vector members = new Deferred(DataType.LONG, () -> timeline.get().members);
+    Extent size = Extent.lazy(() -> timeline.get().grouping.rows());
+    Summary summary =
+        summarise.apply(
+            options.span == null ? keys : new GroupBy(keys.table().take(members, size), List.of()));
     Aggregation aggregation = new Aggregation(() -> timeline.get().grouping);
     List<Named> values = summary.of(aggregation);
     Vector occupied = Comparison.GT.of(aggregation.add(Aggregates.count()), Constant.of(0));
@@ -100,7 +121,7 @@ public final class Resample {
     return Named.table(columns, Extent.lazy(() -> timeline.get().grouping.count()));
   }
 
-  private Timeline build(boolean common) {
+  private Timeline build() {
     Grouping byKey = keys.grouping();
     Named time = steps.time();
     Aggregation each = new Aggregation(() -> byKey);
@@ -113,21 +134,22 @@ public final class Resample {
     Batch first = new Scan().seek(0, 1).read(earliest);
     Steps aligned =
         steps.mayChangeClock() && !first.isNull(0) ? steps.startingAt(first.values[0]) : steps;
-    if (common) {
+    if (options.common) {
       least = Gather.of(earliest, all.ids());
       most = Gather.of(Aggregates.max(time.with(most)).over(all), all.ids());
     }
-    Vector from = Materializer.vector(aligned.buckets(least), byKey.count());
+    Vector from = Materializer.vector(firstBucket(aligned, least), byKey.count());
     Vector dated =
         Materializer.vector(
             Choice.coalesce(
-                plus(minus(aligned.buckets(most), from), Constant.of(1)), Constant.of(0)),
+                plus(minus(lastBucket(aligned, most), from), Constant.of(1)), Constant.of(0)),
             byKey.count());
     Stretches spans =
         Stretches.of(
             plus(dated, Casts.relabel(undated, DataType.LONG)), byKey.count(), this::check);
 
-    Vector own = minus(aligned.buckets(time.vector()), Gather.of(from, byKey.ids()));
+    Vector opening = firstBucket(aligned, time.vector());
+    Vector own = minus(opening, Gather.of(from, byKey.ids()));
     Vector ids =
         plus(
             Gather.of(spans.starts(), byKey.ids()),
@@ -138,13 +160,60 @@ public final class Resample {
         Choice.where(
             Comparison.LT.of(place, Gather.of(dated, owners)),
             plus(Gather.of(from, owners), place));
-    Vector labels = aligned.starts(bucket);
+    Vector starts = aligned.starts(bucket);
     Vector exists = new Constant(DataType.BOOL, true);
     if (steps.mayChangeClock()) {
-      exists = Choice.coalesce(Comparison.EQ.of(aligned.buckets(labels), bucket), exists);
+      exists = Choice.coalesce(Comparison.EQ.of(aligned.buckets(starts), bucket), exists);
     }
+    if (options.span == null) {
+      return new Timeline(
+          new Grouping(ids, byKey.rows(), spans.total(), false),
+          Sequence.ROWS,
+          owners,
+          options.labelRight ? aligned.starts(plus(bucket, Constant.of(1))) : starts,
+          exists);
+    }
+    Vector others = minus(lastBucket(aligned, time.vector()), opening);
+    Stretches copies =
+        Stretches.of(
+            plus(Choice.coalesce(others, Constant.of(0)), Constant.of(1)),
+            byKey.rows(),
+            this::checkCopies);
+    Vector members = copies.owners();
+    Vector bases = Materializer.vector(minus(ids, copies.starts()), byKey.rows());
     return new Timeline(
-        new Grouping(ids, byKey.rows(), spans.total(), false), owners, labels, exists);
+        new Grouping(
+            plus(Gather.of(bases, members), Sequence.ROWS), copies.total(), spans.total(), false),
+        members,
+        owners,
+        options.labelRight ? aligned.ends(bucket, options.span) : starts,
+        exists);
+  }
+
+  private Vector firstBucket(Steps aligned, Vector times) {
+    return options.span == null
+        ? lastBucket(aligned, times)
+        : aligned.firstReaching(inside(times), options.span);
+  }
+
+  private Vector lastBucket(Steps aligned, Vector times) {
+    return aligned.buckets(inside(times));
+  }
+
+  /** A bucket that is closed on the right holds the times that are one slot after its own. */
+  private Vector inside(Vector times) {
+    return options.closedRight
+        ? Kernel.ofLongs(times.type(), times, slot -> slot == Long.MIN_VALUE ? slot : slot - 1)
+        : times;
+  }
+
+  private int checkCopies(long copies) {
+    if (copies > Integer.MAX_VALUE) {
+      throw new QuireException(
+          "Buckets of %s every %s would hold %s rows in all, and the most is %s; resample by the step, and roll over the buckets"
+              .formatted(options.span, steps.step(), copies, Integer.MAX_VALUE));
+    }
+    return (int) copies;
   }
 
   private int check(long buckets) {

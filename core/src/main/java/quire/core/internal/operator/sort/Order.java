@@ -59,7 +59,8 @@ public final class Order {
     return arrange(SortKey.ascending(key), rows, carried);
   }
 
-  private static List<Vector> arrange(SortKey key, int rows, List<Vector> carried) {
+  /** As {@link #arrange(Vector, int, List)}, for a key that {@link SortKey#reduce} gives. */
+  public static List<Vector> arrange(SortKey key, int rows, List<Vector> carried) {
     long width = Slots.isText(key.vector().type()) ? LongTexts.width(key.vector(), rows) : 1;
     if (LongTexts.suits(width, rows)) {
       Vector order = LongTexts.order(key, rows);

@@ -1,6 +1,7 @@
 package quire.core.internal.operator.window;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
@@ -9,7 +10,7 @@ import quire.core.internal.vector.Vector;
 
 /** One thread's place in a column. It reads a batch at a time, so nearby positions are cheap. */
 final class ColumnReader {
-  private final Vector vector;
+  private final List<Vector> vectors;
   private final int rows;
   private final Scan scan = new Scan();
   private int first;
@@ -18,8 +19,12 @@ final class ColumnReader {
   /** The batch that holds the position last sought. */
   Batch batch = new Batch();
 
-  ColumnReader(Vector vector, int rows) {
-    this.vector = vector;
+  /** The same rows of the last column, if there are two. */
+  Batch second = batch;
+
+  /** Reads one column, or two side by side. */
+  ColumnReader(List<Vector> vectors, int rows) {
+    this.vectors = vectors;
     this.rows = rows;
   }
 
@@ -36,10 +41,16 @@ final class ColumnReader {
 
   /** Reads a batch, which is short if its text is long. */
   private void read(int from) {
-    scan.over(from, rows).next(List.of(vector));
+    scan.over(from, rows).next(vectors);
     first = from;
     count = scan.count();
-    batch = scan.read(vector);
+    batch = scan.read(vectors.get(0));
+    second = scan.read(vectors.get(vectors.size() - 1));
+  }
+
+  /** Returns the position of a slot of {@link #batch}. */
+  int position(int i) {
+    return first + i;
   }
 
   boolean isNull(int position) {
@@ -56,12 +67,43 @@ final class ColumnReader {
     return Slots.real(slot(position));
   }
 
-  /** Returns the first position from {@code from} with a value, or {@code to}. */
-  int nextValue(int from, int to) {
-    int position = from;
-    while (position < to && isNull(position)) {
-      position++;
+  /** Returns the first position from {@code from} at which a BOOL is true, or {@code to}. */
+  int nextTrue(int from, int to) {
+    for (int position = from; position < to; ) {
+      int i = seek(position);
+      long[] flags = batch.values;
+      for (int end = Math.min(count, to - first); i < end; i++) {
+        if (flags[i] != 0) {
+          return first + i;
+        }
+      }
+      position = first + i;
     }
-    return position;
+    return to;
+  }
+
+  /** Returns the first position from {@code from} that passes a test, as all after it do. */
+  static int bisect(IntPredicate passes, int from, int to) {
+    int low = from;
+    for (int high = to; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (passes.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  /** As {@link #bisect}, for a position that is likely to be near. */
+  static int advance(IntPredicate passes, int from, int to) {
+    int near = (int) Math.min(to, (long) from + Tuning.block());
+    for (int position = from; position < near; position++) {
+      if (passes.test(position)) {
+        return position;
+      }
+    }
+    return bisect(passes, near, to);
   }
 }

@@ -1,91 +1,82 @@
 package quire.core.internal.operator.window;
 
-import java.util.function.IntPredicate;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Named;
-import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Vector;
 
 /** The windows that take a row's value from the rows next to it. */
-public final class Neighbours {
+final class Neighbours {
   private Neighbours() {}
 
   /** Returns each row's number in its group, from 0. */
-  public static Vector rowNumbers(Supplier<Grouping> groups) {
+  static Vector rowNumbers(WindowGroups groups) {
     Vector swept =
-        Sweeps.inRowOrder(
-            groups,
+        groups.sweep(
             DataType.LONG,
-            fingers ->
-                (from, to, out) -> {
-                  for (int position = from; position < to; position++) {
-                    out.add((long) position - from);
-                  }
-                });
+            rows ->
+                () -> (piece, out) -> out.addSeries(piece.first() - piece.from(), 1, piece.size()),
+            List.of());
     return new Deferred(
         DataType.LONG,
-        () ->
-            groups.get().count() == 1
-                ? new Bounded(Sequence.ROWS, groups.get().rows(), false)
-                : swept);
+        () -> {
+          Grouping whole = groups.ifWhole();
+          return whole == null ? swept : new Bounded(Sequence.ROWS, whole.rows(), false);
+        });
   }
 
   /** Returns the value {@code offset} rows later in the group, or null if there is no such row. */
-  public static Vector shift(Supplier<Grouping> groups, Vector values, long offset) {
-    return Sweeps.inRowOrder(
-        groups,
-        values.type(),
-        fingers -> {
-          ColumnReader source = fingers.apply(0);
-          return (from, to, out) -> {
-            for (long position = from + offset; position < to + offset; position++) {
-              if (position < from || position >= to) {
-                out.addNulls(1);
-              } else {
-                out.copy(source, (int) position);
-              }
-            }
-          };
-        },
+  static Vector shift(WindowGroups groups, Vector values, long offset) {
+    return groups.copy(
+        rows ->
+            () -> {
+              ColumnReader source = rows.reader(0);
+              return (piece, out) -> {
+                long first = piece.first() + offset;
+                int before = (int) Math.max(0, Math.min(piece.size(), piece.from() - first));
+                int after =
+                    (int) Math.max(0, Math.min(piece.size(), first + piece.size() - piece.to()));
+                out.addNulls(before);
+                if (before + after < piece.size()) {
+                  out.copy(source, (int) (first + before), (int) (first + piece.size() - after));
+                }
+                out.addNulls(after);
+              };
+            },
         values);
   }
 
   /**
    * Fills each null with the last value before it, or the next after it, within {@code limit} rows.
    */
-  public static Vector fill(Supplier<Grouping> groups, Vector values, boolean forward, int limit) {
-    return Sweeps.inRowOrder(
-        groups,
-        values.type(),
-        fingers -> {
-          ColumnReader here = fingers.apply(0);
-          ColumnReader source = fingers.apply(0);
-          return (from, to, out) -> {
-            int nearest = -1;
-            for (int position = from; position < to; position++) {
-              if (!here.isNull(position)) {
-                nearest = position;
-                out.copy(here, position);
-                continue;
-              }
-              if (!forward && nearest < position) {
-                nearest = source.nextValue(position, to);
-              }
-              if (nearest < from || nearest == to || Math.abs(position - nearest) > limit) {
-                out.addNulls(1);
-              } else {
-                out.copy(source, nearest);
-              }
-            }
+  static Vector fill(WindowGroups groups, Vector values, boolean forward, int limit) {
+    return groups.copy(
+        rows -> {
+          Marks marks = Marks.ofValues(rows, rows.column(0));
+          return () -> {
+            ColumnReader source = rows.reader(0);
+            return marks.sweep(
+                (walk, first, last, out) -> {
+                  for (int position = first; position < last; position++) {
+                    int nearest = forward || position == walk.previous ? walk.previous : walk.next;
+                    if (nearest < 0 || nearest == walk.to || Math.abs(position - nearest) > limit) {
+                      out.addNulls(1);
+                    } else {
+                      out.copy(source, nearest);
+                    }
+                  }
+                });
           };
         },
         values);
@@ -96,102 +87,132 @@ public final class Neighbours {
    *
    * @param by a number or a time to measure along, or null to count rows
    */
-  public static Vector interpolate(Supplier<Grouping> groups, Named column, @Nullable Named by) {
+  static Vector interpolate(WindowGroups groups, Named column, @Nullable Named by) {
     Vector values = Casts.toDouble(column.requireNumeric().vector());
     if (by == null) {
-      return Sweeps.inRowOrder(
-          groups,
-          DataType.DOUBLE,
-          fingers -> line(fingers.apply(0), position -> false, (a, b) -> (double) b - a),
-          values);
+      return line(groups, List.of(values), rows -> Sequence.ROWS);
     }
     by.require(type -> type.isNumeric() || type.isTemporal(), "a number, a date or a time");
-    boolean real = by.type().isNumeric() && !by.type().isInteger();
-    return Sweeps.inKeyOrder(
-        groups,
+    Vector along =
+        by.type().isNumeric() && !by.type().isInteger() ? Casts.toDouble(by.vector()) : by.vector();
+    return line(
+        groups.orderedBy(List.of(SortKey.ascending(along))),
+        List.of(values, along),
+        rows -> rows.column(1));
+  }
+
+  private static Vector line(
+      WindowGroups groups, List<Vector> inputs, Function<Lineup, Vector> along) {
+    return groups.sweep(
         DataType.DOUBLE,
-        fingers -> {
-          ColumnReader left = fingers.apply(0);
-          ColumnReader right = fingers.apply(0);
-          ColumnReader here = fingers.apply(0);
-          Distance reals =
-              (a, b) ->
-                  Slots.real(Slots.fromOrderKey(right.slot(b)))
-                      - Slots.real(Slots.fromOrderKey(left.slot(a)));
-          Distance counts =
-              (a, b) -> {
-                long difference = right.slot(b) - left.slot(a);
-                return difference < 0 ? (double) difference + 0x1p64 : (double) difference;
-              };
-          return line(fingers.apply(1), here::isNull, real ? reals : counts);
+        rows -> {
+          Marks marks = Marks.ofValues(rows, rows.column(0));
+          Vector places = along.apply(rows);
+          return () ->
+              marks.sweep(
+                  new Line(
+                      rows.reader(0), rows.reader(places), rows.reader(places), places.type()));
         },
-        real ? OrderKeys.of(Casts.toDouble(by.vector())) : by.vector(),
-        values);
+        inputs);
   }
 
-  private interface Distance {
-    double between(int earlier, int later);
-  }
-
-  private static Sweep line(ColumnReader values, IntPredicate unplaced, Distance distance) {
-    return (from, to, out) -> {
-      double before = 0;
-      for (int position = from; position < to; ) {
-        int next = values.nextValue(position, to);
-        double after = next < to ? values.real(next) : 0;
-        if (next > position && position > from && next < to && !unplaced.test(next)) {
-          double width = distance.between(position - 1, next);
-          for (int gap = position; gap < next; gap++) {
-            double share = width == 0 ? 0 : distance.between(position - 1, gap) / width;
-            out.addReal(
-                before == after || share == 0
-                    ? before
-                    : Double.isFinite(after - before)
-                        ? before + share * (after - before)
-                        : before * (1 - share) + after * share);
-          }
-        } else {
-          out.addNulls(next - position);
-        }
-        if (next == to) {
-          break;
-        }
-        out.addReal(after);
-        before = after;
-        position = next + 1;
+  /** Draws the line from each value to the next. */
+  private record Line(ColumnReader values, ColumnReader here, ColumnReader ahead, DataType type)
+      implements Marks.Span {
+    @Override
+    public void add(Marks.Walk walk, int first, int last, WindowOutput out) {
+      double before = walk.previous < 0 ? 0 : values.real(walk.previous);
+      int gap = first;
+      if (first == walk.previous) {
+        out.addReal(before);
+        gap++;
       }
-    };
+      if (gap == last || walk.previous < 0 || walk.next == walk.to || ahead.isNull(walk.next)) {
+        out.addNulls(last - gap);
+        return;
+      }
+      double after = values.real(walk.next);
+      long origin = here.slot(walk.previous);
+      double width = distance(origin, ahead.slot(walk.next));
+      for (; gap < last; gap++) {
+        double share = width == 0 ? 0 : distance(origin, here.slot(gap)) / width;
+        out.addReal(
+            before == after || share == 0
+                ? before
+                : Double.isFinite(after - before)
+                    ? before + share * (after - before)
+                    : before * (1 - share) + after * share);
+      }
+    }
+
+    private double distance(long from, long to) {
+      if (type.isFloating()) {
+        return Slots.real(to) - Slots.real(from);
+      }
+      return to - from < 0 ? (double) (to - from) + 0x1p64 : (double) (to - from);
+    }
   }
 
   /**
    * Returns the mean of the values so far, where each row back weighs {@code 1 - alpha} as much.
    */
-  public static Vector exponentialMean(Supplier<Grouping> groups, Named column, double alpha) {
+  static Vector exponentialMean(WindowGroups groups, Named column, double alpha) {
     if (!(alpha > 0 && alpha <= 1)) {
       throw new QuireException(
           "The alpha of an exponential mean is above 0 and at most 1, not " + alpha);
     }
-    return Sweeps.inRowOrder(
-        groups,
+    double decay = 1 - alpha;
+    return groups.sweep(
         DataType.DOUBLE,
-        fingers -> {
-          ColumnReader values = fingers.apply(0);
-          return (from, to, out) -> {
-            double sum = 0;
-            double weight = 0;
-            for (int position = from; position < to; position++) {
-              sum = alpha == 1 ? 0 : sum * (1 - alpha);
-              weight *= 1 - alpha;
-              if (values.isNull(position)) {
-                out.addNulls(1);
-              } else {
-                sum += values.real(position);
-                weight++;
-                out.addReal(sum / weight);
-              }
-            }
+        rows -> {
+          List<Fading> own =
+              rows.survey(
+                  () -> {
+                    ColumnReader values = rows.reader(0);
+                    return piece -> Fading.NONE.through(piece, values, decay, null);
+                  });
+          List<Fading> before = new ArrayList<>();
+          Fading sofar = Fading.NONE;
+          for (Piece piece : rows.pieces()) {
+            sofar = piece.first() == piece.from() ? Fading.NONE : sofar;
+            before.add(sofar);
+            sofar = sofar.then(own.get(piece.index()), decay, piece.size());
+          }
+          return () -> {
+            ColumnReader values = rows.reader(0);
+            return (piece, out) ->
+                (piece.isCut() ? before.get(piece.index()) : Fading.NONE)
+                    .through(piece, values, decay, out);
           };
         },
-        Casts.toDouble(column.requireNumeric().vector()));
+        List.of(Casts.toDouble(column.requireNumeric().vector())));
+  }
+
+  /** The weighted sum of the values so far, and the sum of their weights. */
+  private record Fading(double sum, double weight) {
+    static final Fading NONE = new Fading(0, 0);
+
+    Fading through(Piece piece, ColumnReader values, double decay, @Nullable WindowOutput out) {
+      double total = sum;
+      double weights = weight;
+      for (int position = piece.first(); position < piece.last(); position++) {
+        boolean missing = values.isNull(position);
+        total = (decay == 0 ? 0 : total * decay) + (missing ? 0 : values.real(position));
+        weights = weights * decay + (missing ? 0 : 1);
+        if (out != null && missing) {
+          out.addNulls(1);
+        } else if (out != null) {
+          out.addReal(total / weights);
+        }
+      }
+      return new Fading(total, weights);
+    }
+
+    /** Goes on through rows whose own sums are known. An infinity does not fade. */
+    Fading then(Fading later, double decay, int rows) {
+      double left = Math.pow(decay, rows);
+      double kept = decay == 0 ? 0 : Double.isFinite(sum) ? sum * left : sum;
+      return new Fading(kept + later.sum, weight * left + later.weight);
+    }
   }
 }

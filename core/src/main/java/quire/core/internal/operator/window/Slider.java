@@ -6,84 +6,141 @@ import java.util.function.Supplier;
 import quire.core.internal.data.Tuning;
 
 /**
- * The total of a window that only moves forward, in constant time per row and with no subtraction.
+ * The total of a window that moves forward, in constant time per row and with no subtraction.
  *
  * <p>The window is split at a pivot. Values after it are added to one total as they enter. For each
  * position before it there is the total from there to the pivot, and when the window has left them
  * all, its end becomes the pivot. Those totals are kept for one chunk, and for the start of each
- * other chunk, so a long window needs little memory.
+ * other chunk of one block, so a long window needs little memory. The whole pieces inside it are
+ * taken from a survey, so it needs little time to start in the middle of a group.
  */
-final class Slider {
+final class Slider implements Measure.Gauge {
   private final Supplier<Total> create;
+  private final List<Total> wholes;
   private final ColumnReader entering;
   private final ColumnReader leaving;
+  private final int block;
   private final int chunk = Tuning.batch();
   private final Total none;
   private final Total one;
   private final Total back;
   private final Total result;
   private final List<Total> near = new ArrayList<>();
-  // Mark k is the total of the k chunks before the pivot.
+  // Mark k is the total up to the pivot from k chunks before marksEnd.
   private final List<Total> marks = new ArrayList<>();
+  private Piece piece = new Piece(Piece.WHOLE, 0, 0, 0, 0);
+  private int start;
   private int pivot;
   private int end;
+  private int marksEnd;
   // The totals in near start from the position before this one, and go backwards.
   private int nearEnd;
 
-  Slider(Supplier<Total> create, ColumnReader entering, ColumnReader leaving) {
+  private Slider(Lineup rows, int inputs, Supplier<Total> create, List<Total> wholes) {
     this.create = create;
-    this.entering = entering;
-    this.leaving = leaving;
+    this.wholes = wholes;
+    block = rows.block;
+    entering = new ColumnReader(rows.columns().subList(0, inputs), rows.size());
+    leaving = new ColumnReader(rows.columns().subList(0, inputs), rows.size());
     none = create.get();
     one = create.get();
     back = create.get();
     result = create.get();
   }
 
-  /** Makes the window empty, at the first position of a group. */
-  void restart(int position) {
-    pivot = position;
-    end = position;
-    back.clear();
+  /** Returns the maker of sliders over the first one or two columns of a lineup. */
+  static Supplier<Measure.Gauge> prepare(
+      Lineup rows, Reach reach, int inputs, Supplier<Total> create) {
+    List<Total> wholes =
+        reach.longest <= rows.block
+            ? List.of()
+            : rows.survey(
+                () -> {
+                  Slider slider = new Slider(rows, inputs, create, List.of());
+                  return piece -> {
+                    Total total = create.get();
+                    slider.extend(total, slider.entering, piece.first(), piece.last());
+                    return total;
+                  };
+                });
+    return () -> new Slider(rows, inputs, create, wholes);
+  }
+
+  @Override
+  public void start(Piece next) {
+    piece = next;
+    end = 0;
+  }
+
+  @Override
+  public void add(int position, int from, int to, int least, WindowOutput out) {
+    Total total = slide(from, to);
+    if (total.count < least || (total.count == 0 && !(total instanceof Total.Count))) {
+      out.addNulls(1);
+    } else {
+      total.emit(out.batch, out.next());
+    }
   }
 
   /** Moves to the positions {@code from} to {@code to} (exclusive), and returns their total. */
-  Total slide(int from, int to) {
-    for (; end < to; end++) {
-      back.merge(back, load(entering, end));
+  private Total slide(int from, int to) {
+    if (from < start || to < end || from >= end) {
+      pivot = from;
+      end = from;
+      back.clear();
     }
+    extend(back, entering, end, to);
+    start = from;
+    end = to;
     if (from > pivot) {
-      turn(from);
+      pivot = end;
+      marksEnd = from;
+      nearEnd = from;
+      back.clear();
     }
     if (from == pivot) {
       return back;
     }
     if (from >= nearEnd) {
-      spread((pivot - 1 - from) / chunk, from);
+      if (from >= marksEnd) {
+        mark(from);
+      }
+      spread((marksEnd - 1 - from) / chunk, from);
     }
     result.merge(near.get(nearEnd - 1 - from), back);
     return result;
   }
 
-  private void turn(int from) {
-    pivot = end;
-    nearEnd = from;
-    back.clear();
-    at(marks, 0).clear();
-    for (int mark = 1; mark <= (pivot - 1 - from) / chunk; mark++) {
-      Total total = at(marks, mark);
-      total.merge(none, marks.get(mark - 1));
-      for (int position = pivot - (mark - 1) * chunk - 1;
-          position >= pivot - mark * chunk;
-          position--) {
-        total.merge(load(leaving, position), total);
+  /** Adds some positions to the end of a total. */
+  private void extend(Total total, ColumnReader reader, int from, int to) {
+    for (int position = from; position < to; ) {
+      if (to - position >= block
+          && !wholes.isEmpty()
+          && piece.isCut()
+          && (position - piece.first()) % block == 0) {
+        total.merge(total, wholes.get(piece.index() + (position - piece.first()) / block));
+        position += block;
+      } else {
+        total.merge(total, load(reader, position++));
       }
+    }
+  }
+
+  private void mark(int from) {
+    marksEnd = (int) Math.min(pivot, (long) from + block);
+    at(marks, 0).clear();
+    extend(marks.get(0), leaving, marksEnd, pivot);
+    for (int mark = 1; mark <= (marksEnd - 1 - from) / chunk; mark++) {
+      Total total = at(marks, mark);
+      total.clear();
+      extend(total, leaving, marksEnd - mark * chunk, marksEnd - (mark - 1) * chunk);
+      total.merge(total, marks.get(mark - 1));
     }
   }
 
   /** Works out the totals from each position of the chunk before a mark, back to {@code from}. */
   private void spread(int mark, int from) {
-    nearEnd = pivot - mark * chunk;
+    nearEnd = marksEnd - mark * chunk;
     Total later = marks.get(mark);
     for (int position = nearEnd - 1; position >= from; position--) {
       Total total = at(near, nearEnd - 1 - position);
@@ -99,12 +156,12 @@ final class Slider {
     return totals.get(index);
   }
 
-  private Total load(ColumnReader finger, int position) {
-    int i = finger.seek(position);
-    if (finger.batch.isNull(i)) {
+  private Total load(ColumnReader reader, int position) {
+    int i = reader.seek(position);
+    if (reader.batch.isNull(i) || reader.second.isNull(i)) {
       return none;
     }
-    one.set(finger.batch, i);
+    one.set(reader, i);
     return one;
   }
 }

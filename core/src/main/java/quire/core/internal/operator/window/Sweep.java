@@ -1,16 +1,16 @@
 package quire.core.internal.operator.window;
 
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** One thread's way through groups whose rows lie together. */
 @FunctionalInterface
 interface Sweep {
-  /** Adds a result for each position of one group, which is not empty. */
-  void run(int from, int to, WindowOutput out);
+  /** Adds a result for each position of a piece, which is not empty. */
+  void run(Piece piece, WindowOutput out);
 
-  /** Makes a sweep, given a source of new fingers into each input. */
+  /** Learns what pieces must know of each other, and returns the maker of each thread's sweep. */
   @FunctionalInterface
   interface Factory {
-    Sweep create(IntFunction<ColumnReader> fingers);
+    Supplier<Sweep> prepare(Lineup rows);
   }
 }

@@ -22,10 +22,10 @@ abstract class Total {
   /** Makes this the total of no values. */
   abstract void clear();
 
-  /** Makes this the total of one value, which is not null. */
-  abstract void set(Batch values, int i);
+  /** Makes this the total of one slot of a reader, which is not null. */
+  abstract void set(ColumnReader row, int i);
 
-  /** Makes this the total of two of its own class, either of which may be this. */
+  /** Makes this the total of two of its own class, in order. Either may be this. */
   abstract void merge(Total a, Total b);
 
   /** Sets a slot to the result, of at least one value. */
@@ -39,7 +39,7 @@ abstract class Total {
     }
 
     @Override
-    void set(Batch values, int i) {
+    void set(ColumnReader row, int i) {
       count = 1;
     }
 
@@ -72,7 +72,8 @@ abstract class Total {
     }
 
     @Override
-    void set(Batch values, int i) {
+    void set(ColumnReader row, int i) {
+      Batch values = row.batch;
       count = 1;
       sum = values.real(i);
       error = 0;
@@ -100,6 +101,9 @@ abstract class Total {
    * Sums integers or decimals in 192 bits, so that only a result that does not fit is an overflow.
    */
   static final class ExactSum extends Total {
+    // A double holds every whole number below this.
+    private static final long EXACT = 1L << 53;
+
     private final Named column;
     private final DataType type;
     private final boolean wide;
@@ -123,7 +127,8 @@ abstract class Total {
     }
 
     @Override
-    void set(Batch values, int i) {
+    void set(ColumnReader row, int i) {
+      Batch values = row.batch;
       count = 1;
       low = wide ? word(values, i, 1) : values.values[i];
       middle = wide ? word(values, i, 0) : low >> 63;
@@ -152,6 +157,19 @@ abstract class Total {
       int scale = column.type().scale();
       if (small && scale == 0 && !Slots.isText(type)) {
         out.values[i] = type.isFloating() ? Slots.bits((double) low / count) : low;
+        return;
+      }
+      // Any long has fewer digits than the widest decimal.
+      if (small && Slots.isText(type)) {
+        out.setWide(i, middle, low);
+        return;
+      }
+      if (small
+          && type.isFloating()
+          && scale <= Slots.NARROW_DIGITS
+          && low > -EXACT
+          && low < EXACT) {
+        out.values[i] = Slots.bits(low / (double) Slots.powerOfTen(scale) / count);
         return;
       }
       BigDecimal total =
@@ -195,7 +213,8 @@ abstract class Total {
     }
 
     @Override
-    void set(Batch values, int i) {
+    void set(ColumnReader row, int i) {
+      Batch values = row.batch;
       count = 1;
       rest = wide ? word(values, i, 1) : values.values[i];
       key = (wide ? word(values, i, 0) : floating ? Slots.orderKey(rest) : rest) ^ flip;
@@ -224,55 +243,6 @@ abstract class Total {
             i, ByteBuffer.allocate(16).putLong(key ^ flip ^ Long.MIN_VALUE).putLong(rest).array());
       } else {
         out.values[i] = rest;
-      }
-    }
-  }
-
-  /**
-   * The sample variance or deviation. The mean is kept as a distance from one value, to save
-   * digits.
-   */
-  static final class Spread extends Total {
-    private final boolean root;
-    private double origin;
-    private double mean;
-    private double squares;
-
-    Spread(boolean root) {
-      this.root = root;
-    }
-
-    @Override
-    void clear() {
-      count = 0;
-    }
-
-    @Override
-    void set(Batch values, int i) {
-      count = 1;
-      origin = values.real(i);
-      mean = 0;
-      squares = Double.isFinite(origin) ? 0 : Double.NaN;
-    }
-
-    @Override
-    void merge(Total first, Total second) {
-      Spread a = (Spread) (first.count > 0 ? first : second);
-      Spread b = (Spread) (first.count > 0 ? second : first);
-      double share = b.count == 0 ? 0 : b.count / ((double) a.count + b.count);
-      double gap = b.count == 0 ? 0 : (b.origin - a.origin) + (b.mean - a.mean);
-      squares = a.squares + (b.count == 0 ? 0 : b.squares + gap * gap * share * a.count);
-      mean = a.mean + gap * share;
-      origin = a.origin;
-      count = a.count + b.count;
-    }
-
-    @Override
-    void emit(Batch out, int i) {
-      double variance = squares / (count - 1);
-      out.values[i] = Slots.bits(root ? Math.sqrt(variance) : variance);
-      if (count < 2) {
-        out.setNull(i);
       }
     }
   }

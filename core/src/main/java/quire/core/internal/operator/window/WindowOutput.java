@@ -43,6 +43,29 @@ final class WindowOutput {
     batch.values[i] = slot;
   }
 
+  /** Adds {@code count} numbers, each a step above the one before. */
+  void addSeries(long first, int step, int count) {
+    for (int i = 0; i < count; i++) {
+      add(first + (long) step * i);
+    }
+  }
+
+  /** Adds the values of a column from one position up to another. */
+  void copy(ColumnReader source, int from, int to) {
+    for (int position = from; position < to; ) {
+      int i = source.seek(position);
+      int at = next();
+      // Text is copied a value at a time, so that a batch of it can end when it is long enough.
+      int count =
+          source.batch.dictionary == batch.dictionary
+              ? Math.min(to - position, Math.min(source.batch.size - i, batch.size - at))
+              : 1;
+      batch.copy(at, source.batch, i, count);
+      used += count - 1;
+      position += count;
+    }
+  }
+
   void addReal(double value) {
     add(Slots.bits(value));
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.operator.aggregate.Quantiles;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 
@@ -18,6 +19,11 @@ final class AggregateCalls {
 
     /** Returns a window over the rows, for an operand of an aggregate. */
     Expression within(String function, List<Expression> operands, Object... options);
+
+    /** Returns whether all rows of a group get the same result, which {@link #within} needs. */
+    default boolean isWhole() {
+      return true;
+    }
   }
 
   /** One call: its arguments as written, and which rows it covers. */
@@ -50,17 +56,23 @@ final class AggregateCalls {
     ALL.add("count count_star", 0, 1, AggregateCalls::count);
     ALL.add("approx_count_distinct", 1, 1, use -> use.of("countDistinct"));
     ALL.add("count_if countif", 1, 1, use -> use.of("sum", Ops.truth(use.value(0))));
-    for (String name : List.of("sum", "min", "max", "mode", "product")) {
+    ALL.add("sum", 1, 1, use -> Elapsed.like(use.written.get(0), use.of("sum")));
+    for (String name : List.of("min", "max", "mode", "product")) {
       ALL.add(name, 1, 1, use -> use.of(name));
     }
-    ALL.add("avg mean", 1, 1, use -> use.of("mean"));
+    ALL.add("avg mean", 1, 1, use -> Elapsed.like(use.written.get(0), use.of("mean")));
     ALL.add("any_value", 1, 1, use -> use.of("first"));
     ALL.add("first arbitrary", 1, 1, use -> atEnd(use, "first"));
     ALL.add("last", 1, 1, use -> atEnd(use, "last"));
     ALL.add("bool_and", 1, 1, use -> use.of("all", Ops.truth(use.value(0))));
     ALL.add("bool_or", 1, 1, use -> use.of("any", Ops.truth(use.value(0))));
-    ALL.add("arg_max argmax max_by", 2, 2, use -> at(use, "max"));
-    ALL.add("arg_min argmin min_by", 2, 2, use -> at(use, "min"));
+    ALL.add(
+        "arg_max argmax max_by", 2, 2, use -> use.of("argMax", use.value(0), use.written.get(1)));
+    ALL.add(
+        "arg_min argmin min_by", 2, 2, use -> use.of("argMin", use.value(0), use.written.get(1)));
+    ALL.add("skewness", 1, 1, use -> use.of("skew"));
+    ALL.add("kurtosis", 1, 1, use -> use.of("kurtosis"));
+    ALL.add("weighted_avg wavg", 2, 2, AggregateCalls::weighted);
     ALL.add("variance var_samp", 1, 1, use -> use.of("variance"));
     ALL.add("stddev stddev_samp", 1, 1, use -> use.of("std"));
     ALL.add("var_pop", 1, 1, use -> ofPopulation(use.of("variance"), use.of("count")));
@@ -153,9 +165,10 @@ final class AggregateCalls {
         use.of(end, use.only(Ops.call("isNull", use.written.get(0)))), Ops.NULL, use.of(end));
   }
 
-  private static Expression at(Use use, String extreme) {
-    Expression best = use.reducer.within(extreme, List.of(use.paired(1)));
-    return use.of("first", Ops.when(Ops.call("eq", use.paired(1), best), use.value(0), Ops.NULL));
+  private static Expression weighted(Use use) {
+    Expression weights = Ops.call("div", use.paired(1), Ops.of(1));
+    return Ops.call(
+        "div", use.of("sum", Ops.call("times", use.value(0), weights)), use.of("sum", weights));
   }
 
   private static Expression covariance(Use use) {
@@ -176,9 +189,7 @@ final class AggregateCalls {
 
   private static double fraction(Use use) {
     double fraction = (Double) Ops.constant(use.written.get(1), DataType.DOUBLE);
-    if (!(fraction >= 0 && fraction <= 1)) {
-      throw new QuireException("A quantile lies from 0 to 1, not at " + fraction);
-    }
+    Quantiles.check(fraction);
     return fraction;
   }
 
@@ -196,9 +207,11 @@ final class AggregateCalls {
             0,
             RoundingMode.DOWN);
     Expression unit = Ops.of(BigDecimal.ONE.movePointLeft(type.scale()));
-    return Ops.cast(
-        Ops.call("times", Ops.cast(whole, DataType.decimal(DataType.MAX_PRECISION, 0)), unit),
-        type);
+    return Elapsed.like(
+        value,
+        Ops.cast(
+            Ops.call("times", Ops.cast(whole, DataType.decimal(DataType.MAX_PRECISION, 0)), unit),
+            type));
   }
 
   /** Either method of a reducer. */
@@ -209,6 +222,9 @@ final class AggregateCalls {
   /** Returns the least value that a fraction of all are at most. */
   private static Expression discrete(Use use, double fraction) {
     List<Expression> value = List.of(use.value(0));
+    if (!use.reducer.isWhole()) {
+      return use.reducer.reduce("discrete", value, fraction);
+    }
     Expression needed =
         Ops.call("times", use.reducer.within("count", value), Ops.of(BigDecimal.valueOf(fraction)));
     Expression enough = Ops.call("ge", use.reducer.within("ordinalRank", value, false), needed);

@@ -34,9 +34,20 @@ public final class Binder {
         () -> {
           Relation result = new Queries(binding).bind(select, Namespace.empty());
           return new Bound(
-              Frames.of(result.result(), binding.term()),
+              Frames.of(spelled(result.result()), binding.term()),
               result.slots().stream().map(Slot::name).toList());
         });
+  }
+
+  /** Returns a result with its intervals as text. */
+  private static Query spelled(Query result) {
+    Projection projection = new Projection(result);
+    List<Output> texts =
+        projection.columns().stream()
+            .filter(column -> Elapsed.is(column.value()))
+            .map(column -> column.with(Elapsed.text(column.value())))
+            .toList();
+    return texts.isEmpty() ? result : projection.with(texts);
   }
 
   /**

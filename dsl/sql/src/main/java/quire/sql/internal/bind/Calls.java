@@ -91,14 +91,19 @@ final class Calls {
 
   private Expression scalar(String name, List<?> operands) {
     if (Interval.isCall(name)) {
-      throw binding.refuse("An interval that is not added to or taken from a time");
+      throw new QuireException("The function " + name + " takes one argument");
     }
-    if (operands.size() == 2 && (name.equals("date_add") || name.equals("time_bucket"))) {
+    boolean aligned = operands.size() == 3 && name.equals("time_bucket");
+    if (aligned
+        || (operands.size() == 2 && (name.equals("date_add") || name.equals("time_bucket")))) {
       int position = name.equals("date_add") ? 1 : 0;
       if (!(Operators.bind(scalars, operands.get(position)) instanceof Interval interval)) {
         throw new QuireException("The function " + name + " needs an interval");
       }
       Expression time = scalars.bind((Object) operands.get(1 - position));
+      if (aligned) {
+        return interval.bucket(time, Operators.bind(scalars, operands.get(2)));
+      }
       return position == 1 ? interval.after(time) : interval.bucket(time);
     }
     if (name.equals("random") && operands.isEmpty()) {

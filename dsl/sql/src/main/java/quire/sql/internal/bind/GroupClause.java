@@ -1,10 +1,7 @@
 package quire.sql.internal.bind;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -15,7 +12,6 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Evaluator;
@@ -23,6 +19,7 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
+import quire.core.internal.plan.GroupingSets;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Over;
@@ -30,8 +27,6 @@ import quire.core.internal.plan.Rewriter;
 
 /** The groups of one SELECT, and the aggregates that its clauses ask for. */
 final class GroupClause {
-  private static final Map<String, String> MERGED_BY =
-      Map.of("count", "sum", "sum", "sum", "min", "min", "max", "max", "any", "any", "all", "all");
 
   /** An aggregate of the registry, and the order in which it must see the rows. */
   private record Wanted(Call call, List<Ordering> order) {}
@@ -121,9 +116,7 @@ final class GroupClause {
         if (!read.isEmpty() && read.stream().allMatch(outer::covers)) {
           throw binding.refuse("In a subquery, an aggregate of the outer query's columns alone");
         }
-        if (function.equals("mean") && sets.size() > 1 && Types.isExact(operands.get(0).type())) {
-          return Ops.call("div", reduce("sum", operands), reduce("count", operands));
-        }
+
         Call call = (Call) Ops.call(function, operands, options);
         boolean ordered = ((AggregateFunction) call.function()).seesOrder();
         return aggregates.computeIfAbsent(
@@ -173,13 +166,7 @@ final class GroupClause {
   private List<Output> masks(Collection<Expression> set) {
     List<Output> outputs = new ArrayList<>();
     masks.forEach(
-        (of, column) -> {
-          long bits = 0;
-          for (Expression key : of) {
-            bits = 2 * bits + (set.contains(key) ? 0 : 1);
-          }
-          outputs.add(Ops.output(column, Ops.of(bits)));
-        });
+        (of, column) -> outputs.add(Ops.output(column, Ops.of(GroupingSets.mask(of, set)))));
     return outputs;
   }
 
@@ -248,38 +235,22 @@ final class GroupClause {
         .toList();
   }
 
-  /** Computes each grouping set, from a finer one where the aggregates allow, and stacks them. */
+  /** Computes each grouping set, and stacks them. */
   private QueryDraft stack(
       QueryDraft rows, Map<Expression, Expression> columns, List<Expression> read) {
     List<Expression> results =
         Ops.concat(List.copyOf(aggregates.values()), List.copyOf(masks.values()));
     List<Expression> all = Ops.concat(List.copyOf(columns.values()), results);
-    boolean merges =
-        rows.links().isEmpty()
-            && aggregates.keySet().stream()
-                .allMatch(
-                    wanted ->
-                        MERGED_BY.containsKey(wanted.call.name())
-                            && wanted.call.inputs().stream().allMatch(Expression::isScalar));
     rows.keep(Ops.concat(List.copyOf(columns.values()), read));
-    Relation source = rows.relation(List.of());
-    Map<Set<Expression>, Relation> done = new LinkedHashMap<>();
-    if (merges) {
-      done.put(
-          Set.copyOf(keys), group(rows, List.copyOf(columns.values()), false).relation(List.of()));
-    }
+    List<List<Expression>> groupings =
+        sets.stream()
+            .map(set -> keys.stream().filter(set::contains).map(columns::get).toList())
+            .toList();
+    Iterator<QueryDraft> drafts = groups(rows, groupings).iterator();
     List<Relation> parts = new ArrayList<>();
-    for (List<Expression> written : sets) {
-      Set<Expression> set = Set.copyOf(written);
-      List<Expression> groups = keys.stream().filter(set::contains).map(columns::get).toList();
-      if (!done.containsKey(set)) {
-        QueryDraft own =
-            merges
-                ? merge(done, set, groups)
-                : group(new QueryDraft(binding, outer, source), groups, false);
-        done.put(set, own.relation(List.of()));
-      }
-      QueryDraft part = new QueryDraft(binding, outer, requireNonNull(done.get(set)));
+    for (List<Expression> set : sets) {
+      List<Expression> groups = groupings.get(parts.size());
+      QueryDraft part = drafts.next();
       part.define(masks(set));
       parts.add(
           part.relation(
@@ -303,22 +274,21 @@ final class GroupClause {
     return result;
   }
 
-  private QueryDraft merge(
-      Map<Set<Expression>, Relation> done, Set<Expression> set, List<Expression> groups) {
-    Set<Expression> finer =
-        done.keySet().stream()
-            .filter(other -> other.containsAll(set))
-            .min(Comparator.comparingInt(Set::size))
-            .orElseThrow();
-    QueryDraft rows = new QueryDraft(binding, outer, requireNonNull(done.get(finer)));
+  private List<QueryDraft> groups(QueryDraft rows, List<List<Expression>> groupings) {
+    if (!rows.links().isEmpty()
+        || aggregates.keySet().stream().anyMatch(each -> !each.order.isEmpty())) {
+      // The rows of each outer row, or in an order, are grouped as they are by a single set.
+      Relation source = rows.relation(List.of());
+      return groupings.stream()
+          .map(groups -> group(new QueryDraft(binding, outer, source), groups, false))
+          .toList();
+    }
     List<Output> outputs = new ArrayList<>();
-    aggregates.forEach(
-        (wanted, column) ->
-            outputs.add(
-                Ops.output(
-                    column, Ops.call(requireNonNull(MERGED_BY.get(wanted.call.name())), column))));
-    rows.aggregate(groups, outputs);
-    rows.define(zeroCounts());
-    return rows;
+    aggregates.forEach((wanted, column) -> outputs.add(Ops.output(column, wanted.call)));
+    return GroupingSets.groups(rows.query(), groupings, outputs).stream()
+        .map(
+            query ->
+                new QueryDraft(binding, outer, new Relation(query, List.of(), List.of(), false)))
+        .toList();
   }
 }

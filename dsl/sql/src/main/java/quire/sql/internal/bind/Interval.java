@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -16,8 +17,9 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Literal;
 
-/** A length of time, as three integers. No column has this type, so it can only move a time. */
+/** A length of time, as three integers. One with no months can also be a value: {@link Elapsed}. */
 record Interval(Expression months, Expression days, Expression micros) {
   private static final Pattern PIECE =
       Pattern.compile(
@@ -106,7 +108,7 @@ record Interval(Expression months, Expression days, Expression micros) {
         .times(Ops.as(operands.get(0), DataType.DOUBLE));
   }
 
-  private static Interval parse(String text) {
+  static Interval parse(String text) {
     Interval sum = unit("day").times(Ops.of(0));
     Matcher piece = PIECE.matcher(text);
     int end = 0;
@@ -135,6 +137,23 @@ record Interval(Expression months, Expression days, Expression micros) {
     return sum;
   }
 
+  /** Returns a value that is an interval as one. */
+  static Interval of(Expression elapsed) {
+    return new Interval(Ops.of(0L), Ops.of(0L), Elapsed.micros(elapsed));
+  }
+
+  Expression value() {
+    if (!(months instanceof Literal)
+        || !Objects.equals(Ops.constant(Ops.cast(months, DataType.LONG)), 0L)) {
+      throw new QuireException(
+          "An interval of months is not supported as a value, since it has no fixed length; add it to a time");
+    }
+    return Elapsed.ofMicros(
+        days.equals(Ops.of(0L))
+            ? micros
+            : Ops.call("plus", Ops.call("times", days, Ops.of(TimeCalls.MICROS_PER_DAY)), micros));
+  }
+
   Interval plus(Interval other) {
     return new Interval(
         Ops.call("plus", months, other.months),
@@ -144,15 +163,23 @@ record Interval(Expression months, Expression days, Expression micros) {
 
   Interval times(Expression factor) {
     if (!factor.type().isInteger()) {
-      throw new QuireException("An interval can be multiplied only by an integer");
+      return of(Elapsed.ofSeconds(Ops.call("times", value(), Ops.cast(factor, DataType.DOUBLE))));
     }
     return scaled(factor);
   }
 
   private Interval scaled(Expression factor) {
     UnaryOperator<Expression> scale =
-        part -> Ops.cast(Ops.call("times", part, factor), DataType.LONG);
+        part ->
+            // Where the whole is null some other part is, unless all are zero.
+            isZero(part) && !(isZero(months) && isZero(days) && isZero(micros))
+                ? Ops.of(0L)
+                : Ops.cast(Ops.call("times", part, factor), DataType.LONG);
     return new Interval(scale.apply(months), scale.apply(days), scale.apply(micros));
+  }
+
+  private static boolean isZero(Expression part) {
+    return part.equals(Ops.of(0)) || part.equals(Ops.of(0L));
   }
 
   Expression after(Expression time) {
@@ -165,9 +192,33 @@ record Interval(Expression months, Expression days, Expression micros) {
   }
 
   /**
+   * Returns the start of a time's bucket.
+   *
+   * @param third an offset, a time at which some bucket starts, or a zone
+   */
+  Expression bucket(Expression time, Object third) {
+    Expression start;
+    if (third instanceof Interval offset) {
+      start = offset.after(bucket(offset.times(Ops.of(-1)).after(time)));
+    } else if (time.type().kind() == DataType.Kind.INSTANT
+        && Ops.isLoose((Expression) third)
+        && !TextCalls.text((Expression) third).matches("\\d.*")) {
+      start =
+          TimeCalls.inZone(bucket(TimeCalls.inZone(time, (Expression) third)), (Expression) third);
+    } else {
+      start = from(time, Ops.cast((Expression) third, DataType.DATETIME));
+    }
+    return Ops.cast(start, time.type().isTemporal() ? time.type() : DataType.DATETIME);
+  }
+
+  /**
    * Returns the start of a time's bucket. Buckets start in January 2000, or on its first Monday.
    */
   Expression bucket(Expression time) {
+    return from(time, Ops.of(LocalDateTime.of(2000, 1, 3, 0, 0)));
+  }
+
+  private Expression from(Expression time, Expression given) {
     long inMonths = (Long) Ops.constant(months, DataType.LONG);
     long length =
         (Long) Ops.constant(days, DataType.LONG) * TimeCalls.MICROS_PER_DAY
@@ -175,7 +226,7 @@ record Interval(Expression months, Expression days, Expression micros) {
     if (inMonths < 0 || length < 0 || (inMonths > 0) == (length > 0)) {
       throw new QuireException("A bucket is some months, or else some days and less, above zero");
     }
-    Expression origin = Ops.of(LocalDateTime.of(2000, 1, inMonths > 0 ? 1 : 3, 0, 0));
+    Expression origin = inMonths > 0 ? TimeCalls.truncate(unit("month"), given) : given;
     UnaryOperator<Expression> number = inMonths > 0 ? TimeCalls::months : TimeCalls::micros;
     Expression size = Ops.of(inMonths + length);
     Expression passed = Ops.call("minus", number.apply(time), number.apply(origin));

@@ -9,6 +9,7 @@ import java.util.Map;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
 import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.internal.plan.Expression;
 
 /**
@@ -56,18 +57,21 @@ final class Operators {
     if (node instanceof SignedExpression signed) {
       Object value = bind(scalars, signed.getExpression());
       return signed.getSign() == '~'
-          ? Ops.call("bitXor", value(scalars, value), Ops.of(-1))
+          ? Ops.call("bitXor", value(value), Ops.of(-1))
           : new Operators(scalars).apply("times", value, Ops.of(signed.getSign() == '-' ? -1 : 1));
     }
-    return Interval.of(scalars, node).map(Object.class::cast).orElseGet(() -> scalars.bind(node));
+    return Interval.of(scalars, node)
+        .map(Object.class::cast)
+        .orElseGet(() -> lift(scalars.bind(node)));
   }
 
-  /** Returns the result of {@link #bind} where an interval cannot stand. */
-  static Expression value(Scalars scalars, Object bound) {
-    if (bound instanceof Expression value) {
-      return value;
-    }
-    throw scalars.binding.refuse("An interval that is not added to or taken from a time");
+  private static Object lift(Expression value) {
+    return Elapsed.is(value) ? Interval.of(value) : value;
+  }
+
+  /** Returns the result of {@link #bind} as a value. */
+  static Expression value(Object bound) {
+    return bound instanceof Interval interval ? interval.value() : (Expression) bound;
   }
 
   private Object chain(Object root) {
@@ -99,7 +103,7 @@ final class Operators {
     boolean adds = function.equals("plus") || function.equals("minus");
     if (right instanceof Interval interval && (adds || function.equals("times"))) {
       if (!adds) {
-        return interval.times(value(scalars, left));
+        return interval.times(value(left));
       }
       Interval signed = interval.times(Ops.of(function.equals("plus") ? 1 : -1));
       return left instanceof Interval other ? other.plus(signed) : signed.after((Expression) left);
@@ -107,8 +111,21 @@ final class Operators {
     if (left instanceof Interval && (function.equals("plus") || function.equals("times"))) {
       return apply(function, /* left= */ right, /* right= */ left);
     }
-    Expression a = value(scalars, left);
-    Expression b = value(scalars, right);
+    if (left instanceof Interval interval
+        && function.equals("div")
+        && right instanceof Expression by) {
+      return Interval.of(
+          Elapsed.ofMicros(
+              Ops.cast(
+                  Ops.arithmetic("quotient", Elapsed.micros(interval.value()), by),
+                  DataType.LONG)));
+    }
+    if ((left instanceof Interval || right instanceof Interval) && !function.equals("concat")) {
+      throw new QuireException(
+          "There is no such arithmetic on an interval; epoch() gives its seconds");
+    }
+    Expression a = value(left);
+    Expression b = value(right);
     Expression result =
         switch (function) {
           case "concat" ->
@@ -120,6 +137,6 @@ final class Operators {
     if (result.depth() > Binding.MOST_DEPTH) {
       throw scalars.binding.tooDeep();
     }
-    return result;
+    return lift(result);
   }
 }

@@ -105,6 +105,12 @@ final class Ops {
     if (value instanceof Literal literal && literal.constant().value() == null) {
       return Literal.of(type, null);
     }
+    if (Elapsed.is(value) && type.equals(DataType.STRING)) {
+      return Elapsed.text(value);
+    }
+    if (Elapsed.is(type) && isLoose(value)) {
+      return Interval.parse(TextCalls.text(value)).value();
+    }
     return value.type().equals(type) ? value : call("convert", List.of(value), type);
   }
 
@@ -212,6 +218,10 @@ final class Ops {
   static Expression compare(String function, Expression left, Expression right) {
     Expression a = comparable(left, right);
     Expression b = comparable(right, a);
+    if (Elapsed.is(a) != Elapsed.is(b)) {
+      throw new QuireException(
+          "An interval can be compared only with another; epoch() gives its seconds");
+    }
     if (a.type().equals(DataType.DATE)
         && b.type().equals(DataType.DATE)
         && (Call.as("ofOrdinal", a) != null || Call.as("ofOrdinal", b) != null)) {

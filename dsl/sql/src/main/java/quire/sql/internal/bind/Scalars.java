@@ -157,7 +157,11 @@ final class Scalars {
           chain(node, ((BinaryExpression) node).getClass()).stream().map(this::condition).toList());
     }
     if (Operators.isChain(node) || node instanceof SignedExpression) {
-      return Operators.value(this, Operators.bind(this, node));
+      return Operators.value(Operators.bind(this, node));
+    }
+    Optional<Interval> interval = Interval.of(this, node);
+    if (interval.isPresent()) {
+      return interval.get().value();
     }
     if (node instanceof BinaryExpression binary) {
       return binary(binary);

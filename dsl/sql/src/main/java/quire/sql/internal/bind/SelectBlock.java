@@ -63,10 +63,10 @@ final class SelectBlock {
     Scalars keys = new Scalars(binding, scope, where.ofRows("GROUP BY"), grouping.subqueries);
     Map<Item, Expression> bound = new IdentityHashMap<>();
     GroupByElement groups = select.getGroupBy();
-    boolean byAll = groups != null && GroupingSets.isAll(groups);
+    boolean byAll = groups != null && KeySets.isAll(groups);
     if (groups != null && !byAll) {
       binding.allow(groups);
-      grouping.by(GroupingSets.of(groups, key -> key(key, items, bound, keys, grouping)));
+      grouping.by(KeySets.of(groups, key -> key(key, items, bound, keys, grouping)));
     }
     Windows windows = new Windows(binding, select.getWindowDefinitions());
     Scalars list =

@@ -2,6 +2,7 @@ package quire.sql.internal.bind;
 
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.function.scalar.BusinessDays;
 import quire.core.internal.function.text.DatePattern;
 import quire.core.internal.plan.Expression;
 
@@ -49,19 +51,23 @@ final class TimeCalls {
         a -> whole(Interval.unit(TextCalls.text(a.get(0))), a.get(1), a.get(2)));
     all.add("date", 1, 1, a -> Ops.cast(a.get(0), DataType.DATE));
     all.add("make_date", 3, 3, a -> Ops.call("makeDate", a));
+    all.add("last_day", 1, 1, a -> clock("monthEnd", List.of(time(a.get(0)))));
+    all.add("days_in_month", 1, 1, a -> part("day", clock("monthEnd", List.of(time(a.get(0))))));
+    all.add("epoch_ns", 1, 1, a -> clock("toEpoch", List.of(time(a.get(0))), ChronoUnit.NANOS));
+    all.add("make_timestamp", 1, 1, a -> ofEpoch(a, ChronoUnit.MICROS));
+    all.add("make_timestamp_ms", 1, 1, a -> ofEpoch(a, ChronoUnit.MILLIS));
+    all.add("make_timestamp_ns", 1, 1, a -> ofEpoch(a, ChronoUnit.NANOS));
+    all.add("is_business_day", 1, Family.ANY, a -> business("isBusinessDay", a, time(a.get(0))));
     all.add(
-        "last_day",
-        1,
-        1,
-        a ->
-            Ops.cast(
-                Ops.call(
-                    "shift",
-                    truncate(Interval.unit("month"), a.get(0)),
-                    Ops.of(1),
-                    Ops.of(-1),
-                    Ops.of(0)),
-                DataType.DATE));
+        "add_business_days",
+        2,
+        Family.ANY,
+        a -> business("plusBusinessDays", a, day(a.get(0)), a.get(1)));
+    all.add(
+        "business_days_between",
+        2,
+        Family.ANY,
+        a -> business("businessDaysUntil", a, time(a.get(0)), time(a.get(1))));
     all.add("dayname", 1, 1, a -> clock("format", List.of(time(a.get(0))), "EEEE"));
     all.add("monthname", 1, 1, a -> clock("format", List.of(time(a.get(0))), "MMMM"));
     all.add("epoch_us", 1, 1, a -> micros(a.get(0)));
@@ -98,6 +104,29 @@ final class TimeCalls {
         Ops.concat(List.of(ZoneOffset.UTC, IsoChronology.INSTANCE), List.of(more)).toArray());
   }
 
+  /** Calls a function of business days. The arguments after its operands are the holidays. */
+  private static Expression business(
+      String function, List<Expression> all, Expression... operands) {
+    List<LocalDate> holidays =
+        all.stream()
+            .skip(operands.length)
+            .map(day -> (LocalDate) Ops.constant(day, DataType.DATE))
+            .toList();
+    return clock(function, List.of(operands), BusinessDays.USUAL.withHolidays(holidays));
+  }
+
+  private static Expression ofEpoch(List<Expression> number, ChronoUnit unit) {
+    Expression moment = clock("fromEpoch", number, unit);
+    return Ops.call(
+        "ofOrdinal",
+        List.of(Ops.call("ordinal", moment)),
+        unit == ChronoUnit.NANOS ? DataType.DATETIME_NS : DataType.DATETIME);
+  }
+
+  private static Expression day(Expression value) {
+    return Ops.as(value, DataType.DATE);
+  }
+
   private static Expression time(Expression value) {
     return Ops.as(value, DataType.DATETIME);
   }
@@ -109,6 +138,9 @@ final class TimeCalls {
 
   /** Returns the microseconds since 1970, or since midnight. */
   static Expression micros(Expression value) {
+    if (Elapsed.is(value)) {
+      return Elapsed.micros(value);
+    }
     Expression time = moment(value);
     if (!time.type().isTemporal()) {
       throw new QuireException(
@@ -120,6 +152,9 @@ final class TimeCalls {
 
   static Expression part(String written, Expression value) {
     String name = written.toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+    if (Elapsed.is(value)) {
+      return Elapsed.part(name, value);
+    }
     Expression time = time(value);
     Function<String, Expression> field = function -> clock(function, List.of(time));
     Expression part =
@@ -149,7 +184,7 @@ final class TimeCalls {
     return part.type().isInteger() ? Ops.cast(part, DataType.LONG) : part;
   }
 
-  private static Expression truncate(Interval.Unit unit, Expression value) {
+  static Expression truncate(Interval.Unit unit, Expression value) {
     TemporalAmount step =
         unit.micros() > 0
             ? Duration.of(unit.micros(), ChronoUnit.MICROS)
@@ -201,12 +236,18 @@ final class TimeCalls {
     return Ops.call("quotient", months, Ops.of(unit.months()));
   }
 
-  /** Adds days to a date, takes them from it, or counts those between two dates. */
+  /**
+   * Adds days to a date, takes them from it, or counts those between two dates. Two times give an
+   * interval.
+   */
   static Expression arithmetic(String function, Expression a, Expression b) {
     boolean first = a.type().equals(DataType.DATE);
     boolean second = b.type().equals(DataType.DATE);
     if (function.equals("minus") && first && second) {
       return Ops.call(function, Ops.call("ordinal", a), Ops.call("ordinal", b));
+    }
+    if (function.equals("minus") && isDated(a) && isDated(b)) {
+      return Elapsed.ofMicros(Ops.call(function, micros(a), micros(b)));
     }
     if (function.equals("plus") && second && a.type().isInteger()) {
       return arithmetic(function, /* a= */ b, /* b= */ a);
@@ -218,6 +259,10 @@ final class TimeCalls {
     throw new QuireException(
         "There is no such arithmetic on %s and %s; add an INTERVAL, or count with date_diff"
             .formatted(TypeNames.name(a.type()), TypeNames.name(b.type())));
+  }
+
+  private static boolean isDated(Expression value) {
+    return value.type().isTemporal() && !value.type().equals(DataType.TIME);
   }
 
   static Expression inZone(Expression value, Expression zone) {

@@ -4,10 +4,15 @@ import java.util.List;
 import java.util.Map;
 import net.sf.jsqlparser.expression.WindowElement;
 import net.sf.jsqlparser.expression.WindowOffset;
+import net.sf.jsqlparser.expression.WindowRange;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Slots;
+import quire.core.internal.operator.window.Measure;
 import quire.core.internal.operator.window.Moving;
+import quire.core.internal.operator.window.MovingObjects;
+import quire.core.internal.operator.window.MovingQuantile;
 import quire.core.internal.plan.Expression;
 import quire.sql.internal.parse.SqlError;
 
@@ -19,25 +24,21 @@ record Window(
     Scalars scalars, List<Expression> keys, List<Ordering> order, @Nullable WindowElement frame)
     implements AggregateCalls.Reducer {
   private static final Map<String, Moving> MOVING =
-      Map.of(
-          "count",
-          Moving.COUNT,
-          "sum",
-          Moving.SUM,
-          "mean",
-          Moving.MEAN,
-          "min",
-          Moving.MIN,
-          "max",
-          Moving.MAX,
-          "all",
-          Moving.MIN,
-          "any",
-          Moving.MAX,
-          "variance",
-          Moving.VARIANCE,
-          "std",
-          Moving.STD);
+      Map.ofEntries(
+          Map.entry("count", Moving.COUNT),
+          Map.entry("sum", Moving.SUM),
+          Map.entry("mean", Moving.MEAN),
+          Map.entry("min", Moving.MIN),
+          Map.entry("max", Moving.MAX),
+          Map.entry("all", Moving.MIN),
+          Map.entry("any", Moving.MAX),
+          Map.entry("variance", Moving.VARIANCE),
+          Map.entry("std", Moving.STD),
+          Map.entry("product", Moving.PRODUCT),
+          Map.entry("skew", Moving.SKEW),
+          Map.entry("kurtosis", Moving.KURTOSIS),
+          Map.entry("covariance", Moving.COVARIANCE),
+          Map.entry("corr", Moving.CORR));
 
   Window {
     if (frame != null) {
@@ -71,7 +72,7 @@ record Window(
 
   /** Returns the place of a row's first peer, or that after its last. */
   Expression peers(boolean end) {
-    return over("placeOf", List.of(run(), run()), end, false, false);
+    return over(end ? "runEnd" : "runStart", Ordering.values(order));
   }
 
   Expression start() {
@@ -104,11 +105,35 @@ record Window(
     if (element.getType() == WindowElement.Type.RANGE) {
       return range(offset.getExpression(), back, end);
     }
-    long count = (Long) Ops.constant(distance(offset.getExpression()), DataType.LONG);
-    long step = Math.min(Integer.MAX_VALUE, count) * (back ? -1 : 1);
+    long step = step(offset);
     return rows
         ? Ops.call("plus", place(), Ops.of(step + (end ? 1 : 0)))
         : over("placeOf", List.of(run(), Ops.call("plus", run(), Ops.of(step))), end, false, false);
+  }
+
+  /** Returns how many rows or groups after the current one an end of the frame lies. */
+  private long step(@Nullable WindowOffset offset) {
+    if (offset == null || offset.getType() == WindowOffset.Type.CURRENT) {
+      return 0;
+    }
+    long count =
+        offset.getExpression() == null
+            ? Long.MAX_VALUE
+            : (Long) Ops.constant(distance(offset.getExpression()), DataType.LONG);
+    return Math.min(Integer.MAX_VALUE, count)
+        * (offset.getType() == WindowOffset.Type.PRECEDING ? -1 : 1);
+  }
+
+  /** Returns a measure of the frame. One of ROWS needs no columns of places. */
+  private Expression measure(Measure measure, List<Expression> operands) {
+    List<Expression> ends = List.of(start(), end());
+    if (frame == null || frame.getType() != WindowElement.Type.ROWS) {
+      return over("framed", Ops.concat(operands, ends), measure, 0);
+    }
+    WindowRange range = frame.getRange();
+    long first = step(range == null ? frame.getOffset() : range.getStart());
+    return over(
+        "rollingRows", operands, measure, 0, first, step(range == null ? null : range.getEnd()));
   }
 
   private Expression distance(Object written) {
@@ -138,7 +163,8 @@ record Window(
         key.nullsFirst());
   }
 
-  private boolean isWhole() {
+  @Override
+  public boolean isWhole() {
     return frame == null
         ? order.isEmpty()
         : start().equals(Ops.of(0L)) && end().equals(Ops.of((long) Integer.MAX_VALUE));
@@ -161,22 +187,42 @@ record Window(
       return over(function, operands, options);
     }
     Expression value = operands.isEmpty() ? Ops.TRUE : operands.get(0);
-    if (function.equals("first") || function.equals("last")) {
-      return nearest(value, function.equals("first"), start(), end());
-    }
-    Moving statistic = MOVING.get(function);
-    if (statistic == null) {
+    Measure measure =
+        switch (function) {
+          case "first", "argMin", "argMax" -> Moving.MIN;
+          case "last" -> Moving.MAX;
+          case "quantile", "discrete" ->
+              new MovingQuantile((Double) options[0], function.equals("discrete"));
+          case "joined" -> MovingObjects.joining((String) options[0]);
+          default -> MOVING.get(function);
+        };
+    if (measure == null) {
       throw refused();
     }
-    if (statistic != Moving.COUNT
-        && (value.type().equals(DataType.STRING) || value.type().equals(DataType.BINARY))) {
-      // The rank stands in for the text, and the place beneath it finds the text again.
-      Expression unit = Ops.of(1L << 31);
-      Expression score =
-          Ops.call("plus", Ops.call("times", over("rank", operands, false), unit), place());
-      return valueAt(value, Ops.call("mod", reduce(function, List.of(score)), unit));
-    }
-    return over("framed", List.of(value, start(), end()), statistic, 0);
+    Expression valued = Ops.call("isNotNull", value);
+    return switch (function) {
+      case "first", "last" ->
+          valueAt(value, measure(measure, List.of(Ops.when(valued, place(), Ops.NULL))));
+      case "argMin", "argMax" ->
+          byRank(
+              value,
+              Ops.when(valued, operands.get(1), Ops.NULL),
+              function.equals("argMax"),
+              measure);
+      case "min", "max", "discrete" ->
+          Slots.isText(value.type()) && (function.equals("discrete") || !value.type().isNumeric())
+              ? byRank(value, value, false, measure)
+              : measure(measure, operands);
+      default -> measure(measure, operands.isEmpty() ? List.of(value) : operands);
+    };
+  }
+
+  /** The rank of a key stands in for it, and the place beneath that finds the row again. */
+  private Expression byRank(Expression value, Expression key, boolean descending, Measure measure) {
+    Expression unit = Ops.of(1L << 31);
+    Expression rank = over("rank", List.of(key), descending);
+    Expression score = Ops.call("plus", Ops.call("times", rank, unit), place());
+    return valueAt(value, Ops.call("mod", measure(measure, List.of(score)), unit));
   }
 
   @Override

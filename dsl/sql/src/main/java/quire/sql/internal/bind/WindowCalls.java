@@ -3,8 +3,8 @@ package quire.sql.internal.bind;
 import java.util.List;
 import java.util.function.Function;
 import quire.core.DataType;
-import quire.core.QuireException;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Literal;
 
 /** The window functions of SQL that are no aggregates. */
 final class WindowCalls {
@@ -37,7 +37,20 @@ final class WindowCalls {
           return Ops.call(
               "div", use.window.peers(false), Ops.call("clip", others, Ops.of(1), Ops.NULL));
         });
-    ALL.add("ntile", 1, 1, WindowCalls::tile);
+    ALL.add(
+        "ntile",
+        1,
+        1,
+        use -> Ops.call("tile", List.of(use.window.place(), use.window.size()), use.count(0, 1)));
+    ALL.add(
+        "session_number",
+        2,
+        2,
+        use ->
+            use.window.over(
+                "session",
+                List.of(TimeCalls.moment(use.value())),
+                Elapsed.duration(use.operands.get(1))));
     ALL.add("lag", 1, 3, use -> shifted(use, "minus"));
     ALL.add("lead", 1, 3, use -> shifted(use, "plus"));
     ALL.add("first_value", 1, 1, use -> atEnd(use, true));
@@ -76,22 +89,6 @@ final class WindowCalls {
     return Ops.call("plus", place, Ops.of(1));
   }
 
-  /** The first tiles have one row more than the others. */
-  private static Expression tile(Use use) {
-    if (use.count(0, 1) < 1) {
-      throw new QuireException("The function ntile needs at least one tile");
-    }
-    Expression tiles = Ops.of(use.count(0, 1));
-    Expression place = use.window.place();
-    Expression small = Ops.call("quotient", use.window.size(), tiles);
-    Expression large = Ops.call("remainder", use.window.size(), tiles);
-    return next(
-        Ops.when(
-            Ops.call("lt", place, Ops.call("times", large, next(small))),
-            Ops.call("quotient", place, next(small)),
-            Ops.call("quotient", Ops.call("minus", place, large), small)));
-  }
-
   private static Expression shifted(Use use, String direction) {
     Window window = use.window;
     Expression distance = use.operands.size() > 1 ? use.operands.get(1) : Ops.of(1);
@@ -107,7 +104,10 @@ final class WindowCalls {
       return Ops.coalesce(List.of(nearest, otherwise));
     }
     Expression place = Ops.call(direction, window.place(), distance);
-    Expression value = window.valueAt(use.value(), place);
+    Expression value =
+        distance instanceof Literal steps && steps.constant().value() instanceof Integer rows
+            ? own(use, direction.equals("plus") ? "lead" : "lag", rows)
+            : window.valueAt(use.value(), place);
     return Ops.isUntyped(otherwise)
         ? value
         : Ops.when(

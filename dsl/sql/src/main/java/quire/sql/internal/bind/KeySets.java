@@ -1,21 +1,19 @@
 package quire.sql.internal.bind;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import net.sf.jsqlparser.expression.AllValue;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.statement.select.GroupByElement;
-import quire.core.QuireException;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.GroupingSets;
 
 /** Spells out the sets of keys that a GROUP BY stands for. */
-final class GroupingSets {
-  private static final int MOST = 1024;
+final class KeySets {
 
   private final Function<Object, Expression> bind;
 
-  private GroupingSets(Function<Object, Expression> bind) {
+  private KeySets(Function<Object, Expression> bind) {
     this.bind = bind;
   }
 
@@ -25,33 +23,24 @@ final class GroupingSets {
   }
 
   static List<List<Expression>> of(GroupByElement groups, Function<Object, Expression> bind) {
-    GroupingSets sets = new GroupingSets(bind);
+    KeySets sets = new KeySets(bind);
     List<?> terms = groups.getGroupByExpressionList();
     List<List<Expression>> plain = sets.product(terms == null ? List.of() : terms);
     return groups.getGroupingSets().isEmpty()
         ? plain
-        : times(plain, sets.union(groups.getGroupingSets()));
+        : GroupingSets.times(plain, sets.union(groups.getGroupingSets()));
   }
 
   private List<List<Expression>> product(List<?> terms) {
     List<List<Expression>> sets = List.of(List.of());
     for (Object term : terms) {
-      sets = times(sets, sets(term));
+      sets = GroupingSets.times(sets, sets(term));
     }
     return sets;
   }
 
   private List<List<Expression>> union(List<?> terms) {
     return terms.stream().flatMap(term -> sets(term).stream()).toList();
-  }
-
-  private static List<List<Expression>> times(List<List<Expression>> a, List<List<Expression>> b) {
-    if ((long) a.size() * b.size() > MOST) {
-      throw new QuireException("A query may have at most " + MOST + " grouping sets");
-    }
-    return a.stream()
-        .flatMap(first -> b.stream().map(second -> Ops.<Expression>concat(first, second)))
-        .toList();
   }
 
   private List<List<Expression>> sets(Object term) {
@@ -65,16 +54,9 @@ final class GroupingSets {
         return union(call.getParameters());
       }
       if (name.equals("rollup") || name.equals("cube")) {
-        List<List<Expression>> sets = new ArrayList<>(List.of(List.of()));
-        for (Object part : call.getParameters()) {
-          List<Expression> keys = sets(part).get(0);
-          if (name.equals("cube")) {
-            sets = times(sets, List.of(keys, List.of()));
-          } else {
-            sets.add(0, Ops.concat(sets.get(0), keys));
-          }
-        }
-        return sets;
+        List<List<Expression>> parts =
+            call.getParameters().stream().map(part -> sets(part).get(0)).toList();
+        return name.equals("cube") ? GroupingSets.cube(parts) : GroupingSets.rollup(parts);
       }
     }
     return List.of(List.of(bind.apply(term)));

@@ -1,0 +1,20 @@
+package quire.core.internal.operator.window;
+
+/**
+ * The positions from {@code first} to {@code last} (exclusive) of the group that has those from
+ * {@code from} to {@code to}.
+ *
+ * @param index its place among the pieces of large groups, or {@link #WHOLE}
+ */
+record Piece(int index, int from, int to, int first, int last) {
+  /** The index of a group that is small enough to be one piece. */
+  static final int WHOLE = -1;
+
+  boolean isCut() {
+    return index != WHOLE;
+  }
+
+  int size() {
+    return last - first;
+  }
+}
