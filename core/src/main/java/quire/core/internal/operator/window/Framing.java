@@ -31,21 +31,21 @@ final class Framing {
               ColumnReader targets = rows.reader(1);
               Beyond ahead = new Beyond(rows.reader(0), targets, text, arguments);
               Beyond behind = new Beyond(rows.reader(0), targets, text, arguments);
-              return (piece, out) -> {
-                ahead.row = piece.first();
+              return (portion, out) -> {
+                ahead.row = portion.first();
                 int place =
-                    piece.isCut()
-                        ? ColumnReader.bisect(ahead, piece.from(), piece.to())
-                        : piece.from();
-                for (int position = piece.first(); position < piece.last(); position++) {
+                    portion.isCut()
+                        ? ColumnReader.bisect(ahead, portion.from(), portion.to())
+                        : portion.from();
+                for (int position = portion.first(); position < portion.last(); position++) {
                   ahead.row = position;
                   behind.row = position;
-                  place = ColumnReader.advance(ahead, place, piece.to());
+                  place = ColumnReader.advance(ahead, place, portion.to());
                   // A month before a later time can be an earlier one.
-                  while (place > piece.from() && behind.test(place - 1)) {
+                  while (place > portion.from() && behind.test(place - 1)) {
                     place--;
                   }
-                  out.add((long) place - piece.from());
+                  out.add((long) place - portion.from());
                 }
               };
             },
@@ -95,13 +95,13 @@ final class Framing {
             () -> {
               ColumnReader values = rows.reader(0);
               ColumnReader places = rows.reader(1);
-              return (piece, out) -> {
-                for (int position = piece.first(); position < piece.last(); position++) {
+              return (portion, out) -> {
+                for (int position = portion.first(); position < portion.last(); position++) {
                   long place = places.isNull(position) ? -1 : places.slot(position);
-                  if (place < 0 || place >= piece.to() - piece.from()) {
+                  if (place < 0 || place >= portion.to() - portion.from()) {
                     out.addNulls(1);
                   } else {
-                    out.copy(values, piece.from() + (int) place);
+                    out.copy(values, portion.from() + (int) place);
                   }
                 }
               };

@@ -35,17 +35,17 @@ import quire.core.internal.vector.Vector;
  * needs of the rest of its group comes from a {@link #survey}.
  */
 final class Lineup {
-  /** Whole groups from one up to another, unless it is one piece. */
-  private record Task(int from, int to, @Nullable Piece piece) {}
+  /** Whole groups from one up to another, unless it is one portion. */
+  private record Task(int from, int to, @Nullable Portion portion) {}
 
-  /** The positions in each piece of a large group but its last. */
+  /** The positions in each portion of a large group but its last. */
   final int block = Tuning.block();
 
   private final int rows;
   private final int inputs;
   private final Clusters clusters;
   private final List<Task> tasks = new ArrayList<>();
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Portion> portions = new ArrayList<>();
 
   private Lineup(Grouping grouping, List<SortKey> order, List<Vector> columns) {
     rows = grouping.rows();
@@ -60,10 +60,11 @@ final class Lineup {
         tasks.add(new Task(ranges.start(range), ranges.end(range), null));
       } else {
         for (long first = from; first < to; first += block) {
-          Piece piece =
-              new Piece(pieces.size(), from, to, (int) first, (int) Math.min(to, first + block));
-          pieces.add(piece);
-          tasks.add(new Task(0, 0, piece));
+          Portion portion =
+              new Portion(
+                  portions.size(), from, to, (int) first, (int) Math.min(to, first + block));
+          portions.add(portion);
+          tasks.add(new Task(0, 0, portion));
         }
       }
       from = to;
@@ -129,45 +130,45 @@ final class Lineup {
     return new Scan().seek(position, 1).read(column(inputs)).values[0];
   }
 
-  /** Returns the pieces of the large groups, in order. */
-  List<Piece> pieces() {
-    return pieces;
+  /** Returns the portions of the large groups, in order. */
+  List<Portion> portions() {
+    return portions;
   }
 
-  /** Returns something about each of the {@link #pieces}. Each thread makes a function. */
-  <T> List<T> survey(Supplier<Function<Piece, T>> worker) {
+  /** Returns something about each of the {@link #portions}. Each thread makes a function. */
+  <T> List<T> survey(Supplier<Function<Portion, T>> worker) {
     List<T> results = new ArrayList<>();
     Parallel.<T>ordered(
         "windows",
-        pieces.size(),
+        portions.size(),
         Integer.MAX_VALUE,
         () -> {
-          Function<Piece, T> function = worker.get();
-          return index -> function.apply(pieces.get(index));
+          Function<Portion, T> function = worker.get();
+          return index -> function.apply(portions.get(index));
         },
         results::add);
     return results;
   }
 
-  /** Shows every piece, of groups large and small, to one of the threads' visitors. */
-  void visit(Supplier<Consumer<Piece>> worker) {
+  /** Shows every portion, of groups large and small, to one of the threads' visitors. */
+  void visit(Supplier<Consumer<Portion>> worker) {
     Parallel.workers(
         "windows",
         tasks.size(),
         () -> {
-          Consumer<Piece> visitor = worker.get();
+          Consumer<Portion> visitor = worker.get();
           return task -> visit(tasks.get(task), visitor);
         });
   }
 
-  private void visit(Task task, Consumer<Piece> visitor) {
-    if (task.piece != null) {
-      visitor.accept(task.piece);
+  private void visit(Task task, Consumer<Portion> visitor) {
+    if (task.portion != null) {
+      visitor.accept(task.portion);
     }
     for (int group = task.from, from = clusters.start(group, 0); group < task.to; group++) {
       int to = clusters.start(group + 1, from);
       if (to > from) {
-        visitor.accept(new Piece(Piece.WHOLE, from, to, from, to));
+        visitor.accept(new Portion(Portion.WHOLE, from, to, from, to));
       }
       from = to;
     }
@@ -190,7 +191,7 @@ final class Lineup {
             Sweep sweep = sweeps.get();
             WindowOutput out = new WindowOutput(type, store, known);
             return task -> {
-              visit(tasks.get(task), piece -> sweep.run(piece, out));
+              visit(tasks.get(task), portion -> sweep.run(portion, out));
               return out.finish();
             };
           },

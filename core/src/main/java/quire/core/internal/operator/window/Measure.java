@@ -12,9 +12,9 @@ import quire.core.internal.vector.Vector;
 public abstract class Measure {
   Measure() {}
 
-  /** One thread's way to compute the windows of a piece, one after another. */
-  interface Gauge {
-    default void start(Piece piece) {}
+  /** One thread's way to compute the windows of a portion, one after another. */
+  interface Measurer {
+    default void start(Portion portion) {}
 
     /** Adds the result of one position, or null if its window has fewer values than the least. */
     void add(int position, int start, int end, int least, WindowOutput out);
@@ -24,10 +24,12 @@ public abstract class Measure {
    * A measure of some operands.
    *
    * @param inputs the first columns of the lineup
-   * @param gauges gives the maker of each thread's gauge
+   * @param measurers gives the maker of each thread's measurer
    */
   record Recipe(
-      DataType type, List<Vector> inputs, BiFunction<Lineup, Reach, Supplier<Gauge>> gauges) {}
+      DataType type,
+      List<Vector> inputs,
+      BiFunction<Lineup, Reach, Supplier<Measurer>> measurers) {}
 
   /** Checks the operands. */
   abstract Recipe recipe(List<Named> operands);
@@ -42,18 +44,18 @@ public abstract class Measure {
     return groups.sweep(
         recipe.type,
         rows -> {
-          Supplier<Gauge> gauges = recipe.gauges.apply(rows, reach);
+          Supplier<Measurer> measurers = recipe.measurers.apply(rows, reach);
           return () -> {
-            Gauge gauge = gauges.get();
+            Measurer measurer = measurers.get();
             Reach.Bounds bounds = reach.bounds(rows);
-            return (piece, out) -> {
-              bounds.find(piece);
-              gauge.start(piece);
-              for (int i = 0; i < piece.size(); i++) {
+            return (portion, out) -> {
+              bounds.find(portion);
+              measurer.start(portion);
+              for (int i = 0; i < portion.size(); i++) {
                 if (bounds.starts[i] == Reach.NONE) {
                   out.addNulls(1);
                 } else {
-                  gauge.add(piece.first() + i, bounds.starts[i], bounds.ends[i], least, out);
+                  measurer.add(portion.first() + i, bounds.starts[i], bounds.ends[i], least, out);
                 }
               }
             };

@@ -141,7 +141,7 @@ public final class MovingObjects extends Measure {
   }
 
   /** Boxes each value once, and shows the function a part of an array that is never changed. */
-  private static final class Listed<T> implements Gauge {
+  private static final class Listed<T> implements Measurer {
     private final Named column;
     private final Lineup rows;
     private final Field result;

@@ -26,7 +26,9 @@ final class Neighbours {
         groups.sweep(
             DataType.LONG,
             rows ->
-                () -> (piece, out) -> out.addSeries(piece.first() - piece.from(), 1, piece.size()),
+                () ->
+                    (portion, out) ->
+                        out.addSeries(portion.first() - portion.from(), 1, portion.size()),
             List.of());
     return new Deferred(
         DataType.LONG,
@@ -42,14 +44,16 @@ final class Neighbours {
         rows ->
             () -> {
               ColumnReader source = rows.reader(0);
-              return (piece, out) -> {
-                long first = piece.first() + offset;
-                int before = (int) Math.max(0, Math.min(piece.size(), piece.from() - first));
+              return (portion, out) -> {
+                long first = portion.first() + offset;
+                int before = (int) Math.max(0, Math.min(portion.size(), portion.from() - first));
                 int after =
-                    (int) Math.max(0, Math.min(piece.size(), first + piece.size() - piece.to()));
+                    (int)
+                        Math.max(
+                            0, Math.min(portion.size(), first + portion.size() - portion.to()));
                 out.addNulls(before);
-                if (before + after < piece.size()) {
-                  out.copy(source, (int) (first + before), (int) (first + piece.size() - after));
+                if (before + after < portion.size()) {
+                  out.copy(source, (int) (first + before), (int) (first + portion.size() - after));
                 }
                 out.addNulls(after);
               };
@@ -63,7 +67,7 @@ final class Neighbours {
   static Vector fill(WindowGroups groups, Vector values, boolean forward, int limit) {
     return groups.copy(
         rows -> {
-          Marks marks = Marks.ofValues(rows, rows.column(0));
+          Landmarks marks = Landmarks.ofValues(rows, rows.column(0));
           return () -> {
             ColumnReader source = rows.reader(0);
             return marks.sweep(
@@ -106,7 +110,7 @@ final class Neighbours {
     return groups.sweep(
         DataType.DOUBLE,
         rows -> {
-          Marks marks = Marks.ofValues(rows, rows.column(0));
+          Landmarks marks = Landmarks.ofValues(rows, rows.column(0));
           Vector places = along.apply(rows);
           return () ->
               marks.sweep(
@@ -118,9 +122,9 @@ final class Neighbours {
 
   /** Draws the line from each value to the next. */
   private record Line(ColumnReader values, ColumnReader here, ColumnReader ahead, DataType type)
-      implements Marks.Span {
+      implements Landmarks.Span {
     @Override
-    public void add(Marks.Walk walk, int first, int last, WindowOutput out) {
+    public void add(Landmarks.Walk walk, int first, int last, WindowOutput out) {
       double before = walk.previous < 0 ? 0 : values.real(walk.previous);
       int gap = first;
       if (first == walk.previous) {
@@ -169,20 +173,20 @@ final class Neighbours {
               rows.survey(
                   () -> {
                     ColumnReader values = rows.reader(0);
-                    return piece -> Fading.NONE.through(piece, values, decay, null);
+                    return portion -> Fading.NONE.through(portion, values, decay, null);
                   });
           List<Fading> before = new ArrayList<>();
           Fading sofar = Fading.NONE;
-          for (Piece piece : rows.pieces()) {
-            sofar = piece.first() == piece.from() ? Fading.NONE : sofar;
+          for (Portion portion : rows.portions()) {
+            sofar = portion.first() == portion.from() ? Fading.NONE : sofar;
             before.add(sofar);
-            sofar = sofar.then(own.get(piece.index()), decay, piece.size());
+            sofar = sofar.then(own.get(portion.index()), decay, portion.size());
           }
           return () -> {
             ColumnReader values = rows.reader(0);
-            return (piece, out) ->
-                (piece.isCut() ? before.get(piece.index()) : Fading.NONE)
-                    .through(piece, values, decay, out);
+            return (portion, out) ->
+                (portion.isCut() ? before.get(portion.index()) : Fading.NONE)
+                    .through(portion, values, decay, out);
           };
         },
         List.of(Casts.toDouble(column.requireNumeric().vector())));
@@ -192,10 +196,10 @@ final class Neighbours {
   private record Fading(double sum, double weight) {
     static final Fading NONE = new Fading(0, 0);
 
-    Fading through(Piece piece, ColumnReader values, double decay, @Nullable WindowOutput out) {
+    Fading through(Portion portion, ColumnReader values, double decay, @Nullable WindowOutput out) {
       double total = sum;
       double weights = weight;
-      for (int position = piece.first(); position < piece.last(); position++) {
+      for (int position = portion.first(); position < portion.last(); position++) {
         boolean missing = values.isNull(position);
         total = (decay == 0 ? 0 : total * decay) + (missing ? 0 : values.real(position));
         weights = weights * decay + (missing ? 0 : 1);

@@ -32,25 +32,25 @@ abstract class Reach {
     this.longest = longest;
   }
 
-  /** One thread's windows: for each position of a piece, the first covered and the one after. */
+  /** One thread's windows: for each position of a portion, the first covered and the one after. */
   abstract static class Bounds {
     int[] starts = new int[0];
     int[] ends = starts;
 
-    final void find(Piece piece) {
-      if (starts.length < piece.size()) {
-        starts = new int[Math.max(piece.size(), Math.min(2 * starts.length, Tuning.block()))];
+    final void find(Portion portion) {
+      if (starts.length < portion.size()) {
+        starts = new int[Math.max(portion.size(), Math.min(2 * starts.length, Tuning.block()))];
         ends = new int[starts.length];
       }
-      fill(piece);
+      fill(portion);
     }
 
-    abstract void fill(Piece piece);
+    abstract void fill(Portion portion);
 
     /** Covers the positions from one up to another, as far as the group has them. */
-    final void cover(Piece piece, int i, long start, long end) {
-      starts[i] = (int) Math.max(piece.from(), Math.min(piece.to(), start));
-      ends[i] = (int) Math.max(starts[i], Math.min(piece.to(), end));
+    final void cover(Portion portion, int i, long start, long end) {
+      starts[i] = (int) Math.max(portion.from(), Math.min(portion.to(), start));
+      ends[i] = (int) Math.max(starts[i], Math.min(portion.to(), end));
     }
   }
 
@@ -65,10 +65,10 @@ abstract class Reach {
     rows.visit(
         () -> {
           Bounds bounds = bounds(rows);
-          return piece -> {
-            if (piece.to() - piece.from() > limit && !found.get()) {
-              bounds.find(piece);
-              if (IntStream.range(0, piece.size())
+          return portion -> {
+            if (portion.to() - portion.from() > limit && !found.get()) {
+              bounds.find(portion);
+              if (IntStream.range(0, portion.size())
                   .anyMatch(
                       i -> bounds.starts[i] != NONE && bounds.ends[i] - bounds.starts[i] > limit)) {
                 found.set(true);
@@ -90,9 +90,9 @@ abstract class Reach {
       Bounds bounds(Lineup rows) {
         return new Bounds() {
           @Override
-          void fill(Piece piece) {
-            for (int i = 0; i < piece.size(); i++) {
-              cover(piece, i, first + piece.first() + i, last + piece.first() + i + 1);
+          void fill(Portion portion) {
+            for (int i = 0; i < portion.size(); i++) {
+              cover(portion, i, first + portion.first() + i, last + portion.first() + i + 1);
             }
           }
         };
@@ -109,10 +109,10 @@ abstract class Reach {
         boolean nulls = rows.column(0).summary().nulls();
         return new Bounds() {
           @Override
-          void fill(Piece piece) {
-            for (int i = 0; i < piece.size(); i++) {
-              starts[i] = nulls && values.isNull(piece.first() + i) ? NONE : piece.from();
-              ends[i] = piece.first() + i + 1;
+          void fill(Portion portion) {
+            for (int i = 0; i < portion.size(); i++) {
+              starts[i] = nulls && values.isNull(portion.first() + i) ? NONE : portion.from();
+              ends[i] = portion.first() + i + 1;
             }
           }
         };
@@ -129,9 +129,9 @@ abstract class Reach {
         ColumnReader last = reader(rows, 1);
         return new Bounds() {
           @Override
-          void fill(Piece piece) {
-            for (int i = 0, at = piece.first(); i < piece.size(); i++, at++) {
-              cover(piece, i, piece.from() + first.slot(at), piece.from() + last.slot(at));
+          void fill(Portion portion) {
+            for (int i = 0, at = portion.first(); i < portion.size(); i++, at++) {
+              cover(portion, i, portion.from() + first.slot(at), portion.from() + last.slot(at));
             }
           }
         };
@@ -153,12 +153,12 @@ abstract class Reach {
         Later newest = new Later(reader(rows, 0));
         return new Bounds() {
           @Override
-          void fill(Piece piece) {
-            int start = piece.from();
-            int end = piece.first();
-            for (int i = 0, at = piece.first(); i < piece.size(); i++, at++) {
+          void fill(Portion portion) {
+            int start = portion.from();
+            int end = portion.first();
+            for (int i = 0, at = portion.first(); i < portion.size(); i++, at++) {
               if (at == end && here.isNull(at)) {
-                Arrays.fill(starts, i, piece.size(), NONE);
+                Arrays.fill(starts, i, portion.size(), NONE);
                 return;
               }
               if (at == end) {
@@ -171,7 +171,7 @@ abstract class Reach {
                           ? ColumnReader.bisect(oldest, start, at)
                           : ColumnReader.advance(oldest, start, at);
                 }
-                end = ColumnReader.advance(newest, at + 1, piece.to());
+                end = ColumnReader.advance(newest, at + 1, portion.to());
               }
               starts[i] = start;
               ends[i] = end;

@@ -11,10 +11,10 @@ import quire.core.internal.data.Tuning;
  * <p>The window is split at a pivot. Values after it are added to one total as they enter. For each
  * position before it there is the total from there to the pivot, and when the window has left them
  * all, its end becomes the pivot. Those totals are kept for one chunk, and for the start of each
- * other chunk of one block, so a long window needs little memory. The whole pieces inside it are
+ * other chunk of one block, so a long window needs little memory. The whole portions inside it are
  * taken from a survey, so it needs little time to start in the middle of a group.
  */
-final class Slider implements Measure.Gauge {
+final class Slider implements Measure.Measurer {
   private final Supplier<Total> create;
   private final List<Total> wholes;
   private final ColumnReader entering;
@@ -28,7 +28,7 @@ final class Slider implements Measure.Gauge {
   private final List<Total> near = new ArrayList<>();
   // Mark k is the total up to the pivot from k chunks before marksEnd.
   private final List<Total> marks = new ArrayList<>();
-  private Piece piece = new Piece(Piece.WHOLE, 0, 0, 0, 0);
+  private Portion portion = new Portion(Portion.WHOLE, 0, 0, 0, 0);
   private int start;
   private int pivot;
   private int end;
@@ -49,7 +49,7 @@ final class Slider implements Measure.Gauge {
   }
 
   /** Returns the maker of sliders over the first one or two columns of a lineup. */
-  static Supplier<Measure.Gauge> prepare(
+  static Supplier<Measure.Measurer> prepare(
       Lineup rows, Reach reach, int inputs, Supplier<Total> create) {
     List<Total> wholes =
         reach.longest <= rows.block
@@ -57,9 +57,9 @@ final class Slider implements Measure.Gauge {
             : rows.survey(
                 () -> {
                   Slider slider = new Slider(rows, inputs, create, List.of());
-                  return piece -> {
+                  return portion -> {
                     Total total = create.get();
-                    slider.extend(total, slider.entering, piece.first(), piece.last());
+                    slider.extend(total, slider.entering, portion.first(), portion.last());
                     return total;
                   };
                 });
@@ -67,8 +67,8 @@ final class Slider implements Measure.Gauge {
   }
 
   @Override
-  public void start(Piece next) {
-    piece = next;
+  public void start(Portion next) {
+    portion = next;
     end = 0;
   }
 
@@ -116,9 +116,9 @@ final class Slider implements Measure.Gauge {
     for (int position = from; position < to; ) {
       if (to - position >= block
           && !wholes.isEmpty()
-          && piece.isCut()
-          && (position - piece.first()) % block == 0) {
-        total.merge(total, wholes.get(piece.index() + (position - piece.first()) / block));
+          && portion.isCut()
+          && (position - portion.first()) % block == 0) {
+        total.merge(total, wholes.get(portion.index() + (position - portion.first()) / block));
         position += block;
       } else {
         total.merge(total, load(reader, position++));

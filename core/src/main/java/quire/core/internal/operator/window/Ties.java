@@ -39,7 +39,7 @@ enum Ties {
                   .<Vector>map(Changes::new)
                   .reduce(Logic::or)
                   .orElse(new Constant(DataType.BOOL, false));
-          Marks marks = Marks.ofRuns(rows, changes);
+          Landmarks marks = Landmarks.ofRuns(rows, changes);
           return () -> marks.sweep(this::add);
         },
         keys);
@@ -82,7 +82,7 @@ enum Ties {
         .sweep(
             DataType.LONG,
             rows -> {
-              Marks marks = Marks.ofRuns(rows, starts.apply(rows.column(0)));
+              Landmarks marks = Landmarks.ofRuns(rows, starts.apply(rows.column(0)));
               boolean nulls = key.vector().summary().nulls();
               return () -> {
                 ColumnReader values = rows.reader(0);
@@ -99,7 +99,7 @@ enum Ties {
             List.of(key.vector()));
   }
 
-  private void add(Marks.Walk walk, int first, int last, WindowOutput out) {
+  private void add(Landmarks.Walk walk, int first, int last, WindowOutput out) {
     long value =
         switch (this) {
           case RANK -> walk.previous - walk.from + 1;

@@ -4,10 +4,10 @@ package quire.core.internal.operator.window;
  * The positions from {@code first} to {@code last} (exclusive) of the group that has those from
  * {@code from} to {@code to}.
  *
- * @param index its place among the pieces of large groups, or {@link #WHOLE}
+ * @param index its place among the portions of large groups, or {@link #WHOLE}
  */
-record Piece(int index, int from, int to, int first, int last) {
-  /** The index of a group that is small enough to be one piece. */
+record Portion(int index, int from, int to, int first, int last) {
+  /** The index of a group that is small enough to be one portion. */
   static final int WHOLE = -1;
 
   boolean isCut() {
