@@ -5,14 +5,19 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import quire.core.Schema;
 import quire.core.internal.data.Layout;
+import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -44,7 +49,37 @@ public final class Digests {
 
   /** Returns a table's digest as 64 hexadecimal digits. Reads only columns with none stored. */
   public static String of(Table table) {
-    return table.storedDigest().orElseGet(() -> hex(root(table, columns(table))));
+    return table.storedDigest().orElseGet(() -> hex(root(table)));
+  }
+
+  private static byte[] root(Table table) {
+    List<Table> pieces = Pieces.of(table);
+    if (pieces.size() == 1) {
+      return root(table, columns(table));
+    }
+    List<MessageDigest> columns = table.vectors().stream().map(vector -> sha256()).toList();
+    // The rows past the last whole leaf of a piece begin the first leaf of the next.
+    Table rest = pieces.get(0).head(0);
+    for (Table piece : pieces) {
+      Table rows = rest.isEmpty() ? piece : Combine.of(List.of(rest, piece), false);
+      int whole = rows.size() - rows.size() % Leaves.ROWS;
+      List<Integer> unknown = new ArrayList<>();
+      for (int i = 0; i < columns.size(); i++) {
+        if (!StoredDigests.feed(rows.vector(i), whole, columns.get(i))) {
+          unknown.add(i);
+        }
+      }
+      feed(
+          unknown.stream().map(rows::vector).toList(),
+          whole,
+          unknown.stream().map(columns::get).toList());
+      rest = Materializer.table(rows.slice(whole, rows.size()));
+    }
+    feed(rest.vectors(), rest.size(), columns);
+    return root(
+        table.schema(),
+        pieces.stream().mapToLong(Table::size).sum(),
+        columns.stream().map(MessageDigest::digest).toList());
   }
 
   /** Returns the digest of each column. Reads only those with none stored. */
@@ -64,6 +99,12 @@ public final class Digests {
   /** Returns the digest of the first {@code rows} values of each vector, by reading them. */
   public static List<byte[]> compute(List<Vector> vectors, int rows) {
     List<MessageDigest> columns = vectors.stream().map(vector -> sha256()).toList();
+    feed(vectors, rows, columns);
+    return columns.stream().map(MessageDigest::digest).toList();
+  }
+
+  /** Reads the first rows of each vector, and gives their leaves to its digest. */
+  private static void feed(List<Vector> vectors, int rows, List<MessageDigest> columns) {
     Layout parts = Layout.uniform(rows, TASK_ROWS);
     Layout groups = Layout.uniform(vectors.size(), MOST_TOGETHER);
     int[] next = {0};
@@ -86,16 +127,19 @@ public final class Digests {
             next[0] = (next[0] + 1) % columns.size();
           }
         });
-    return columns.stream().map(MessageDigest::digest).toList();
   }
 
   /** Returns the digest of a table whose columns have these digests. */
   public static byte[] root(Table table, List<byte[]> columns) {
+    return root(table.schema(), table.size(), columns);
+  }
+
+  private static byte[] root(Schema schema, long rows, List<byte[]> columns) {
     MessageDigest root = sha256();
-    update(root, VERSION, table.size(), columns.size());
+    update(root, VERSION, rows, columns.size());
     for (int i = 0; i < columns.size(); i++) {
-      update(root, table.schema().get(i).name());
-      update(root, table.schema().get(i).type().toString());
+      update(root, schema.get(i).name());
+      update(root, schema.get(i).type().toString());
       root.update(columns.get(i));
     }
     return root.digest();

@@ -31,16 +31,26 @@ final class StoredDigests {
     }
     Layout layout = parts.partRows();
     int first = layout.partOf(0);
-    int last = layout.partOf(rows - 1);
-    if (first == last) {
+    if (rows <= layout.end(first)) {
       return of(parts.part(first), rows);
     }
+    MessageDigest digest = Digests.sha256();
+    return feed(parts, rows, digest) ? Optional.of(digest.digest()) : Optional.empty();
+  }
+
+  /** Gives a digest the leaves of the first rows, or none and returns false if few are stored. */
+  static boolean feed(Vector vector, int rows, MessageDigest digest) {
+    if (!(View.behind(vector) instanceof Concat parts) || rows == 0) {
+      return false;
+    }
+    Layout layout = parts.partRows();
+    int first = layout.partOf(0);
+    int last = layout.partOf(rows - 1);
     boolean aligned =
         IntStream.rangeClosed(first, last).allMatch(part -> layout.start(part) % Leaves.ROWS == 0);
     if (!aligned || stored(parts.part(first)).length == 0) {
-      return Optional.empty();
+      return false;
     }
-    MessageDigest digest = Digests.sha256();
     Parallel.<byte[]>ordered(
         "hashing",
         last - first + 1,
@@ -52,7 +62,7 @@ final class StoredDigests {
               return size == 0 ? new byte[0] : leaves(parts.part(part), size);
             },
         digest::update);
-    return Optional.of(digest.digest());
+    return true;
   }
 
   private static byte[] stored(Vector vector) {

@@ -15,9 +15,11 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.operator.digest.Leaves;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.Formats;
 import quire.io.db.Database;
@@ -60,6 +62,30 @@ class StoredDigestsTest {
     assertThat(runsRead(all, 2 * LEAF, LEAF, 5)).isEqualTo(2);
     assertThat(runsRead(3 * LEAF + 1, 2 * LEAF, 3 * LEAF)).isEqualTo(2);
     assertThat(runsRead(all, LEAF + 1, LEAF)).isEqualTo(6);
+  }
+
+  @Test
+  void aTableThatIsTakenInPiecesHasTheSameDigest() {
+    Table rows = table(19 * LEAF + 7);
+    String expected = Digests.of(rows);
+    Database db = Database.open(folder);
+    for (int size : new int[] {LEAF, LEAF + 300}) {
+      db.createTable("t" + size, rows.schema(), Partitioning.byRowCount(size));
+      try (DatabaseWriter writer = db.writer()) {
+        writer.insert("t" + size, rows);
+        writer.organize();
+        writer.publish();
+      }
+      for (int large : new int[] {LEAF, 8 * LEAF - 1, 17 * LEAF}) {
+        new Tuning(2048, 65_536, large).install();
+        try {
+          assertThat(Pieces.of(Table.of(db.table("t" + size)))).hasSizeGreaterThan(1);
+          assertThat(Digests.of(Table.of(db.table("t" + size)))).isEqualTo(expected);
+        } finally {
+          Tuning.DEFAULT.install();
+        }
+      }
+    }
   }
 
   @Test
