@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
@@ -72,9 +73,10 @@ public final class Expr extends ExprWindows {
 
   static Expr literal(@Nullable Object value, DataType type) {
     Literal constant = Literal.of(type, value);
-    boolean plain = value != null && Values.typeOf(value).equals(type);
+    Object shown = type.isNested() ? Texts.json(constant.constant().value()) : value;
+    boolean plain = value != null && !type.isNested() && Values.typeOf(value).equals(type);
     return new Expr(
-        plain ? Term.of("lit", value) : Term.of("lit", value, type),
+        plain ? Term.of("lit", value) : Term.of("lit", shown, type),
         null,
         List.of(),
         scope -> Output.of("literal", constant));
@@ -237,6 +239,27 @@ public final class Expr extends ExprWindows {
   /** Returns this as times that {@link #dt} sees by some rules. */
   Expr following(TimeRules others) {
     return new Expr(this, others);
+  }
+
+  /** Returns the functions of lists. */
+  public ListFunctions list() {
+    return new ListFunctions(this);
+  }
+
+  /**
+   * Returns a field of a struct, under the field's name. Of a list of structs it is the list of
+   * that field. JSON text is read as {@link ListFunctions} says.
+   */
+  public Expr field(String fieldName) {
+    return new Expr(
+        term.call("field", fieldName),
+        fieldName,
+        List.of(this),
+        scope ->
+            Output.of(
+                fieldName,
+                Call.of(
+                    "field", List.of(scope.nested(scope.bind(this), false)), List.of(fieldName))));
   }
 
   Expr withMetadata(String key, String value) {

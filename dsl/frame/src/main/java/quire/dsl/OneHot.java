@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,14 +20,18 @@ import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.Types;
 import quire.core.internal.operator.reshape.Indicators;
+import quire.core.internal.operator.reshape.ListIndicators;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
 
 /**
  * Turns a column into a BYTE column {@code name_value} for each value that it was fitted on,
- * sorted, in the column's place. Null gives zeros. An encoder is immutable.
+ * sorted, in the column's place. Null gives zeros. A list has a column for each element, and a 1
+ * for every one that it holds. An encoder is immutable.
  *
  * <pre>{@code
  * OneHot items = OneHot.fit(train, "item").ignoreUnseen();
@@ -51,10 +57,13 @@ public final class OneHot {
 
   // The sorted values of each column, under its name.
   private final List<Frame> categories;
+  // The columns that are lists of such values.
+  private final Set<String> lists;
   private final Drop drop;
   private final boolean ignoreUnseen;
 
-  private OneHot(List<Frame> categories, Drop drop, boolean ignoreUnseen) {
+  private OneHot(List<Frame> categories, Set<String> lists, Drop drop, boolean ignoreUnseen) {
+    this.lists = lists;
     this.categories = categories;
     this.drop = drop;
     this.ignoreUnseen = ignoreUnseen;
@@ -66,8 +75,21 @@ public final class OneHot {
       throw new QuireException("Name at least one column to encode");
     }
     Frame chosen = Frame.of(data).select(columns);
+    Set<String> lists =
+        Stream.of(columns)
+            .filter(name -> Types.isList(chosen.schema().field(name).type()))
+            .collect(Collectors.toSet());
     return new OneHot(
-        Stream.of(columns).map(name -> sortedValues(chosen.select(name), name)).toList(),
+        Stream.of(columns)
+            .map(
+                name ->
+                    sortedValues(
+                        lists.contains(name)
+                            ? chosen.select(name).explode(name)
+                            : chosen.select(name),
+                        name))
+            .toList(),
+        lists,
         Drop.NEITHER,
         false);
   }
@@ -96,6 +118,7 @@ public final class OneHot {
                 Collectors.groupingBy(
                     row -> Saved.text(row, "column"), LinkedHashMap::new, Collectors.toList()));
     List<Frame> categories = new ArrayList<>();
+    Set<String> lists = new HashSet<>();
     byColumn.forEach(
         (name, own) -> {
           List<String> values =
@@ -104,6 +127,10 @@ public final class OneHot {
                   .map(row -> valueIn(Saved.text(row, "indicator"), name))
                   .toList();
           DataType type = DataType.parse(Saved.text(own.get(0), "type"));
+          if (Types.isList(type)) {
+            lists.add(name);
+            type = type.element();
+          }
           categories.add(
               sortedValues(
                   Frame.of(Column.of(name, DataType.STRING, values))
@@ -119,7 +146,7 @@ public final class OneHot {
                 () ->
                     Names.unknown(
                         "drop option", dropped, Stream.of(Drop.values()).map(Drop::name).toList()));
-    return new OneHot(categories, drop, rows.get(0).getBoolean("ignoreUnseen"));
+    return new OneHot(categories, lists, drop, rows.get(0).getBoolean("ignoreUnseen"));
   }
 
   private static String valueIn(String indicator, String column) {
@@ -132,17 +159,17 @@ public final class OneHot {
 
   /** Returns this without a column for the first value, which then gives zeros. */
   public OneHot dropFirst() {
-    return new OneHot(categories, Drop.FIRST, ignoreUnseen);
+    return new OneHot(categories, lists, Drop.FIRST, ignoreUnseen);
   }
 
   /** Returns this without a column for the last value, which then gives zeros. */
   public OneHot dropLast() {
-    return new OneHot(categories, Drop.LAST, ignoreUnseen);
+    return new OneHot(categories, lists, Drop.LAST, ignoreUnseen);
   }
 
   /** Returns this with zeros for a value that it was not fitted on, instead of an error. */
   public OneHot ignoreUnseen() {
-    return new OneHot(categories, drop, true);
+    return new OneHot(categories, lists, drop, true);
   }
 
   /** Encodes a table, lazily. */
@@ -151,13 +178,13 @@ public final class OneHot {
     Map<String, List<Named>> changes = new HashMap<>();
     for (Frame values : categories) {
       List<String> names = kept(indicators(values));
+      Named column = Named.in(frame.table(), nameOf(values));
+      Extent rows = frame.table().extent();
       List<Vector> vectors =
           kept(
-              Indicators.of(
-                  Named.in(frame.table(), nameOf(values)),
-                  frame.table().extent(),
-                  values.table(),
-                  ignoreUnseen));
+              lists.contains(column.name())
+                  ? ListIndicators.of(column, rows, values.table(), ignoreUnseen)
+                  : Indicators.of(column, rows, values.table(), ignoreUnseen));
       changes.put(
           nameOf(values),
           IntStream.range(0, names.size())
@@ -169,7 +196,8 @@ public final class OneHot {
 
   /**
    * Turns indicator columns back into values, lazily. Zeros give the dropped value, or else null. A
-   * row with anything but zeros and a single 1 is an error.
+   * row with anything but zeros and a single 1 is an error, unless the column was a list, which
+   * gets every value that is not 0.
    */
   public Frame invert(Cursor encoded) {
     Frame frame = Frame.of(encoded);
@@ -181,12 +209,14 @@ public final class OneHot {
           drop == Drop.NEITHER || values.isEmpty()
               ? -1
               : drop == Drop.FIRST ? 0 : values.size() - 1;
-      Vector which =
-          Indicators.which(
-              names.stream().map(name -> Named.in(frame.table(), name)).toList(),
-              drop == Drop.FIRST ? 1 : 0,
-              none);
-      Named column = Named.of(nameOf(values), Gather.of(values.table().vector(0), which));
+      List<Named> indicators = names.stream().map(name -> Named.in(frame.table(), name)).toList();
+      int first = drop == Drop.FIRST ? 1 : 0;
+      Named column =
+          Named.of(
+              nameOf(values),
+              lists.contains(nameOf(values))
+                  ? ListIndicators.invert(indicators, values.table(), first)
+                  : Gather.of(values.table().vector(0), Indicators.which(indicators, first, none)));
       names.forEach(
           name -> changes.put(name, name.equals(names.get(0)) ? List.of(column) : List.of()));
       if (names.isEmpty()) {
@@ -200,12 +230,13 @@ public final class OneHot {
   public Frame toFrame() {
     List<List<?>> rows = new ArrayList<>();
     for (Frame values : categories) {
+      DataType type = values.schema().get(0).type();
       for (String indicator :
           values.isEmpty() ? Collections.<String>singletonList(null) : indicators(values)) {
         rows.add(
             Arrays.asList(
                 nameOf(values),
-                values.schema().get(0).type().toString(),
+                (lists.contains(nameOf(values)) ? DataType.list(type) : type).toString(),
                 indicator,
                 drop.name(),
                 ignoreUnseen));

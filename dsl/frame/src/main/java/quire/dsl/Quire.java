@@ -585,6 +585,41 @@ public final class Quire {
         scope -> scope.window("runNumber", "runNumber", keys));
   }
 
+  /** Returns the list of a group's values, in the order of its rows and with its nulls. */
+  public static Expr collect(String column) {
+    return collect(col(column));
+  }
+
+  /** As {@link #collect(String)}. */
+  public static Expr collect(Expr values) {
+    return simple("collect", values);
+  }
+
+  /** Returns the list of some values or expressions, in the type that holds them all. */
+  public static Expr list(Object... operands) {
+    return several("list", operands);
+  }
+
+  /** Returns the struct of some expressions, whose names its fields take. It is named struct. */
+  public static Expr struct(Expr... fields) {
+    List<Expr> all = List.of(fields);
+    return new Expr(
+        Term.of("struct", Expr.terms(all).toArray()),
+        "struct",
+        all,
+        scope -> {
+          List<Output> values = scope.bind(all);
+          return Output.of(
+              "struct",
+              Call.of("struct", values, List.of(values.stream().map(Output::name).toList())));
+        });
+  }
+
+  /** Stands for each element in {@link ListFunctions#map} and {@link ListFunctions#filter}. */
+  public static Expr element() {
+    return new Expr(Term.of("element"), null, List.of(), Scope::element);
+  }
+
   private static Expression custom(
       Field field, List<Output> columns, Function<Table, @Nullable Object> function) {
     return Call.of("aggregate", columns, List.of(field, function));

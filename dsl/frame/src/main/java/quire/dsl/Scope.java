@@ -14,6 +14,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.GroupingSets;
 import quire.core.internal.plan.InOrder;
 import quire.core.internal.plan.Output;
@@ -26,6 +27,10 @@ import quire.core.internal.plan.Query;
  * is used twice is bound once.
  */
 final class Scope {
+  /** The name of the column that stands for a list's element. */
+  static final String ELEMENT = "\0element";
+
+  private final JsonColumns json;
   private final Function<String, Output> columns;
   private final Supplier<List<Output>> allColumns;
   private final List<Output> keys;
@@ -34,6 +39,7 @@ final class Scope {
   private final Map<Expr, Output> bound = new IdentityHashMap<>();
   private final Map<List<List<?>>, Scope> partitions = new HashMap<>();
   private @Nullable Scope inner;
+  private @Nullable Ref element;
 
   /** What an expression has a value for, and what its aggregates and windows cover. */
   private enum Level {
@@ -48,20 +54,23 @@ final class Scope {
   }
 
   private Scope(
+      JsonColumns json,
       Function<String, Output> columns,
       Supplier<List<Output>> allColumns,
       List<Output> keys,
       Level level) {
-    this(columns, allColumns, keys, level, List.of());
+    this(json, columns, allColumns, keys, level, List.of());
   }
 
   private Scope(
+      JsonColumns json,
       Function<String, Output> columns,
       Supplier<List<Output>> allColumns,
       List<Output> keys,
       Level level,
       List<SortOrder> order) {
     this.order = order;
+    this.json = json;
     this.columns = columns;
     this.allColumns = allColumns;
     this.keys = keys;
@@ -70,22 +79,48 @@ final class Scope {
 
   /** Returns the scope with a value for each row, where an aggregate covers the whole frame. */
   static Scope of(Query query) {
-    return new Scope(query.heading()::column, query.heading()::columns, List.of(), Level.ROWS);
+    return new Scope(
+        JsonColumns.of(query),
+        query.heading()::column,
+        query.heading()::columns,
+        List.of(),
+        Level.ROWS);
   }
 
   /** As {@link #of(Query)}, for the columns of a projection. */
   static Scope of(Projection projection) {
-    return new Scope(projection::column, projection::columns, List.of(), Level.ROWS);
+    return new Scope(
+        JsonColumns.of(projection), projection::column, projection::columns, List.of(), Level.ROWS);
   }
 
   /** Returns the scope with a value for each group of the same rows. */
   Scope groupedBy(List<Output> groupKeys) {
-    return new Scope(columns, allColumns, groupKeys, Level.GROUPS);
+    return new Scope(json, columns, allColumns, groupKeys, Level.GROUPS);
+  }
+
+  /** Returns this scope inside an expression that is computed for each element of a list. */
+  Scope withElement(Ref each) {
+    Scope scope = new Scope(json, columns, allColumns, keys, level, order);
+    scope.element = each;
+    return scope;
+  }
+
+  Output element() {
+    if (element == null) {
+      throw new QuireException(
+          "element() can stand only in list().map and list().filter, outside any aggregate");
+    }
+    return Output.of("element", element);
+  }
+
+  /** Returns a value as it is, or JSON text as the lists or the structs that it spells. */
+  Output nested(Output value, boolean list) {
+    return json.parse(value, list);
   }
 
   /** As {@link #groupedBy}, for {@link GroupingSets#stack}. */
   Scope subtotalsBy(List<Output> groupKeys) {
-    return new Scope(columns, allColumns, groupKeys, Level.SUBTOTALS);
+    return new Scope(json, columns, allColumns, groupKeys, Level.SUBTOTALS);
   }
 
   Output bind(Expr expression) {
@@ -148,7 +183,7 @@ final class Scope {
       return within(ofRows.apply(this));
     }
     if (inner == null) {
-      inner = new Scope(columns, allColumns, List.of(), Level.ENCLOSED, order);
+      inner = new Scope(json, columns, allColumns, List.of(), Level.ENCLOSED, order);
     }
     return inner.ordered((Call) ofRows.apply(inner));
   }
@@ -175,7 +210,7 @@ final class Scope {
   private Scope variant(List<Output> groupKeys, Level other, List<SortOrder> followed) {
     return partitions.computeIfAbsent(
         List.of(groupKeys, List.of(other), followed),
-        any -> new Scope(columns, allColumns, groupKeys, other, followed));
+        any -> new Scope(json, columns, allColumns, groupKeys, other, followed));
   }
 
   private Call ordered(Call call) {

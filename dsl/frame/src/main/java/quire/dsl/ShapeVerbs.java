@@ -2,10 +2,24 @@ package quire.dsl;
 
 import java.time.Duration;
 import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
+import quire.core.internal.operator.reshape.Explode;
 import quire.core.internal.operator.reshape.Pivot;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 import quire.dsl.internal.Unpivot;
 
@@ -78,6 +92,69 @@ abstract class ShapeVerbs extends JoinVerbs {
   public Frame unpivot(List<String> columns, String name, String value) {
     return next(
         Unpivot.of(table(), List.copyOf(columns), name, value), "unpivot", columns, name, value);
+  }
+
+  /**
+   * Returns a row for each element of a list, in the list's place, beside the other columns.
+   * Several lists go side by side, and must be equally long unless they are null. A row with no
+   * elements is left out. JSON text is read as {@link ListFunctions} says.
+   */
+  public Frame explode(String... columns) {
+    return exploded("explode", List.of(columns), false);
+  }
+
+  /** As {@link #explode}, but a row with no elements stays, with null. */
+  public Frame explodeOuter(String... columns) {
+    return exploded("explodeOuter", List.of(columns), true);
+  }
+
+  private Frame exploded(String verb, List<String> columns, boolean keepEmpty) {
+    if (columns.isEmpty()) {
+      throw new QuireException("Name at least one list to explode");
+    }
+    Scope scope = Scope.of(query);
+    Table rows = table();
+    List<Output> all = new ArrayList<>(query.heading().columns());
+    for (String name : columns) {
+      all.set(schema().indexOf(name), scope.nested(scope.column(name), true));
+    }
+    Table lists = Named.table(Evaluator.of(rows).named(all), rows.extent());
+    return next(Explode.of(lists, columns, keepEmpty, false), verb, columns.toArray());
+  }
+
+  /**
+   * Puts a column for each field in the place of some structs. A field whose name is taken is named
+   * {@code struct.field}. JSON text is read as {@link ListFunctions} says.
+   */
+  public Frame unnest(String... columns) {
+    if (columns.length == 0) {
+      throw new QuireException("Name at least one struct to unnest");
+    }
+    Set<Integer> chosen = Stream.of(columns).map(schema()::indexOf).collect(Collectors.toSet());
+    Set<String> taken = new HashSet<>(schema().names());
+    List.of(columns).forEach(taken::remove);
+    Projection projection = new Projection(query);
+    Scope scope = Scope.of(projection);
+    List<Output> outputs = new ArrayList<>();
+    for (Output column : projection.columns()) {
+      if (!chosen.contains(schema().indexOf(column.name()))) {
+        outputs.add(column);
+        continue;
+      }
+      Output struct = scope.nested(column, false);
+      DataType type = struct.field().type();
+      Types.require(
+          struct.field(),
+          Types.isStruct(type),
+          Types.isList(type) ? "a STRUCT, which explode takes out of a list," : "a STRUCT");
+      for (String name : type.fields().names()) {
+        outputs.add(
+            Output.of(
+                taken.add(name) ? name : column.name() + "." + name,
+                Call.of("field", List.of(struct), List.of(name))));
+      }
+    }
+    return next(projection.select(outputs), "unnest", (Object[]) columns);
   }
 
   /**

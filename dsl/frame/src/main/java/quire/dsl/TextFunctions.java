@@ -93,6 +93,17 @@ public final class TextFunctions {
         written("replaceRegex", regex, replacement), "replaceRegex", compile(regex), replacement);
   }
 
+  /** Returns the list of the pieces between separators. */
+  public Expr split(String separator) {
+    return Expr.call(
+        written("split", separator), "splitAll", List.of(source, Expr.of(notEmpty(separator))));
+  }
+
+  /** Returns the list of the pieces between the matches of a regular expression. */
+  public Expr splitRegex(String regex) {
+    return call(written("splitRegex", regex), "splitRegex", compile(regex));
+  }
+
   /**
    * Returns one of the pieces between separators, or null if there are too few. The first is 0 and
    * the last is -1, and the separator is taken literally.

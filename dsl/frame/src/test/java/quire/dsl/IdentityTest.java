@@ -97,7 +97,7 @@ class IdentityTest {
   @Test
   void everyOptionOfEveryFunctionIsInItsText() throws ReflectiveOperationException {
     int checked = 0;
-    for (Object owner : List.of(X, X.str(), X.dt(), X.rolling(5), Quire.class)) {
+    for (Object owner : List.of(X, X.str(), X.list(), X.dt(), X.rolling(5), Quire.class)) {
       for (Method method :
           (owner instanceof Class<?> type ? type : owner.getClass()).getMethods()) {
         List<Class<?>> types = List.of(method.getParameterTypes());

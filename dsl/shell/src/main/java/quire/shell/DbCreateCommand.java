@@ -16,6 +16,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.TypeText;
 import quire.core.internal.operator.space.Coordinates;
 import quire.io.db.Database;
 import quire.io.db.Partitioning;
@@ -140,8 +141,8 @@ final class DbCreateCommand implements Runnable {
 
   private static Schema parse(String text) {
     List<Field> fields = new ArrayList<>();
-    for (String item : text.strip().split("\\s*,(?![^(,]*\\))\\s*", -1)) {
-      int colon = item.lastIndexOf(':');
+    for (String item : TypeText.split(text)) {
+      int colon = TypeText.lastBefore(item, ':');
       if (colon < 0) {
         throw new QuireException("--schema takes NAME:TYPE for each column, not '" + item + "'");
       }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -143,14 +145,31 @@ final class Difference {
               && Double.isFinite(y)
               && Math.abs(x - y) <= tolerance * Math.max(1, Math.abs(y)));
     }
-    return Objects.deepEquals(a, b);
+    Collection<?> left = parts(a);
+    Collection<?> right = parts(b);
+    return (left == null || right == null)
+        ? Objects.deepEquals(a, b)
+        : Arrays.equals(left.toArray(), right.toArray(), (x, y) -> same(x, y) ? 0 : 1);
+  }
+
+  private static @Nullable Collection<?> parts(@Nullable Object value) {
+    return value instanceof Map<?, ?> struct
+        ? struct.values()
+        : value instanceof List<?> list ? list : null;
   }
 
   /** The order of an ascending sort. */
   @SuppressWarnings("unchecked") // Both values come from columns of one type.
-  private static int order(@Nullable Object a, @Nullable Object b) {
+  private int order(@Nullable Object a, @Nullable Object b) {
     if (a == null || b == null) {
       return Boolean.compare(a == null, b == null);
+    }
+    Collection<?> parts = parts(a);
+    if (parts != null) {
+      return Arrays.compare(
+          parts.toArray(),
+          requireNonNull(parts(b)).toArray(),
+          (x, y) -> same(x, y) ? 0 : order(x, y));
     }
     if (a instanceof String text) {
       return Arrays.compare(text.codePoints().toArray(), ((String) b).codePoints().toArray());

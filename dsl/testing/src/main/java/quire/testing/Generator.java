@@ -60,7 +60,8 @@ public final class Generator {
 
   /**
    * Sets the share of edge values among those that are not null, in the named columns or in all:
-   * the type's extremes, zeros, NaN, leap days, and text that is empty, long or needs quoting.
+   * the type's extremes, zeros, NaN, leap days, text that is empty, long or needs quoting, and
+   * lists and structs of those or of nulls.
    */
   public Generator edges(double rate, String... columns) {
     requireRate(rate);
@@ -126,7 +127,7 @@ public final class Generator {
         });
   }
 
-  private static long mix(long bits) {
+  static long mix(long bits) {
     return HashCommon.murmurHash3(bits + 0x9E3779B97F4A7C15L);
   }
 

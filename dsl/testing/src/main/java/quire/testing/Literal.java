@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -24,6 +25,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
+import quire.core.internal.function.text.Reading;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.render.Cells;
 import quire.dsl.internal.render.Terminal;
@@ -43,7 +45,7 @@ final class Literal {
   private static final Pattern CELL = Pattern.compile("\\s*+(" + QUOTED + "[^|]*+|[^|]*+)(\\||$)");
   private static final Pattern TEXT = Pattern.compile(QUOTED);
   private static final Pattern HEADING =
-      Pattern.compile("(?:" + QUOTED + "|([^:]*?))(?:\\s*:([^:]*))?");
+      Pattern.compile("(?:" + QUOTED + "|([^:]*?))(?:\\s*:([^:]*|[^:<]*<.*))?");
   private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|.)");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?|NaN|Infinity)");
@@ -200,7 +202,7 @@ final class Literal {
             case DOUBLE -> Double.valueOf(text);
             case DECIMAL -> new BigDecimal(text);
             case STRING -> text;
-            case LIST, STRUCT -> quire.core.internal.function.text.Reading.of(type).value(text);
+            case LIST, STRUCT -> Reading.of(type).value(text);
             case BINARY -> HexFormat.of().parseHex(text.replaceAll("^0x|x0$", ""));
             case DATE -> LocalDate.parse(text);
             case TIME -> LocalTime.parse(text);
@@ -238,7 +240,14 @@ final class Literal {
             || text.startsWith("\""))) {
       return quote(text);
     }
-    return Texts.of(value);
+    return value instanceof List || value instanceof Map ? json(value) : Texts.of(value);
+  }
+
+  /** A bar, or what cannot be seen, can stand only in a string, where JSON has an escape for it. */
+  private static String json(Object nested) {
+    return Pattern.compile("[|\\p{Cc}\\p{Zl}\\p{Zp}]")
+        .matcher(Texts.of(nested))
+        .replaceAll(odd -> "\\\\u%04X".formatted((int) odd.group().charAt(0)));
   }
 
   private static String quote(String text) {

@@ -21,7 +21,8 @@ public final class QuireTesting {
   /**
    * Returns the frame that a literal spells: a header, then a line per row, with {@code |} between
    * cells. A column's type follows its name after a colon, or is inferred from its cells. {@code
-   * null} is null, and a cell in double quotes is text, with backslash escapes.
+   * null} is null, and a cell in double quotes is text, with backslash escapes. A list or a struct
+   * is JSON, under a type such as {@code LIST<LONG>}.
    *
    * @throws quire.core.QuireException naming the line, if a row or a cell does not fit the header
    */

@@ -10,12 +10,18 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Types;
 
 /** The values of each type that a generator draws, as functions of 64 random bits. */
 final class Samples {
@@ -37,7 +43,18 @@ final class Samples {
   /** Everyday values, whose sums do not overflow. */
   static LongFunction<Object> ordinary(DataType type) {
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw Types.notFlat(type);
+      case LIST -> {
+        LongFunction<Object> element = ordinary(type.element());
+        yield random ->
+            LongStream.range(0, Math.floorMod(random, 5))
+                .mapToObj(i -> element.apply(Generator.mix(random + i)))
+                .toList();
+      }
+      case STRUCT -> {
+        List<LongFunction<Object>> fields =
+            type.fields().types().stream().map(Samples::ordinary).toList();
+        yield random -> struct(type, i -> fields.get(i).apply(Generator.mix(random + i)));
+      }
       case BOOL -> random -> random < 0;
       case BYTE -> random -> between(type, -100, 100, random);
       case SHORT, INT, LONG, FLOAT, DOUBLE -> random -> between(type, -1000, 1000, random);
@@ -53,6 +70,12 @@ final class Samples {
       case DATETIME -> Samples::moment;
       case INSTANT -> random -> moment(random).toInstant(ZoneOffset.UTC);
     };
+  }
+
+  private static Object struct(DataType type, IntFunction<@Nullable Object> values) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    type.fields().names().forEach(name -> fields.put(name, values.apply(fields.size())));
+    return fields;
   }
 
   private static LocalDateTime moment(long random) {
@@ -78,7 +101,14 @@ final class Samples {
   /** Values on which code tends to break. */
   static List<Object> edges(DataType type) {
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw Types.notFlat(type);
+      case LIST -> List.of(List.of(), Collections.singletonList(null), edges(type.element()));
+      case STRUCT -> {
+        List<List<Object>> fields = type.fields().types().stream().map(Samples::edges).toList();
+        // The first has only nulls.
+        yield IntStream.rangeClosed(0, fields.stream().mapToInt(List::size).max().orElse(0))
+            .mapToObj(n -> struct(type, i -> n == 0 ? null : pick(fields.get(i), n)))
+            .toList();
+      }
       case BOOL -> List.of(true, false);
       case BYTE, SHORT, INT -> List.of(Slots.min(type), -1, 0, 1, Slots.max(type));
       case LONG -> List.of(Long.MIN_VALUE, -1, 0, 1, (1L << 53) + 1, Long.MAX_VALUE);

@@ -3,6 +3,7 @@ package quire.core.internal.data;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import quire.core.DataType;
@@ -16,6 +17,8 @@ import quire.core.Schema;
  */
 public final class TypeText {
   private static final Pattern WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  private static final Pattern START = Pattern.compile("(?i)\\b(LIST|STRUCT|MAP)\\s*<");
 
   private final String text;
   private int at;
@@ -43,6 +46,32 @@ public final class TypeText {
     DataType type = reader.type(0);
     reader.require(text.substring(reader.at).isBlank());
     return type;
+  }
+
+  /** Returns the parts of a text such as {@code id:LONG,at:STRUCT<x:INT,y:INT>}. */
+  public static List<String> split(String text) {
+    List<String> items = new ArrayList<>();
+    for (String piece : text.strip().split("\\s*,(?![^(,]*\\))\\s*", -1)) {
+      String last = items.isEmpty() ? "" : items.get(items.size() - 1);
+      Matcher nested = START.matcher(last);
+      if (nested.find()
+          && last.substring(nested.start())
+                  .chars()
+                  .map(each -> each == '<' ? 1 : each == '>' ? -1 : 0)
+                  .sum()
+              > 0) {
+        items.set(items.size() - 1, last + "," + piece);
+      } else {
+        items.add(piece);
+      }
+    }
+    return items;
+  }
+
+  /** Returns where the last of some mark is in {@code name:TYPE}, before any nested type, or -1. */
+  public static int lastBefore(String item, char mark) {
+    Matcher nested = START.matcher(item);
+    return item.lastIndexOf(mark, nested.find() ? nested.start() : item.length());
   }
 
   private DataType type(int depth) {

@@ -3,6 +3,7 @@ package quire.core.internal.plan;
 import java.util.List;
 import quire.core.internal.function.Definition;
 import quire.core.internal.function.Registry;
+import quire.core.internal.function.nested.NestedKernels;
 import quire.core.internal.function.scalar.BasicKernels;
 import quire.core.internal.function.scalar.JoinKernels;
 import quire.core.internal.function.scalar.JqFunction;
@@ -13,6 +14,7 @@ import quire.core.internal.function.scalar.TextKernels;
 import quire.core.internal.function.scalar.TimeKernels;
 import quire.core.internal.function.space.SpaceKernels;
 import quire.core.internal.operator.aggregate.AggregateFunction;
+import quire.core.internal.operator.aggregate.Collect;
 import quire.core.internal.operator.aggregate.Folds;
 import quire.core.internal.operator.aggregate.Moments;
 import quire.core.internal.operator.aggregate.Pick;
@@ -35,6 +37,9 @@ public final class Functions {
               SqlKernels.all(),
               SqlTextKernels.all(),
               JqFunction.all(),
+              NestedKernels.all(),
+              Lambda.all(),
+              List.of(Collect.FUNCTION),
               Folds.all(),
               Moments.all(),
               Pick.all(),

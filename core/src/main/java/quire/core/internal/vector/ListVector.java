@@ -59,8 +59,31 @@ public final class ListVector extends Vector {
   }
 
   /** Returns the lists at the rows that an index names. */
-  ListVector at(Vector index) {
+  public ListVector at(Vector index) {
     return of(Gather.of(starts, index), Gather.of(lengths, index), elements);
+  }
+
+  /** Returns the element at a position, which counts from the end if negative, or else null. */
+  public Vector get(Vector position) {
+    Kernel.Loop locate =
+        (in, out) -> {
+          for (int i = 0; i < out.size; i++) {
+            long length = in[1].values[i];
+            long at = in[2].values[i] + (in[2].values[i] < 0 ? length : 0);
+            out.values[i] = in[0].values[i] + at;
+            if (at < 0 || at >= length) {
+              out.setNull(i);
+            }
+          }
+        };
+    return Gather.of(
+        elements,
+        new Kernel(DataType.LONG, locate, starts, lengths, position) {
+          @Override
+          public Zone summary() {
+            return Zone.UNKNOWN;
+          }
+        });
   }
 
   /** Returns the elements of the first lists, one list after another. */

@@ -19,7 +19,7 @@ public final class Materializer {
 
   /** Returns a table with the same content and nothing left to compute. */
   public static Table table(Table table) {
-    List<Stored> all = vectors(Written.withTexts(table).vectors(), table.size());
+    List<Vector> all = Nesting.stored(Written.withTexts(table).vectors(), table.size());
     List<Vector> columns = new ArrayList<>();
     int text = table.schema().size();
     for (Field field : table.schema()) {

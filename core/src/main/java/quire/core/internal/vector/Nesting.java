@@ -13,6 +13,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 
 /**
@@ -136,25 +137,42 @@ public final class Nesting {
               .mapToObj(i -> flatten(mapElements(list, struct -> field(struct, i)), size))
               .toList());
     }
-    return decode(list, Layout.blocks(rows));
+    return decode(list, rows).elements;
   }
 
-  private static Stored decode(Vector list, Layout blocks) {
+  /** Returns the first lists in a form whose lengths and elements are cheap to read apart. */
+  public static Vector columnar(Vector list, int rows) {
+    return isColumnar(list) ? list : decode(list, rows);
+  }
+
+  private static ListVector decode(Vector list, int rows) {
     DataType element = list.type().element();
+    Layout blocks = Layout.blocks(rows);
     try (Store store = new Store()) {
-      return Stored.of(
-          element,
+      List<List<List<Run>>> runs =
           Parallel.map(
               "computing",
               blocks.parts(),
               block -> {
+                ColumnBuilder lengths = new ColumnBuilder(DataType.LONG, store);
                 ColumnBuilder elements = new ColumnBuilder(element, store);
+                Batch counts = new Batch();
                 Scan scan = new Scan().over(blocks.start(block), blocks.end(block));
                 while (scan.next(() -> ListBatch.read(scan, list))) {
-                  elements.add(ListBatch.read(scan, list).values);
+                  ListBatch in = ListBatch.read(scan, list);
+                  counts.reset(scan.count()).addNulls(in.lists);
+                  for (int i = 0; i < counts.size; i++) {
+                    counts.values[i] = in.length(i);
+                  }
+                  lengths.add(counts);
+                  elements.add(in.values);
                 }
-                return elements.finish();
-              }));
+                return List.of(lengths.finish(), elements.finish());
+              });
+      return ListVector.ofLengths(
+          Stored.of(DataType.LONG, runs.stream().map(both -> both.get(0)).toList()),
+          Extent.of(rows),
+          Stored.of(element, runs.stream().map(both -> both.get(1)).toList()));
     }
   }
 
@@ -169,44 +187,41 @@ public final class Nesting {
 
   /** Returns some values with nothing left to compute, and each part in a column of its own. */
   public static Vector stored(Vector vector, int rows) {
-    Vector origin = vector.type().isNested() ? origin(vector) : vector;
-    Vector source =
-        origin instanceof ListVector || origin instanceof StructVector
-            ? vector
-            : Materializer.vector(vector, rows);
-    if (Types.isStruct(vector.type())) {
-      List<Vector> fields = fields(source);
-      Iterator<Stored> flat =
-          Materializer.vectors(
-                  fields.stream().filter(field -> !field.type().isNested()).toList(), rows)
-              .iterator();
-      return StructVector.of(
-          vector.type(),
-          Materializer.vector(presence(source), rows),
-          fields.stream()
-              .map(field -> field.type().isNested() ? stored(field, rows) : flat.next())
-              .toList());
+    if (Types.isList(vector.type())) {
+      Vector list = columnar(vector, rows);
+      Stored lengths = Materializer.vector(lengths(list), rows);
+      long total = total(lengths, rows);
+      return total > Integer.MAX_VALUE
+          ? Materializer.vector(list, rows)
+          : ListVector.ofLengths(
+              lengths, Extent.of(rows), stored(flatten(list, rows), (int) total));
     }
-    if (!Types.isList(vector.type())) {
-      return source;
+    if (!Types.isStruct(vector.type())) {
+      return Materializer.stored(vector, rows);
     }
-    Stored lengths = Materializer.vector(lengths(source), rows);
-    long total = total(lengths, rows);
-    return total > Integer.MAX_VALUE
-        ? Materializer.stored(source, rows)
-        : ListVector.ofLengths(
-            lengths, Extent.of(rows), stored(flatten(source, rows), (int) total));
+    Vector struct = isColumnar(vector) ? vector : Materializer.stored(vector, rows);
+    return StructVector.of(
+        vector.type(), Materializer.vector(presence(struct), rows), stored(fields(struct), rows));
+  }
+
+  /** As {@link #stored(Vector, int)}, for vectors of any types, which share their scans. */
+  public static List<Vector> stored(List<Vector> vectors, int rows) {
+    Iterator<Stored> flat =
+        Materializer.vectors(
+                vectors.stream().filter(each -> !each.type().isNested()).toList(), rows)
+            .iterator();
+    return vectors.stream()
+        .map(each -> each.type().isNested() ? stored(each, rows) : flat.next())
+        .toList();
   }
 
   /** Returns whether the parts of a vector's values can be read without computing them whole. */
   public static boolean isColumnar(Vector vector) {
     Vector origin = origin(vector);
-    return origin instanceof ListVector
-        || origin instanceof StructVector
-        || origin instanceof Blocks
-        || (origin instanceof Concat concat
-            && (concat.partRows().rows() == 0
-                || isColumnar(concat.part(concat.partRows().partOf(0)))));
+    if (origin instanceof Concat concat) {
+      return concat.partRows().rows() > 0 && isColumnar(concat.part(concat.partRows().partOf(0)));
+    }
+    return origin instanceof ListVector || origin instanceof StructVector;
   }
 
   private static @Nullable ListVector asColumns(Vector list) {

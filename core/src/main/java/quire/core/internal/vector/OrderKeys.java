@@ -4,6 +4,7 @@ import quire.core.DataType;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Types;
+import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 
 /** Floating values as longs that order and equate as Quire does (see {@link Slots#orderKey}). */
@@ -18,16 +19,21 @@ public final class OrderKeys extends Kernel {
   /** Returns a vector whose slots, or bytes, compare as the values of this one do. */
   public static Vector of(Vector vector) {
     if (vector.type().isNested() && Types.contains(vector.type(), DataType::isFloating)) {
-      return new Kernel(
-          vector.type(),
-          (in, out) -> {
-            for (int i = 0; i < out.size; i++) {
-              if (!out.isNull(i)) {
-                NestedBatches.copyAsKey(vector.type(), in[0], i, out);
-              }
-            }
-          },
-          vector);
+      Vector keys =
+          new Kernel(
+              vector.type(),
+              (in, out) -> {
+                for (int i = 0; i < out.size; i++) {
+                  if (!out.isNull(i)) {
+                    NestedBatches.copyAsKey(vector.type(), in[0], i, out);
+                  }
+                }
+              },
+              vector);
+      return vector instanceof Constant
+          ? new Constant(
+              vector.type(), Values.get(vector.type(), new Scan().seek(0, 1).read(keys), 0))
+          : keys;
     }
     if (!vector.type().isFloating()) {
       return vector;

@@ -1,5 +1,6 @@
 package quire.core.internal.vector;
 
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
@@ -22,6 +23,14 @@ public class View extends Vector {
   /** Returns the vector behind any views. */
   public static Vector behind(Vector vector) {
     return vector instanceof View view ? behind(view.source) : vector;
+  }
+
+  /** Returns the first vector of a class among the views of a vector and what is behind them. */
+  public static <T> Optional<T> find(Vector vector, Class<T> kind) {
+    if (kind.isInstance(vector)) {
+      return Optional.of(kind.cast(vector));
+    }
+    return vector instanceof View view ? find(view.source, kind) : Optional.empty();
   }
 
   @Override

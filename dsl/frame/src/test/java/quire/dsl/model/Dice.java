@@ -11,7 +11,9 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -49,7 +51,10 @@ public final class Dice {
               "TIME",
               "DATETIME",
               "INSTANT",
-              "INSTANT(ns)")
+              "INSTANT(ns)",
+              "LIST<DOUBLE>",
+              "STRUCT<s:STRING,xs:LIST<INT>>",
+              "LIST<STRUCT<b:BINARY,d:DECIMAL(30,4)>>")
           .map(DataType::parse)
           .toList();
   private static final List<String> WORDS =
@@ -148,9 +153,23 @@ public final class Dice {
     return () -> below(10) < nulls ? null : value(type, below(spread) - spread / 3, wild);
   }
 
+  private Object part(DataType type, int n, boolean wild) {
+    return below(6) == 0 ? null : value(type, n, wild);
+  }
+
   private Object value(DataType type, int n, boolean wild) {
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
+      case LIST ->
+          IntStream.range(0, Math.floorMod(n, 4))
+              .mapToObj(i -> part(type.element(), n * i / 2, wild))
+              .toList();
+      case STRUCT -> {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        type.fields()
+            .forEach(
+                field -> fields.put(field.name(), part(field.type(), n >> fields.size(), wild)));
+        yield fields;
+      }
       case BOOL -> n % 2 == 0;
       case BYTE -> (byte) n;
       case SHORT -> (short) (wild ? n * 400 : n);
@@ -190,7 +209,10 @@ public final class Dice {
             .combine(frame(model.withRows(rows.subList(cut, rows.size()))));
       default:
         Path file = folder.resolve(random.nextLong() + ".isam");
-        String[] blooms = some(model.names(), 0, 2).toArray(String[]::new);
+        String[] blooms =
+            some(model.names(), 0, 2).stream()
+                .filter(name -> !model.type(name).isNested())
+                .toArray(String[]::new);
         try {
           Volume.format().bloomFilters(blooms).writeFile(lazy, file);
         } catch (IOException e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -99,6 +100,9 @@ public record Model(List<Field> fields, List<List<Object>> rows) {
   }
 
   public static Object key(Object value) {
+    if (parts(value) != null) {
+      return parts(value).stream().map(Model::key).toList();
+    }
     if (value instanceof Double || value instanceof Float) {
       return ((Number) value).doubleValue() + 0.0;
     }
@@ -108,8 +112,18 @@ public record Model(List<Field> fields, List<List<Object>> rows) {
     return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value;
   }
 
+  private static Collection<?> parts(Object value) {
+    return value instanceof Map<?, ?> struct
+        ? struct.values()
+        : value instanceof List<?> list ? list : null;
+  }
+
   @SuppressWarnings("unchecked")
   public static int compare(Object a, Object b) {
+    if (parts(a) != null) {
+      return Arrays.compare(
+          parts(a).toArray(), parts(b).toArray(), Comparator.nullsLast(Model::compare));
+    }
     if (a instanceof String text) {
       return Arrays.compare(text.codePoints().toArray(), ((String) b).codePoints().toArray());
     }
@@ -143,6 +157,12 @@ public record Model(List<Field> fields, List<List<Object>> rows) {
   }
 
   private static boolean isClose(Object expected, Object found) {
+    if (parts(expected) != null && parts(found) != null) {
+      return Arrays.equals(
+          parts(expected).toArray(),
+          parts(found).toArray(),
+          (a, b) -> isClose(a, b) || Objects.deepEquals(a, b) ? 0 : 1);
+    }
     if (expected instanceof Float a && found instanceof Float b) {
       return a.floatValue() == b.floatValue();
     }

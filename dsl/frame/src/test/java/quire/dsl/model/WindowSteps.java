@@ -320,7 +320,7 @@ public final class WindowSteps {
     List<Statistic> all =
         new ArrayList<>(
             List.of(new Statistic(Rolling::count, DataType.LONG, values -> (long) values.size())));
-    if (!type.equals(DataType.STRING) && !type.equals(DataType.BINARY)) {
+    if (!type.isNested() && !type.equals(DataType.STRING) && !type.equals(DataType.BINARY)) {
       all.add(of(Rolling::min, type, 1, values -> extreme(values, -1)));
       all.add(of(Rolling::max, type, 1, values -> extreme(values, 1)));
     }

@@ -192,7 +192,9 @@ public enum Comparison {
 
     @Override
     public Zone zone(int row, boolean open) {
-      if (a.type().equals(DataType.BOOL) && !(a instanceof Constant || b instanceof Constant)) {
+      if (a.type().isNested()
+          || (a.type().equals(DataType.BOOL)
+              && !(a instanceof Constant || b instanceof Constant))) {
         return Zone.UNKNOWN;
       }
       Zone x = a.zone(row, open);

@@ -6,6 +6,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
@@ -27,6 +28,9 @@ public final class Logic {
 
   /** Returns whether each value is null, or if {@code wanted} is false whether it is not. */
   public static Vector isNull(Vector a, boolean wanted) {
+    if (a.type().isNested()) {
+      return isNull(Nesting.presence(a), wanted);
+    }
     return new Vector(DataType.BOOL, a) {
       @Override
       protected Batch fill(Scan scan, Batch out) {

@@ -35,25 +35,31 @@ public final class Operands {
     for (Named next : literalsLast) {
       if (literalAs(next, common).isEmpty()) {
         DataType type = next.type();
-        boolean real =
-            common.isNumeric() && type.isNumeric() && (common.isFloating() || type.isFloating());
-        common =
-            Types.widen(common, type)
-                .or(() -> Optional.of(DataType.DOUBLE).filter(any -> real))
-                .orElseThrow(() -> mismatch(action, first, next));
+        common = meet(common, type).orElseThrow(() -> mismatch(action, first, next));
       }
     }
     DataType type = common;
     return columns.stream()
-        .map(
-            column ->
-                literalAs(column, type)
-                    .orElseGet(
-                        () ->
-                            type.equals(DataType.DOUBLE)
-                                ? Casts.toDouble(column.vector())
-                                : Casts.exact(column, type)))
+        .map(column -> literalAs(column, type).orElseGet(() -> convert(column, type)))
         .toList();
+  }
+
+  private static Optional<DataType> meet(DataType a, DataType b) {
+    if (a.isNested()) {
+      return Types.merge(a, b, Operands::meet);
+    }
+    boolean real = a.isNumeric() && b.isNumeric() && (a.isFloating() || b.isFloating());
+    return Types.widen(a, b).or(() -> Optional.of(DataType.DOUBLE).filter(any -> real));
+  }
+
+  /** Returns a column in the type that {@link #unify} has found. */
+  public static Vector convert(Named column, DataType type) {
+    if (type.isNested() && !type.equals(column.type())) {
+      return NestedCasts.convert(column, type, Operands::convert);
+    }
+    return type.equals(DataType.DOUBLE)
+        ? Casts.toDouble(column.vector())
+        : Casts.exact(column, type);
   }
 
   /** Returns a literal in another type, if that can hold what the user wrote. */

@@ -23,7 +23,8 @@ final class StoredDigests {
    * Returns the digest of the first {@code rows} values, unless it is as quick to read them all.
    */
   static Optional<byte[]> of(Vector vector, int rows) {
-    if (View.behind(vector) instanceof Digests.Known known) {
+    Digests.Known known = View.find(vector, Digests.Known.class).orElse(null);
+    if (known != null) {
       return known.digest(rows);
     }
     if (!(View.behind(vector) instanceof Concat parts) || rows == 0) {

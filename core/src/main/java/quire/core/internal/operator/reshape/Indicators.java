@@ -27,6 +27,12 @@ public final class Indicators {
 
   /** Returns a BYTE vector for each row of a one-column table of distinct values. */
   public static List<Vector> of(Named column, Extent rows, Table categories, boolean ignoreUnseen) {
+    Vector codes = codes(column, rows, categories, ignoreUnseen);
+    return IntStream.range(0, categories.size()).mapToObj(code -> indicator(codes, code)).toList();
+  }
+
+  /** Returns the number of each value's category, or -1. */
+  static Vector codes(Named column, Extent rows, Table categories, boolean ignoreUnseen) {
     Named known = Named.of(column.name(), categories.vector(0));
     DataType type =
         Widening.of(column.type(), known.type())
@@ -40,31 +46,29 @@ public final class Indicators {
                     .probe(List.of(key), rows)
                     .numbers(),
             key);
-    Vector codes =
-        new Vector(DataType.LONG, found) {
-          @Override
-          protected Batch fill(Scan scan, Batch out) {
-            Batch in = scan.read(found);
-            for (int i = 0; i < out.size; i++) {
-              out.values[i] = in.isNull(i) ? -1 : in.values[i];
-              if (in.isNull(i) && !ignoreUnseen && !scan.read(column.vector()).isNull(i)) {
-                throw new QuireException(
-                    "Column '"
-                        + column.name()
-                        + "' has the value '"
-                        + Texts.of(Values.get(column.type(), scan.read(column.vector()), i))
-                        + "', which the encoder was not fitted on; ignoreUnseen() gives it zeros");
-              }
-            }
-            return out;
+    return new Vector(DataType.LONG, found) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        Batch in = scan.read(found);
+        for (int i = 0; i < out.size; i++) {
+          out.values[i] = in.isNull(i) ? -1 : in.values[i];
+          if (in.isNull(i) && !ignoreUnseen && !scan.read(column.vector()).isNull(i)) {
+            throw new QuireException(
+                "Column '"
+                    + column.name()
+                    + "' has the value '"
+                    + Texts.of(Values.get(column.type(), scan.read(column.vector()), i))
+                    + "', which the encoder was not fitted on; ignoreUnseen() gives it zeros");
           }
+        }
+        return out;
+      }
 
-          @Override
-          public boolean mayFail() {
-            return !ignoreUnseen || super.mayFail();
-          }
-        };
-    return IntStream.range(0, categories.size()).mapToObj(code -> indicator(codes, code)).toList();
+      @Override
+      public boolean mayFail() {
+        return !ignoreUnseen || super.mayFail();
+      }
+    };
   }
 
   private static Vector indicator(Vector codes, long code) {

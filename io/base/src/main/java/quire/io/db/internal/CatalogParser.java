@@ -160,7 +160,7 @@ final class CatalogParser {
   }
 
   private static Field field(String[] cell) {
-    Field field = Field.of(unescape(cell[1]), DataType.parse(cell[2]));
+    Field field = Field.of(unescape(cell[1]), DataType.parse(unescape(cell[2])));
     for (int i = 3; i < cell.length; i += 2) {
       field = field.withMetadata(unescape(cell[i]), unescape(cell[i + 1]));
     }

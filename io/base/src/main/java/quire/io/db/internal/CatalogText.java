@@ -86,7 +86,12 @@ public final class CatalogText {
       Stream<String> notes =
           field.metadata().entrySet().stream()
               .flatMap(note -> Stream.of(note.getKey(), note.getValue()));
-      line(Stream.of("column", escape(field.name()), field.type()), notes.map(CatalogText::escape));
+      line(
+          Stream.of(
+              "column",
+              escape(field.name()),
+              field.type().isNested() ? escape(field.type().toString()) : field.type()),
+          notes.map(CatalogText::escape));
     }
     Scheme scheme = table.scheme();
     line(

@@ -4,6 +4,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import quire.core.DataType;
+import quire.core.internal.data.TypeText;
 import quire.io.Csv;
 import quire.io.Format;
 import quire.io.Formats;
@@ -93,8 +94,8 @@ public final class CsvProvider implements FormatProvider {
 
   private static Csv types(Csv start, String text) {
     Csv csv = start;
-    for (String item : OptionTable.list(text)) {
-      int colon = Math.max(item.lastIndexOf(':'), item.lastIndexOf('='));
+    for (String item : TypeText.split(text)) {
+      int colon = Math.max(TypeText.lastBefore(item, ':'), TypeText.lastBefore(item, '='));
       DataType type = DataType.parse(item.substring(colon + 1));
       csv = colon < 0 ? csv.otherTypes(type) : csv.type(item.substring(0, colon), type);
     }

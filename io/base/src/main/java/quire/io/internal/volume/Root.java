@@ -41,6 +41,8 @@ record Root(
   static final int END_MAGIC = 'I' | ('S' << 8) | ('A' << 16) | ('M' << 24);
   private static final int HEADER_BYTES = 16;
   private static final int TRAILER_BYTES = 16;
+  // The feature of a volume that has lists or structs.
+  private static final int NESTED = 1;
   private static final int TABLE = 1;
   private static final int FIELDS = 2;
   private static final int PLACES = 3;
@@ -51,8 +53,8 @@ record Root(
     static final int BYTES = 2 * (Span.BYTES + Integer.BYTES);
   }
 
-  static byte[] header() {
-    return Sink.buffer(HEADER_BYTES).put(MAGIC).putInt(VERSION).putInt(0).array();
+  static byte[] header(boolean nested) {
+    return Sink.buffer(HEADER_BYTES).put(MAGIC).putInt(VERSION).putInt(nested ? NESTED : 0).array();
   }
 
   /** Returns an optional section, to be read from its start. */
@@ -67,6 +69,19 @@ record Root(
 
   /** Writes the sections and the trailer. */
   void write(Sink sink) {
+    Span root = writeSections(sink);
+    ByteBuffer trailer = Sink.buffer(TRAILER_BYTES);
+    sink.put(trailer.putLong(root.offset()).putInt(root.checksum()).putInt(END_MAGIC).array());
+  }
+
+  /** Returns this with one more section. */
+  Root with(int tag, ByteBuffer content) {
+    Map<Integer, ByteBuffer> more = new HashMap<>(extras);
+    more.put(tag, content);
+    return new Root(rows, blockRows, schema, places, digests, more);
+  }
+
+  Span writeSections(Sink sink) {
     section(sink, TABLE, Sink.buffer(16).putLong(rows).putInt(blockRows).putInt(schema.size()));
     section(sink, FIELDS, ByteBuffer.wrap(fields(schema)));
     ByteBuffer all = Sink.buffer(Place.BYTES * places.size());
@@ -80,9 +95,7 @@ record Root(
     digests.forEach(tree::put);
     section(sink, DIGESTS, tree);
     new TreeMap<>(extras).forEach((tag, content) -> section(sink, tag, content));
-    Span root = sink.end();
-    ByteBuffer trailer = Sink.buffer(TRAILER_BYTES);
-    sink.put(trailer.putLong(root.offset()).putInt(root.checksum()).putInt(END_MAGIC).array());
+    return sink.end();
   }
 
   /** Returns the content of the section of fields, or refuses text that has no UTF-8 form. */
@@ -104,7 +117,17 @@ record Root(
   }
 
   static Root read(VolumeBytes source) {
-    ByteBuffer in = source.load(source.guard(() -> locate(source)), () -> "its root");
+    Root root = read(source, source.guard(() -> locate(source)));
+    int features =
+        source.guard(() -> source.copy(HEADER_BYTES - Integer.BYTES, Integer.BYTES).getInt());
+    source.require(
+        (features == NESTED) == root.extras.containsKey(NestedColumns.TAG),
+        () -> "its features do not match its root");
+    return root;
+  }
+
+  static Root read(VolumeBytes source, Span place) {
+    ByteBuffer in = source.load(place, () -> "its root");
     try {
       Map<Integer, ByteBuffer> sections = new HashMap<>();
       while (in.hasRemaining()) {
@@ -135,7 +158,7 @@ record Root(
     if (version > VERSION) {
       throw tooNew(source, "has format version " + version + ", and this one reads " + VERSION);
     }
-    if (features != 0) {
+    if ((features & ~NESTED) != 0) {
       throw tooNew(source, "requires the features 0x" + Integer.toHexString(features));
     }
     ByteBuffer trailer = source.copy(size - TRAILER_BYTES, TRAILER_BYTES);
@@ -159,23 +182,15 @@ record Root(
     if (rows > Integer.MAX_VALUE) {
       throw tooNew(source, "has " + rows + " rows");
     }
-    List<Field> fields = new ArrayList<>();
+    Schema schema = schema(source, sections.apply(FIELDS), columns);
+    source.require(
+        schema.types().stream().noneMatch(DataType::isNested),
+        () -> "it stores a list or a struct whole");
     List<Place> places = new ArrayList<>();
-    Map<String, DataType> types = new HashMap<>();
-    ByteBuffer names = sections.apply(FIELDS);
     ByteBuffer spans = sections.apply(PLACES);
     for (int i = 0; i < columns; i++) {
-      Field field =
-          Field.of(text(names), types.computeIfAbsent(text(names), name -> type(source, name)));
-      for (int notes = names.getInt(); notes > 0; notes--) {
-        field = field.withMetadata(text(names), text(names));
-      }
-      fields.add(field);
       places.add(new Place(Span.read(spans), spans.getInt(), Span.read(spans), spans.getInt()));
     }
-    source.require(
-        fields.stream().map(Field::name).distinct().count() == columns,
-        () -> "two of its columns have one name");
     List<byte[]> digests = new ArrayList<>();
     ByteBuffer tree = sections.apply(DIGESTS);
     if (tree.hasRemaining() && tree.getLong() == Digests.VERSION) {
@@ -184,8 +199,7 @@ record Root(
         tree.get(digests.get(i));
       }
     }
-    Root root =
-        new Root((int) rows, blockRows, Schema.of(fields), places, digests, Map.copyOf(found));
+    Root root = new Root((int) rows, blockRows, schema, places, digests, Map.copyOf(found));
     for (Place place : places) {
       source.require(
           place.boundBytes >= Long.BYTES
@@ -195,6 +209,24 @@ record Root(
           () -> "an index does not fit its rows or the file");
     }
     return root;
+  }
+
+  /** Reads what {@link #fields} wrote. */
+  static Schema schema(VolumeBytes source, ByteBuffer names, int columns) {
+    List<Field> fields = new ArrayList<>();
+    Map<String, DataType> types = new HashMap<>();
+    for (int i = 0; i < columns; i++) {
+      Field field =
+          Field.of(text(names), types.computeIfAbsent(text(names), name -> type(source, name)));
+      for (int notes = names.getInt(); notes > 0; notes--) {
+        field = field.withMetadata(text(names), text(names));
+      }
+      fields.add(field);
+    }
+    source.require(
+        fields.stream().map(Field::name).distinct().count() == columns,
+        () -> "two of its columns have one name");
+    return Schema.of(fields);
   }
 
   private static DataType type(VolumeBytes source, String name) {

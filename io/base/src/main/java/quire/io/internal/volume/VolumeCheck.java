@@ -21,7 +21,7 @@ public final class VolumeCheck {
 
   /** Throws, naming the first fault, unless the volume is sound. */
   public static void verify(VolumeReader volume) {
-    Table table = volume.table();
+    Table table = volume.flat();
     VolumeBytes source = volume.source;
     int blocks = volume.root.blocks();
     List<VolumeColumn> columns = table.vectors().stream().map(VolumeColumn.class::cast).toList();
@@ -42,6 +42,7 @@ public final class VolumeCheck {
           Arrays.deepEquals(actual.toArray(), stored.toArray()),
           () -> "its digest is not that of its content");
     }
+    NestedColumns.read(volume).ifPresent(NestedColumns::verify);
   }
 
   private static void checkDictionary(VolumeBytes source, Field field, Dictionary dictionary) {

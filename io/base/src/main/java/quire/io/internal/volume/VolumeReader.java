@@ -18,18 +18,25 @@ public final class VolumeReader {
   final Root root;
   private final Once<Layout> layout;
   private final Once<Optional<VolumeTree>> tree;
-  private final AtomicLong runsRead = new AtomicLong();
+  private final AtomicLong runsRead;
 
-  private VolumeReader(Region region) {
-    source = new VolumeBytes(region);
-    root = Root.read(source);
+  private VolumeReader(VolumeBytes source, Root root, AtomicLong runsRead) {
+    this.source = source;
+    this.root = root;
+    this.runsRead = runsRead;
     layout = new Once<>(() -> Layout.uniform(root.rows(), root.blockRows()));
     tree = new Once<>(() -> VolumeTree.read(source, root));
   }
 
   /** Opens the volume that fills a region. */
   public static VolumeReader open(Region region) {
-    return new VolumeReader(region);
+    VolumeBytes source = new VolumeBytes(region);
+    return new VolumeReader(source, Root.read(source), new AtomicLong());
+  }
+
+  /** Opens the table of a list's elements. */
+  VolumeReader child(Span sections) {
+    return new VolumeReader(source, Root.read(source, sections), runsRead);
   }
 
   /** Opens a file. */
@@ -39,6 +46,11 @@ public final class VolumeReader {
 
   /** Returns the content. Keep the table: it remembers what it has checked. */
   public Table table() {
+    return NestedColumns.read(this).map(NestedColumns::table).orElseGet(this::flat);
+  }
+
+  /** Returns the columns as they are stored, with lists and structs in their parts. */
+  Table flat() {
     List<VolumeColumn> columns =
         IntStream.range(0, root.schema().size()).mapToObj(i -> new VolumeColumn(this, i)).toList();
     Table table = new Table(root.schema(), columns, root.rows());

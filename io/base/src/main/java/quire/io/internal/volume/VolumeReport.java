@@ -26,16 +26,13 @@ final class VolumeReport {
     Table table = volume.table();
     List<List<String>> lines = new ArrayList<>();
     lines.add(List.of("column", "type", "bytes", "nulls", "min", "max", "blocks"));
-    for (int i = 0; i < root.schema().size(); i++) {
-      ColumnBlocks column = ((VolumeColumn) table.vector(i)).blocks();
-      lines.add(describe(root.schema().get(i), root.places().get(i), column));
-    }
+    addColumns(volume, lines);
     return String.join(
         "\n",
         "format   volume, version " + Root.VERSION,
         "bytes    " + volume.source.region().size(),
         "rows     " + root.rows(),
-        "columns  " + root.schema().size(),
+        "columns  " + table.schema().size(),
         "blocks   " + root.blocks() + " of up to " + root.blockRows() + " rows",
         "digest   "
             + table.storedDigest().orElse("not stored")
@@ -49,6 +46,18 @@ final class VolumeReport {
                 .orElse(""),
         "",
         align(lines));
+  }
+
+  private static void addColumns(VolumeReader volume, List<List<String>> lines) {
+    Table flat = volume.flat();
+    for (int i = 0; i < flat.schema().size(); i++) {
+      ColumnBlocks column = ((VolumeColumn) flat.vector(i)).blocks();
+      lines.add(describe(flat.schema().get(i), volume.root.places().get(i), column));
+    }
+    NestedColumns.read(volume)
+        .ifPresent(
+            nested ->
+                nested.children().forEach(child -> addColumns(child.elements().get(), lines)));
   }
 
   private static List<String> describe(Field field, Root.Place place, ColumnBlocks column) {

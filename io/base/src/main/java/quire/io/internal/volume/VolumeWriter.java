@@ -123,6 +123,34 @@ public final class VolumeWriter {
     // Names that cannot be stored are refused before any work is done.
     Root.fields(given.schema());
     Table table = VolumeTree.settle(given, tree);
+    for (String name : blooms) {
+      if (table.schema().field(name).type().isNested()) {
+        throw new QuireException(
+            "Column '" + name + "' holds lists or structs, so it can have no bloom filter");
+      }
+    }
+    Sink sink = new Sink(out);
+    try {
+      sink.put(Root.header(Shredder.isNeeded(table))).end();
+      Root root =
+          Shredder.write(
+              table,
+              sink,
+              flat -> columns(flat, sink, blockRows, blooms, tree),
+              elements ->
+                  columns(
+                      elements, sink, Math.max(blockRows, Tuning.block()), Set.of(), List.of()));
+      root.write(sink);
+      sink.flush();
+      return Digests.hex(Shredder.digest(root, table.schema().size()));
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  /** Writes all of a flat table but its root. */
+  private static Root columns(
+      Table table, Sink sink, int blockRows, Set<String> blooms, List<String> tree) {
     if (table.size() > (long) MOST_BLOCKS * blockRows) {
       throw new QuireException(
           "A volume has at most %d blocks, so %d rows need blocks of more than %d"
@@ -130,21 +158,14 @@ public final class VolumeWriter {
     }
     // Blocks that cut through the digest's leaves need a second pass, over the very same values.
     boolean onePass = blockRows % Leaves.ROWS == 0 || table.size() <= blockRows;
-    Sink sink = new Sink(out);
     try (Store store = new Store();
         Memory.Lease lease = new Memory.Lease(Caller.budget())) {
       Table content = onePass ? table : Materializer.table(table);
-      String digest =
-          new VolumeWriter(content, blockRows, blooms, sink, store, lease).run(onePass, tree);
-      sink.flush();
-      return digest;
-    } catch (UncheckedIOException e) {
-      throw requireNonNull(e.getCause());
+      return new VolumeWriter(content, blockRows, blooms, sink, store, lease).run(onePass, tree);
     }
   }
 
-  private String run(boolean onePass, List<String> tree) {
-    sink.put(Root.header()).end();
+  private Root run(boolean onePass, List<String> tree) {
     long taskBytes = 16L * TASK_WEIGHT * blockRows;
     int[] written = {0};
     Parallel.ordered(
@@ -165,8 +186,7 @@ public final class VolumeWriter {
     if (!tree.isEmpty()) {
       extras.put(VolumeTree.TAG, VolumeTree.write(table, tree, sink));
     }
-    new Root(table.size(), blockRows, table.schema(), places, digests, extras).write(sink);
-    return Digests.hex(digests.get(0));
+    return new Root(table.size(), blockRows, table.schema(), places, digests, extras);
   }
 
   private void merge(List<Target> group, List<Piece> pieces) {

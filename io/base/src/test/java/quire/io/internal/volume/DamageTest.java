@@ -98,7 +98,9 @@ class DamageTest {
     Path file = Files.writeString(folder.resolve("a.isam"), "date,qty\n");
     assertRefused(() -> Formats.read(file), file + " is not a Quire volume");
     assertRefused(() -> Samples.open(flip(FULL, 8 * 8 + 1)), "needs a newer Quire", "version 3");
-    assertRefused(() -> Samples.open(flip(FULL, 8 * 12)), "needs a newer Quire", "features 0x1");
+    assertRefused(
+        () -> Samples.open(flip(FULL, 8 * 12 + 1)), "needs a newer Quire", "features 0x2");
+    assertRefused(() -> Samples.open(flip(FULL, 8 * 12)), "damaged", "features");
   }
 
   @Test
