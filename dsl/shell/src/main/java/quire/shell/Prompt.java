@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jline.reader.Candidate;
 import org.jline.reader.CompletingParsedLine;
+import org.jline.reader.CompletionMatcher;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -19,6 +22,7 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.Widget;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jspecify.annotations.Nullable;
 import quire.shell.internal.Failures;
 import quire.shell.internal.Suggestions;
 
@@ -55,6 +59,7 @@ abstract class Prompt {
                           .suggestions
                           .texts()
                           .forEach(text -> candidates.add(candidate(text))))
+              .completionMatcher(new EveryMatch())
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .option(LineReader.Option.INSERT_TAB, true)
               .option(LineReader.Option.CASE_INSENSITIVE, true)
@@ -116,6 +121,45 @@ abstract class Prompt {
       return answer.get();
     } catch (RuntimeException | InternalError | StackOverflowError e) {
       return otherwise;
+    }
+  }
+
+  /** Keeps all suggestions. JLine would drop one that adds a quote in front of what was typed. */
+  private static final class EveryMatch implements CompletionMatcher {
+    private String typed = "";
+    private List<Candidate> all = List.of();
+
+    @Override
+    public void compile(
+        Map<LineReader.Option, Boolean> options,
+        boolean prefix,
+        CompletingParsedLine line,
+        boolean anyCase,
+        int errors,
+        String group) {
+      typed = line.word();
+    }
+
+    @Override
+    public List<Candidate> matches(List<Candidate> candidates) {
+      all = candidates;
+      return new ArrayList<>(candidates);
+    }
+
+    @Override
+    public @Nullable Candidate exactMatch() {
+      return null;
+    }
+
+    @Override
+    public String getCommonPrefix() {
+      String common = all.isEmpty() ? "" : all.get(0).value();
+      for (Candidate other : all) {
+        while (!other.value().startsWith(common)) {
+          common = common.substring(0, common.offsetByCodePoints(common.length(), -1));
+        }
+      }
+      return common.length() > typed.length() ? common : typed;
     }
   }
 
