@@ -174,7 +174,10 @@ public interface Series<T extends @Nullable Object>
     return stream().toList();
   }
 
-  /** Returns a lazy view with the Eclipse Collections API. */
+  /**
+   * Returns a lazy view with the Eclipse Collections API, such as {@code rich().select(test)}. It
+   * copies nothing, and reads this series each time that it is iterated.
+   */
   default LazyIterable<T> rich() {
     return LazyIterate.adapt(this);
   }

@@ -27,6 +27,7 @@ import quire.dsl.internal.Term;
 public final class Expr extends ExprWindows {
   private static final int MAX_DEPTH = 500;
   final Function<Scope, Output> binder;
+  final @Nullable ColumnSelection selection;
   private final @Nullable String name;
   private final int depth;
   // What dt() starts from. A function that moves times hands on its own.
@@ -42,8 +43,19 @@ public final class Expr extends ExprWindows {
       List<Expr> inputs,
       Function<Scope, Output> binder,
       TimeRules rules) {
+    this(term, name, inputs, binder, rules, ColumnSelection.of(inputs));
+  }
+
+  Expr(
+      Term term,
+      @Nullable String name,
+      List<Expr> inputs,
+      Function<Scope, Output> binder,
+      TimeRules rules,
+      @Nullable ColumnSelection selection) {
     super(term);
     this.rules = rules;
+    this.selection = selection;
     this.name = name;
     this.binder = binder;
     depth = 1 + inputs.stream().mapToInt(input -> input.depth).max().orElse(0);
@@ -58,6 +70,7 @@ public final class Expr extends ExprWindows {
   private Expr(Expr same, TimeRules rules) {
     super(same.term);
     this.rules = rules;
+    selection = same.selection;
     name = same.name;
     binder = same.binder;
     depth = same.depth;

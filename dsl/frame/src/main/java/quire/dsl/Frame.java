@@ -24,13 +24,14 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
+import quire.core.internal.plan.SetVerbs;
 import quire.core.internal.plan.Verbs;
 import quire.core.internal.vector.Filter;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Frames;
 import quire.dsl.internal.NumberGrid;
-import quire.dsl.internal.Records;
 import quire.dsl.internal.Term;
+import quire.dsl.internal.records.FromRecords;
 
 /**
  * An immutable, lazy table with verbs by column name.
@@ -71,9 +72,13 @@ public final class Frame extends SpaceVerbs implements Cursor {
     return of(Cursor.of(columns));
   }
 
-  /** Returns a copy of some records, with a column for each component. An enum becomes its name. */
+  /**
+   * Returns a copy of some records, with a column for each component. An enum or a UUID becomes
+   * text, a Duration its seconds, a time with a zone an INSTANT, and an empty Optional null.
+   * Collections, arrays and maps become lists, and records structs.
+   */
   public static <R extends Record> Frame ofRecords(Class<R> type, Iterable<? extends R> records) {
-    return of(Records.toTable(type, records));
+    return of(FromRecords.toTable(type, records));
   }
 
   /**
@@ -255,9 +260,9 @@ public final class Frame extends SpaceVerbs implements Cursor {
 
   /** Keeps the rows where a condition is true, not false or null. */
   public Frame filter(Expr condition) {
-    Output truth = Scope.of(query).bind(condition);
-    truth.model().requireBool();
-    return next(Verbs.filter(query, List.of(truth.value())), "filter", condition.term);
+    List<Output> truths = Scope.of(query).bind(List.of(condition));
+    truths.forEach(truth -> truth.model().requireBool());
+    return next(Verbs.filter(query, Output.values(truths)), "filter", condition.term);
   }
 
   /** Keeps the rows that a test accepts. It may be called from several threads at once. */
@@ -267,11 +272,8 @@ public final class Frame extends SpaceVerbs implements Cursor {
 
   /** Keeps the first row with each combination of these columns, or of all if none is named. */
   public Frame distinct(String... columns) {
-    List<Expression> keys = Output.values(columnsOrAll(columns));
     return next(
-        keys.isEmpty()
-            ? Verbs.limit(query, 1)
-            : Verbs.aggregate(query, keys, query.heading().columns()),
+        SetVerbs.distinct(query, Output.values(columnsOrAll(columns))),
         "distinct",
         (Object[]) columns);
   }

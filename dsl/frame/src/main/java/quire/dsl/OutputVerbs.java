@@ -11,10 +11,12 @@ import quire.core.internal.plan.Query;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.NumberGrid;
-import quire.dsl.internal.Records;
 import quire.dsl.internal.ResultCache;
 import quire.dsl.internal.Term;
+import quire.dsl.internal.records.ToRecords;
+import quire.dsl.internal.render.Glimpse;
 import quire.dsl.internal.render.Render;
+import quire.dsl.internal.render.Terminal;
 import quire.io.Format;
 import quire.io.Formats;
 
@@ -25,11 +27,13 @@ abstract class OutputVerbs extends ShapeVerbs {
   }
 
   /**
-   * Copies the rows into records, matching components to columns by name. A number is converted as
-   * by {@link Expr#cast}, and null in a primitive component is an error.
+   * Copies the rows into records, whose components may be any that {@link Frame#ofRecords} takes.
+   * They match columns by name, so that {@code unitPrice} finds {@code unit_price} if no column has
+   * its very name. A number is converted as by {@link Expr#cast}, and null in a primitive component
+   * is an error.
    */
   public <R extends Record> List<R> toRecords(Class<R> type) {
-    return Records.toList(table(), type);
+    return ToRecords.toList(table(), type);
   }
 
   /** Copies numbers and BOOLs into an array for each row. A null is an error. */
@@ -144,6 +148,11 @@ abstract class OutputVerbs extends ShapeVerbs {
   /** Prints up to {@code rows} rows, half from each end. */
   public void show(int rows) {
     System.out.println(toText(rows));
+  }
+
+  /** Prints a line for each column, however many: its name, its type and its first values. */
+  public void glimpse() {
+    System.out.println(Glimpse.of(table(), Terminal.width()));
   }
 
   /** Returns what {@link #show(int)} prints. */

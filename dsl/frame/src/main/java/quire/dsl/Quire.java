@@ -7,15 +7,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
+import quire.core.internal.data.Names;
 import quire.core.internal.data.Types;
+import quire.core.internal.function.Definition;
+import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Functions;
 import quire.core.internal.plan.Output;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
@@ -96,7 +101,43 @@ public final class Quire {
     return Expr.literal(value, type);
   }
 
-  /** Starts a choice: {@code when(condition).then(value).otherwise(other)}. Null is not true. */
+  /**
+   * Stands for each column in whose name a regular expression is found, of which there must be one.
+   * {@code select}, {@code with}, {@code groupBy} and {@code agg} take an expression with this in
+   * it once for each, and {@code filter} wants it true of all. In {@link Expr#as}, {@code {}} is
+   * the column's name. {@code agg} leaves out the keys.
+   *
+   * <pre>{@code
+   * sales.with(columns("^price_").times(1.2).as("{}_gross"));
+   * }</pre>
+   */
+  public static Expr columns(String regex) {
+    return ColumnSelection.matching(regex).expression();
+  }
+
+  /** As {@link #columns(String)}, for the columns of some types, or for all if none is given. */
+  public static Expr columns(DataType... types) {
+    List<DataType> wanted = List.of(types);
+    return new ColumnSelection(
+            Term.of("columns", wanted.toArray()),
+            field -> wanted.isEmpty() || wanted.contains(field.type()),
+            false)
+        .expression();
+  }
+
+  /** As {@link #columns(DataType...)}, by a test such as {@code DataType::isNumeric}. */
+  public static Expr columns(Predicate<? super DataType> test) {
+    return new ColumnSelection(
+            Term.of("columns", Term.LAMBDA), field -> test.test(field.type()), false)
+        .expression();
+  }
+
+  /**
+   * Starts a choice: {@code when(condition).then(value).otherwise(other)}. Null is not true.
+   *
+   * <p>Name the result with {@link Expr#as}. Without a name it takes that of its leftmost column,
+   * which is usually the condition's, and {@code with} then <em>replaces</em> that column.
+   */
   public static When when(Expr condition) {
     return new When(io.vavr.collection.List.of(requireNonNull(condition)));
   }
@@ -156,6 +197,22 @@ public final class Quire {
         List.of(),
         scope ->
             new Output(field, Call.of("compute", scope.rows("compute"), List.of(field, function))));
+  }
+
+  /**
+   * Calls a function or an aggregate that was registered with {@link Extensions}, on expressions or
+   * literals. A string is a literal.
+   */
+  public static Expr call(String name, Object... operands) {
+    Definition function =
+        Functions.user(name)
+            .orElseThrow(() -> Names.unknown("registered function", name, Functions.userNames()));
+    List<Expr> all = Stream.of(operands).map(Expr::of).toList();
+    Term text = Term.of("call", name, Term.LAMBDA, Expr.terms(all));
+    Function<Scope, Expression> bind = scope -> Call.of(function, scope.bind(all), List.of());
+    return function instanceof AggregateFunction
+        ? Expr.aggregate(name, text, all, bind)
+        : Expr.derive(text, all, bind);
   }
 
   /** Returns the number of each row, from 0, in the frame or in its group of {@link Expr#over}. */

@@ -53,6 +53,21 @@ final class Scope {
     ENCLOSED
   }
 
+  /** The columns as one copy of an expression with a choice of them sees them. */
+  private record Chosen(Output column, Function<String, Output> others)
+      implements Function<String, Output> {
+    @Override
+    public Output apply(String name) {
+      return name.equals(ColumnSelection.CHOSEN) ? column : others.apply(name);
+    }
+
+    Output named(Output result) {
+      return result.name().equals(column.name())
+          ? result
+          : result.as(result.name().replace(ColumnSelection.NAME, column.name()));
+    }
+  }
+
   private Scope(
       JsonColumns json,
       Function<String, Output> columns,
@@ -126,18 +141,41 @@ final class Scope {
   Output bind(Expr expression) {
     Output result = bound.get(expression);
     if (result == null) {
+      if (expression.selection != null && !isCopy()) {
+        throw new QuireException(
+            expression
+                + " stands for several columns; use it in select, with, filter, groupBy or agg");
+      }
       result = expression.binder.apply(this);
+      if (columns instanceof Chosen chosen && expression.selection != null) {
+        result = chosen.named(result);
+      }
       bound.put(expression, result);
     }
     return result;
   }
 
+  /** Binds some expressions. One with a choice of columns in it gives a result for each. */
   List<Output> bind(List<Expr> expressions) {
     List<Output> results = new ArrayList<>(expressions.size());
     for (Expr expression : expressions) {
-      results.add(bind(expression));
+      if (expression.selection == null || isCopy()) {
+        results.add(bind(expression));
+        continue;
+      }
+      List<Output> free =
+          allColumns.get().stream().filter(each -> !isOfGroups() || !keys.contains(each)).toList();
+      for (Output column : expression.selection.among(free)) {
+        results.add(
+            new Scope(json, new Chosen(column, columns), allColumns, keys, level, order)
+                .bind(expression));
+      }
     }
     return results;
+  }
+
+  private boolean isCopy() {
+    return columns instanceof Chosen;
   }
 
   List<Expression> sortKeys(SortOrder... orders) {
@@ -152,7 +190,7 @@ final class Scope {
     if (!keys.contains(column)) {
       throw new QuireException(
           "Column '"
-              + name
+              + column.name()
               + "' has many values in a group; put it in an aggregate, such as sum or first");
     }
     return level == Level.SUBTOTALS

@@ -21,6 +21,7 @@ import quire.core.internal.plan.Query;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
+import quire.dsl.internal.Transpose;
 import quire.dsl.internal.Unpivot;
 
 /** The verbs of a {@link Frame} that summarise, reshape or encode it. */
@@ -155,6 +156,19 @@ abstract class ShapeVerbs extends JoinVerbs {
       }
     }
     return next(projection.select(outputs), "unnest", (Object[]) columns);
+  }
+
+  /**
+   * Returns a row for each column: its {@code name}, and its values in the columns 0, 1 and so on.
+   * These have the type that holds all values, or else are text. It counts the rows at once.
+   */
+  public Frame transpose() {
+    return next(Transpose.of(table(), null), "transpose");
+  }
+
+  /** As {@link #transpose()}, with the new columns named by the values of one, which it reads. */
+  public Frame transpose(String header) {
+    return next(Transpose.of(table(), header), "transpose", header);
   }
 
   /**

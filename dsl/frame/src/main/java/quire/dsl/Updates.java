@@ -1,7 +1,6 @@
 package quire.dsl;
 
 import static quire.dsl.Quire.col;
-import static quire.dsl.Quire.count;
 import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.when;
 
@@ -15,10 +14,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
-import quire.core.internal.data.Texts;
 import quire.core.internal.plan.Output;
-import quire.core.internal.vector.Extent;
-import quire.core.internal.vector.Table;
 
 /** What it means to update and to upsert, for frames and for the tables of a database alike. */
 final class Updates {
@@ -113,14 +109,7 @@ final class Updates {
     }
     keys.forEach(schema::indexOf);
     Frame rows = fitted(given, schema);
-    Table table = rows.table();
-    Extent checked =
-        Extent.lazy(
-            () -> {
-              requireKeys(rows, keys);
-              return table.size();
-            });
-    return rows.derived("unique", new Table(table.schema(), table.vectors(), checked), rows.term);
+    return Keys.checked(rows, () -> requireKeys(rows, keys));
   }
 
   /** Returns a name that no column starts with. */
@@ -137,16 +126,7 @@ final class Updates {
             "The rows of an upsert have a null in the key '" + key + "', which matches no row");
       }
     }
-    String times = unused(rows.schema(), "times");
-    Frame repeated =
-        rows.groupBy(keys.toArray(String[]::new)).agg(count().as(times)).filter(col(times).gt(1));
-    if (!repeated.isEmpty()) {
-      throw new QuireException(
-          "The rows of an upsert repeat the key %s = %s"
-              .formatted(
-                  String.join(", ", keys),
-                  String.join(", ", repeated.select(keys).get(0).values().map(Texts::of))));
-    }
+    Keys.requireUnique(rows, keys, key -> "The rows of an upsert repeat the key " + key);
   }
 
   private static Expr fit(Expr value, DataType type, Field field) {

@@ -9,7 +9,11 @@ import quire.dsl.internal.Term;
  *
  * <pre>{@code
  * when(col("qty").gt(9)).then("many").when(col("qty").gt(0)).then("few").otherwise("none")
+ *     .as("size")
  * }</pre>
+ *
+ * <p>Without {@code as}, this one would be named {@code qty}, and {@code with} would put it in the
+ * place of that column.
  */
 public final class When {
   // Conditions and values in turn, the last first, which is a condition.

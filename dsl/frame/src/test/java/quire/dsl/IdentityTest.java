@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,7 @@ class IdentityTest {
           Map.entry(Object.class, List.of(1, "1")),
           Map.entry(Expr.class, List.of(X, col("y"))),
           Map.entry(DataType.class, List.of(DataType.INT, DataType.LONG)),
+          Map.entry(DataType[].class, List.of(new DataType[0], new DataType[] {DataType.INT})),
           Map.entry(RoundingMode.class, List.of(RoundingMode.UP, RoundingMode.DOWN)),
           Map.entry(long.class, List.of(1L, 2L)),
           Map.entry(Expr[].class, List.of(new Expr[] {X}, new Expr[] {X, X})),
@@ -104,7 +106,8 @@ class IdentityTest {
         if (!Set.of(Expr.class, Rolling.class, TimeFunctions.class).contains(method.getReturnType())
             || types.contains(Function.class)
             || types.contains(BinaryOperator.class)
-            || method.getName().equals("lit")) {
+            || types.contains(Predicate.class)
+            || Set.of("lit", "call").contains(method.getName())) {
           continue;
         }
         Set<String> texts = new HashSet<>();
@@ -150,6 +153,23 @@ class IdentityTest {
                     t.unpivot(List.of("x"), "a", "b"),
                     t.valueCounts("x"),
                     t.describe(),
+                    t.transpose(),
+                    t.transpose("x"),
+                    t.requireUnique("x"),
+                    t.requireUnique("y"),
+                    t.diff(t, "x"),
+                    t.diff(t, "y"),
+                    t.union(t),
+                    t.intersect(t),
+                    t.intersectAll(t),
+                    t.except(t),
+                    t.exceptAll(t),
+                    t.rightJoin(t, "x"),
+                    t.asOfJoin(t, AsOf.forward(), "x"),
+                    t.asOfJoin(t, AsOf.nearest(), "x"),
+                    t.asOfJoin(t, AsOf.nearest().strictly(), "x"),
+                    t.asOfJoin(t, AsOf.nearest().within(1), "x"),
+                    t.asOfJoin(t, AsOf.nearest().within(2), "x"),
                     t.index("x").get(1),
                     t.index("x").get(2),
                     t.index("y").get(1),

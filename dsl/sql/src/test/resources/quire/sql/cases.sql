@@ -182,3 +182,20 @@ select max(gap), min(gap), epoch(avg(gap)), epoch(median(gap)), count(distinct g
 with a as (from (select k, g, ts, ts - lag(ts) over (order by k) as gap from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v) w) select gap from a union all select max(gap) over () from a union all select (select min(gap) from a) union all select interval 90 minute
 select epoch_ns(ts), make_timestamp(k::bigint), make_timestamp_ms(k * 1000000007::bigint), make_timestamp_ns(k::bigint), days_in_month(ts), last_day(ts) from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v
 select time_bucket(interval 1 week, ts::date, date '2020-01-05'), time_bucket(interval 1 day, ts, interval 6 hour), time_bucket(interval 1 year, ts, interval 3 month), time_bucket(interval 2 month, ts, timestamp '2019-02-15 01:00:00'), epoch(time_bucket(interval 1 day, ts::timestamptz, 'Asia/Tokyo')) from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v
+select t.k, u.y from t join u on t.x between u.y - 10 and u.y + 5
+select t.k, u.y from t left join u on t.x >= u.y and t.d < u.k
+select t.k, u.y from t right join u on t.g < u.s and t.m >= u.k
+select t.k, u.y from t full join u on abs(t.x - u.y) <= 5
+select a.k, b.k from t a join t b on a.g = b.g and a.day between b.day - interval 30 day and b.day
+select a.k, b.k, c.k from t a, t b, t c where a.day < b.day + interval 1 month and a.day >= b.day and c.day > b.day - interval 2 day and c.day < b.day
+select k, exists (select 1 from u where u.y > t.x and u.k <= t.k), not exists (select 1 from u where u.y - t.d < 3) from t
+select t.k, u.y from t join u on t.d = u.k::bigint or false
+select t.k, u.k from t asof join (select distinct k from u where k > 0) u on t.k <= u.k
+select k, (select count(*) from (select y from u where u.k <= t.k intersect all select x from t s where s.k >= t.k) q) from t
+select columns('^[kx]$') + 1, g from t
+select min(columns(*)), count(columns(* exclude (g, day))) from t
+select g, sum(columns('^[xd]$')) as "sum_\0" from t group by all
+select columns(['k', 'x']) * columns(['k', 'x']) from t
+select sum_x from (select max(columns('^(x|m)$')) as "sum_\1" from t)
+select k, max(columns('^[xm]$')) over (order by k), case when columns('^d') is null then 0 else 1 end from t
+select columns(* replace (x + 1 as x)) from t

@@ -1,5 +1,7 @@
 package quire.core.internal.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vavr.collection.Iterator;
 import java.util.Collections;
 import java.util.HashSet;
@@ -9,7 +11,7 @@ import java.util.Set;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Groups;
-import quire.core.internal.operator.join.AsOf;
+import quire.core.internal.operator.join.AsOfSearch;
 import quire.core.internal.operator.join.JoinTable;
 import quire.core.internal.operator.join.Matches;
 import quire.core.internal.optimize.Optimizer;
@@ -161,8 +163,10 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     List<Vector> rightKeys = right.evaluator().vectors(join.rightKeys());
     int last = leftKeys.size() - 1;
     Vector rows =
-        new AsOf(
-                Named.of("time", leftKeys.get(last)), rightKeys.get(last), join.match().tolerance())
+        new AsOfSearch(
+                Named.of("time", leftKeys.get(last)),
+                rightKeys.get(last),
+                requireNonNull(join.match().asOf()))
             .rows(leftKeys.subList(0, last), left.rows(), rightKeys.subList(0, last), right.rows());
     return left.adding(right.through(rows)).close(needed);
   }

@@ -17,6 +17,9 @@ import quire.core.internal.plan.Plan;
  * those conditions in a filter, so this one comes last.
  */
 final class FindRanges {
+  // These keep a long chain of filters from being walked once for each of them.
+  private static final int MOST_FILTERS = 8;
+  private static final int MOST_CONDITIONS = 200;
   // A plan whose keys are passed to another is in the tree twice, and must stay one plan.
   private final Map<Plan, Plan> done = new IdentityHashMap<>();
 
@@ -36,14 +39,25 @@ final class FindRanges {
   }
 
   private static Plan merge(Plan plan) {
-    if (!(plan instanceof FilterNode filter)
-        || !(filter.input() instanceof JoinNode join)
-        || join.kind() != JoinNode.Kind.INNER) {
+    if (!(plan instanceof FilterNode)) {
+      return plan;
+    }
+    // A filter that may fail stands above the one that has moved ahead of it, and so on.
+    List<FilterNode> filters = new ArrayList<>();
+    Plan input = plan;
+    for (;
+        input instanceof FilterNode filter && filters.size() < MOST_FILTERS;
+        input = filter.input()) {
+      filters.add(0, filter);
+    }
+    if (!(input instanceof JoinNode join) || join.kind() != JoinNode.Kind.INNER) {
       return plan;
     }
     List<Expression> conditions = new ArrayList<>(join.conditions());
-    filter.conditions().forEach(each -> conditions.addAll(Expressions.split("and", each)));
-    return Inequality.of(join, conditions).isEmpty()
+    for (FilterNode filter : filters) {
+      filter.conditions().forEach(each -> conditions.addAll(Expressions.split("and", each)));
+    }
+    return conditions.size() > MOST_CONDITIONS || Inequality.of(join, conditions).isEmpty()
         ? plan
         : join.withConditions(List.copyOf(conditions));
   }

@@ -232,7 +232,7 @@ public final class Resolver {
                 left.express(node.leftKeys()),
                 right.express(node.rightKeys()),
                 conditions,
-                node.match().tolerance())),
+                node.match().asOf())),
         columns);
   }
 

@@ -65,8 +65,12 @@ public final class Call implements Expression {
    * @throws QuireException if the function does not take such operands
    */
   public static Expression of(String name, List<Output> given, List<?> options) {
-    List<Output> operands = AsWritten.operands(name, given, options);
-    Definition function = Functions.get(name);
+    return of(Functions.get(name), given, options);
+  }
+
+  /** As {@link #of(String, List, List)}, for a function that has been looked up. */
+  public static Expression of(Definition function, List<Output> given, List<?> options) {
+    List<Output> operands = AsWritten.operands(function.name(), given, options);
     Arguments arguments = new Arguments(operands.stream().map(Output::model).toList(), options);
     Vector model;
     boolean throwing;
@@ -83,7 +87,7 @@ public final class Call implements Expression {
     if (model instanceof Constant constant) {
       return new Literal(constant);
     }
-    List<Object> identity = new ArrayList<>(List.of(name, options));
+    List<Object> identity = new ArrayList<>(List.of(function, options));
     for (int i = 0; i < operands.size(); i++) {
       Named operand = arguments.columns().get(i);
       if (operand.vector() == model) {

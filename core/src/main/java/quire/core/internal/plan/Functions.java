@@ -1,6 +1,7 @@
 package quire.core.internal.plan;
 
 import java.util.List;
+import java.util.Optional;
 import quire.core.internal.function.Definition;
 import quire.core.internal.function.Registry;
 import quire.core.internal.function.nested.NestedKernels;
@@ -54,5 +55,19 @@ public final class Functions {
   /** Returns a function, or throws naming the nearest. */
   public static Definition get(String name) {
     return ALL.get(name);
+  }
+
+  /** Adds a user's function, in the place of any with its name. */
+  public static void register(Definition definition) {
+    ALL.register(definition);
+  }
+
+  /** Returns a user's function by the name that was given to it, in any letter case. */
+  public static Optional<Definition> user(String name) {
+    return ALL.user(name);
+  }
+
+  public static List<String> userNames() {
+    return ALL.userNames();
   }
 }

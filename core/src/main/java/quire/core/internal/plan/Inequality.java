@@ -36,7 +36,10 @@ public record Inequality(
         conditions.stream()
             // With keys, a user's code is not shown the rows that have no partner.
             .filter(condition -> join.leftKeys().isEmpty() || !isOpaque(condition))
-            .flatMap(condition -> new Finder(join, condition).find().stream())
+            .flatMap(
+                condition ->
+                    new Finder(join.left().heading(), join.right().heading(), condition)
+                        .find().stream())
             .limit(MOST_WEIGHED)
             .toList();
     List<Inequality> best = all.subList(0, Math.min(1, all.size()));
@@ -51,6 +54,11 @@ public record Inequality(
       }
     }
     return best;
+  }
+
+  /** Returns whether a condition gives a join of two sides a bound. */
+  public static boolean isOne(Expression condition, Heading left, Heading right) {
+    return !new Finder(left, right, condition).find().isEmpty();
   }
 
   /** Returns how much two bounds look like the two ends of one range. */
@@ -77,7 +85,7 @@ public record Inequality(
   }
 
   /** Finds the bounds in one condition. */
-  private record Finder(JoinNode join, Expression condition) {
+  private record Finder(Heading left, Heading right, Expression condition) {
     List<Inequality> find() {
       if (!(condition instanceof Call call) || !FIRST_IS_LESS.containsKey(call.name())) {
         return List.of();
@@ -156,13 +164,13 @@ public record Inequality(
     }
 
     private Inequality ordered(Expression low, Expression high, boolean strict, boolean exact) {
-      return join.left().heading().covers(high)
+      return left.covers(high)
           ? new Inequality(high, low, true, strict, condition, exact)
           : new Inequality(low, high, false, strict, condition, exact);
     }
 
     private Heading side(Expression value) {
-      return (join.left().heading().covers(value) ? join.left() : join.right()).heading();
+      return left.covers(value) ? left : right;
     }
 
     private boolean areApart(Expression a, Expression b) {

@@ -3,6 +3,7 @@ package quire.core.internal.plan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.operator.join.AsOfSearch;
 
 /**
  * Matches rows by key: in the left order, and then in the right. The right side is the one that is
@@ -22,7 +23,7 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
      * Each left row once, with the right side's columns, which are constants, if it has a match.
      */
     MARK,
-    /** Each left row, with the latest right row that is not later in the last key. */
+    /** Each left row, with the right row that is next to it in the last key. */
     AS_OF,
     /** A semi join that only saves work, with the keys of a plan that runs anyway. */
     PASSED;
@@ -39,13 +40,13 @@ public record JoinNode(Kind kind, Plan left, Plan right, Match match, Heading he
    *
    * @param conditions what else must be true of the two rows; an inner join has a filter instead,
    *     until the last rule
-   * @param tolerance for an as-of join, how much earlier a match may be, or null for no limit
+   * @param asOf for an as-of join, which row matches in the last key
    */
   public record Match(
       List<Expression> leftKeys,
       List<Expression> rightKeys,
       List<Expression> conditions,
-      @Nullable Object tolerance) {
+      AsOfSearch.@Nullable Rule asOf) {
     public static Match on(List<Expression> leftKeys, List<Expression> rightKeys) {
       return new Match(leftKeys, rightKeys, List.of(), null);
     }

@@ -12,7 +12,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.function.scalar.Operands;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.combine.Widening;
-import quire.core.internal.operator.join.AsOf;
+import quire.core.internal.operator.join.AsOfSearch;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.vector.Named;
@@ -90,7 +90,7 @@ public final class Verbs {
       List<String> leftNames,
       Query right,
       List<String> rightNames,
-      @Nullable Object tolerance) {
+      AsOfSearch.@Nullable Rule asOf) {
     if (leftNames.isEmpty() || leftNames.size() != rightNames.size()) {
       throw new QuireException(
           "A join needs as many left keys as right keys, and at least one, but has "
@@ -115,17 +115,13 @@ public final class Verbs {
       leftKeys.add(keys.left());
       rightKeys.add(keys.right());
     }
-    if (kind == JoinNode.Kind.AS_OF) {
+    if (asOf != null) {
       Named time =
           Output.of(leftNames.get(leftNames.size() - 1), leftKeys.get(leftKeys.size() - 1)).model();
-      AsOf.check(time, tolerance);
+      AsOfSearch.check(time, asOf.tolerance());
     }
     return join(
-        kind,
-        left,
-        right,
-        new JoinNode.Match(leftKeys, rightKeys, List.of(), tolerance),
-        rightNames);
+        kind, left, right, new JoinNode.Match(leftKeys, rightKeys, List.of(), asOf), rightNames);
   }
 
   /**
@@ -172,6 +168,18 @@ public final class Verbs {
             joinOn(JoinNode.Kind.LEFT, left, right, conditions),
             joinOn(JoinNode.Kind.ANTI, /* left= */ right, /* right= */ left, conditions)),
         true);
+  }
+
+  /** As {@link #joinOn}: each right row, in their order, with its matches or with nulls. */
+  public static Query rightJoinOn(Query left, Query right, List<Expression> conditions) {
+    Projection joined =
+        new Projection(
+            joinOn(JoinNode.Kind.LEFT, /* left= */ right, /* right= */ left, conditions));
+    return joined.select(
+        Stream.of(left, right)
+            .flatMap(side -> side.heading().schema().names().stream())
+            .map(joined::column)
+            .toList());
   }
 
   /** As {@link #joinOn}: the left rows, with a BOOL column that says whether each has a match. */
@@ -240,6 +248,41 @@ public final class Verbs {
       }
     }
     return combine(List.of(matched, new Projection(lonely).select(columns)), true);
+  }
+
+  /**
+   * Returns each right row, in their order, with its matches or with nulls. The columns are named
+   * as in a left join, but the keys' values are the right side's.
+   */
+  public static Query rightJoin(
+      Query left, List<String> leftNames, Query right, List<String> rightNames) {
+    // That join checks the keys, and that the names can stand side by side.
+    join(JoinNode.Kind.LEFT, left, leftNames, right, rightNames, null);
+    Projection joined =
+        new Projection(
+            join(
+                JoinNode.Kind.LEFT,
+                prefixed(right, "right "),
+                rightNames.stream().map("right "::concat).toList(),
+                prefixed(left, "left "),
+                leftNames.stream().map("left "::concat).toList(),
+                null));
+    List<Output> columns = new ArrayList<>();
+    for (String name : left.heading().schema().names()) {
+      int key = leftNames.indexOf(name);
+      columns.add(
+          joined.column(key < 0 ? "left " + name : "right " + rightNames.get(key)).as(name));
+    }
+    for (Output column : rightColumns(right, rightNames)) {
+      columns.add(beside(left, joined.column("right " + column.name()).as(column.name())));
+    }
+    return joined.select(columns);
+  }
+
+  private static Query prefixed(Query input, String prefix) {
+    Projection projection = new Projection(input);
+    return projection.select(
+        projection.columns().stream().map(column -> column.as(prefix + column.name())).toList());
   }
 
   private static List<Output> rightColumns(Query right, List<String> keys) {

@@ -25,7 +25,11 @@ public final class Filter {
         new Vector(DataType.BOOL, table.vectors().toArray(Vector[]::new)) {
           @Override
           protected Batch fill(Scan scan, Batch out) {
-            Page.visit(table, scan, (row, i) -> out.values[i] = test.test(row) ? 1 : 0);
+            Blame.visit(
+                "The test of a filter",
+                table,
+                scan,
+                (row, i) -> out.values[i] = test.test(row) ? 1 : 0);
             return out;
           }
 

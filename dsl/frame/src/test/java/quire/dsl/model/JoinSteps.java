@@ -2,14 +2,19 @@ package quire.dsl.model;
 
 import static quire.dsl.Quire.col;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.data.Slots;
+import quire.dsl.AsOf;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 
@@ -31,6 +36,9 @@ public final class JoinSteps {
     int kind = dice.below(5);
     if (dice.below(4) == 0) {
       return joinOn(dice, in, right, other, keys.get(0));
+    }
+    if (dice.below(6) == 0) {
+      return rightJoin(in, right, other, keys);
     }
     if (kind >= 3) {
       return new Pair(
@@ -69,6 +77,27 @@ public final class JoinSteps {
                 : in.frame().fullJoin(other, keys, rightKeys);
     return new Pair(
         joined, new Model(Model.concat(left.fields(), right.drop(rightKeys).fields()), rows));
+  }
+
+  private static Pair rightJoin(Pair in, Model right, Frame other, List<String> keys) {
+    Model left = in.model();
+    List<String> rightKeys = right.names().subList(0, keys.size());
+    List<List<Object>> rows = new ArrayList<>();
+    for (List<Object> r : right.rows()) {
+      List<List<Object>> matches =
+          left.rows().stream()
+              .filter(row -> match(left.key(row, keys), right.key(r, rightKeys)))
+              .toList();
+      for (List<Object> row :
+          matches.isEmpty() ? List.of(Model.nulls(left.fields().size())) : matches) {
+        List<Object> own = new ArrayList<>(row);
+        keys.forEach(key -> own.set(left.indexOf(key), r.get(keys.indexOf(key))));
+        rows.add(Model.concat(own, r.subList(keys.size(), r.size())));
+      }
+    }
+    return new Pair(
+        in.frame().rightJoin(other, keys, rightKeys),
+        new Model(Model.concat(left.fields(), right.drop(rightKeys).fields()), rows));
   }
 
   /** Joins where the first keys are equal, or in order, or equal with a condition on both sides. */
@@ -122,24 +151,52 @@ public final class JoinSteps {
     Model right = partner(dice, left, keys);
     List<String> rightKeys = right.names().subList(0, keys.size());
     Field value = right.fields().get(keys.size());
-    IntFunction<Object> latest =
+    int direction = dice.below(left.type(time).isNumeric() ? 4 : 3);
+    boolean strict = direction > 0 && dice.flip();
+    Double reach = direction > 0 && left.type(time).isNumeric() && dice.flip() ? 2.0 : null;
+    IntFunction<Object> found =
         i -> {
           List<Object> row = left.rows().get(i);
           Object now = row.get(left.indexOf(time));
-          return right.rows().stream()
-              .filter(r -> match(left.key(row, by), right.key(r, rightKeys.subList(0, by.size()))))
-              .filter(
-                  r ->
-                      now != null
-                          && r.get(by.size()) != null
-                          && Model.compare(r.get(by.size()), now) <= 0)
-              .reduce((a, b) -> Model.compare(a.get(by.size()), b.get(by.size())) > 0 ? a : b)
+          int at = by.size();
+          List<List<Object>> group =
+              right.rows().stream()
+                  .filter(r -> match(left.key(row, by), right.key(r, rightKeys.subList(0, at))))
+                  .filter(r -> now != null && r.get(at) != null)
+                  .filter(r -> !strict || Model.compare(r.get(at), now) != 0)
+                  .filter(r -> reach == null || distance(r.get(at), now) <= reach)
+                  .toList();
+          Optional<List<Object>> before =
+              group.stream()
+                  .filter(r -> direction != 2 && Model.compare(r.get(at), now) <= 0)
+                  .reduce((a, b) -> Model.compare(a.get(at), b.get(at)) > 0 ? a : b);
+          Optional<List<Object>> after =
+              group.stream()
+                  .filter(r -> direction >= 2 && Model.compare(r.get(at), now) >= 0)
+                  .reduce((a, b) -> Model.compare(a.get(at), b.get(at)) <= 0 ? a : b);
+          return Stream.concat(before.stream(), after.stream())
+              .min(Comparator.comparing(r -> distance(r.get(at), now)))
               .map(r -> r.get(keys.size()))
               .orElse(null);
         };
+    AsOf rule = direction < 2 ? AsOf.backward() : direction == 2 ? AsOf.forward() : AsOf.nearest();
+    rule = strict ? rule.strictly() : rule;
+    Frame other = dice.frame(right);
     return new Pair(
-        in.frame().asOfJoin(dice.frame(right), keys, rightKeys),
-        left.with(value.name(), value.type(), latest));
+        direction == 0
+            ? in.frame().asOfJoin(other, keys, rightKeys)
+            : in.frame()
+                .asOfJoin(other, keys, rightKeys, reach == null ? rule : rule.within(reach)),
+        left.with(value.name(), value.type(), found));
+  }
+
+  private static double distance(Object a, Object b) {
+    if (Model.compare(a, b) == 0) {
+      return 0;
+    }
+    return Model.key(a) instanceof BigDecimal exact
+        ? exact.subtract((BigDecimal) Model.key(b)).abs().doubleValue()
+        : Math.abs(((Number) a).doubleValue() - ((Number) b).doubleValue());
   }
 
   /** Returns a table of keys, some of them the left's, and one more column. */

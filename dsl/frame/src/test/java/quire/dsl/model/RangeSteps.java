@@ -46,7 +46,25 @@ final class RangeSteps {
     if (dice.below(5) == 0) {
       on = on.and(new Condition(col(left.names().get(0)).isNotNull(), (l, r) -> l.get(0) != null));
     }
-    return joined(dice.below(6), in, dice.frame(right), right, on);
+    int kind = dice.below(7);
+    if (kind < 6) {
+      return joined(kind, in, dice.frame(right), right, on);
+    }
+    List<List<Object>> rows = new ArrayList<>();
+    for (List<Object> r : right.rows()) {
+      int before = rows.size();
+      for (List<Object> row : left.rows()) {
+        if (on.holds.test(row, r)) {
+          rows.add(Model.concat(row, r));
+        }
+      }
+      if (rows.size() == before) {
+        rows.add(Model.concat(Model.nulls(left.fields().size()), r));
+      }
+    }
+    return new Pair(
+        in.frame().rightJoin(dice.frame(right), on.expr),
+        new Model(Model.concat(left.fields(), right.fields()), rows));
   }
 
   private static Pair joined(int kind, Pair in, Frame other, Model right, Condition on) {

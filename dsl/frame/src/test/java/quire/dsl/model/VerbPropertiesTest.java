@@ -50,6 +50,11 @@ class VerbPropertiesTest {
     check(seeds, dice -> List.of(RangeSteps::join));
   }
 
+  @Property(seed = "6", tries = 200, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+  void setsAndShapes(@ForAll Random seeds) {
+    check(seeds, dice -> List.of(dice.pick(ShapeSteps.ALL)));
+  }
+
   @Property(seed = "3", tries = 250, shrinking = net.jqwik.api.ShrinkingMode.OFF)
   void aggregates(@ForAll Random seeds) {
     check(seeds, dice -> List.of(dice.pick(LAST_STEPS)));

@@ -2,11 +2,13 @@ package quire.io.internal;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import quire.core.QuireException;
 import quire.core.internal.runtime.Once;
@@ -36,11 +38,39 @@ public final class Providers {
                   .map(ServiceLoader.Provider::get)
                   .toList());
 
+  private static final Map<String, FormatProvider> REGISTERED = new ConcurrentSkipListMap<>();
+
+  private record Registered(List<String> extensions, Format only) implements FormatProvider {
+    @Override
+    public Format format(Map<String, String> options) {
+      return only;
+    }
+  }
+
   private Providers() {}
 
-  /** Returns the providers on the class path. */
+  /**
+   * Returns the providers on the class path, and then those of the formats that users have added.
+   */
   public static List<FormatProvider> all() {
-    return ALL.get();
+    return REGISTERED.isEmpty()
+        ? ALL.get()
+        : Stream.concat(ALL.get().stream(), REGISTERED.values().stream()).toList();
+  }
+
+  /** Adds a user's format, in the place of any other user's with that ending. */
+  public static void register(String extension, Format format) {
+    String ending = extension.toLowerCase(Locale.ROOT);
+    if (!ending.matches("\\.\\w+")) {
+      throw new QuireException(
+          "An extension is a point and a word, such as .ini, and '" + extension + "' is not one");
+    }
+    if (Streams.isCompressed(Path.of("file" + ending))
+        || ALL.get().stream().anyMatch(provider -> provider.extensions().contains(ending))) {
+      throw new QuireException(
+          "The ending " + ending + " is taken; give the format to read and write as an argument");
+    }
+    REGISTERED.put(ending, new Registered(List.of(ending), format));
   }
 
   /** Returns the provider of a file, which may be compressed, or of a folder that is one table. */
@@ -60,6 +90,10 @@ public final class Providers {
   public static String extensionOf(Format format) {
     return all().stream()
         .filter(provider -> !provider.extensions().isEmpty())
+        // One class of a user's may serve several endings.
+        .sorted(
+            Comparator.comparing(
+                provider -> !(provider instanceof Registered own && own.only.equals(format))))
         .filter(provider -> provider.format(Map.of()).getClass().equals(format.getClass()))
         .map(provider -> provider.extensions().get(0))
         .findFirst()

@@ -10,6 +10,7 @@ import java.util.Locale;
 import quire.core.internal.data.Types;
 import quire.core.internal.function.Arguments;
 import quire.core.internal.function.ScalarFunction;
+import quire.core.internal.vector.Blame;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.View;
@@ -80,6 +81,8 @@ public final class BasicKernels {
 
   private static Vector map(Arguments arguments) {
     Types.requireClass(arguments.first().field(), arguments.option(0));
-    return PerValue.of(arguments.first(), arguments.option(1), arguments.option(2));
+    return Blame.of(
+        PerValue.of(arguments.first(), arguments.option(1), arguments.option(2)),
+        arguments.first());
   }
 }

@@ -104,7 +104,7 @@ public final class Conversions {
   }
 
   /** Returns a number in a form that a type takes if it can hold it, and refuses otherwise. */
-  private static Object number(Number value, DataType to) {
+  public static Object number(Number value, DataType to) {
     double real = value.doubleValue();
     if (to.equals(DataType.BOOL)) {
       return real == 0 || real == 1 ? (Object) (real == 1) : value;

@@ -6,7 +6,7 @@ import quire.core.Field;
 import quire.core.Row;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Values;
-import quire.core.internal.vector.Page;
+import quire.core.internal.vector.Blame;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -21,7 +21,11 @@ public final class RowFunction {
     return new Vector(field.type(), table.vectors().toArray(Vector[]::new)) {
       @Override
       protected Batch fill(Scan scan, Batch out) {
-        Page.visit(table, scan, (row, i) -> Values.set(field, out, i, function.apply(row)));
+        Blame.visit(
+            "The function of '" + field.name() + "'",
+            table,
+            scan,
+            (row, i) -> Values.set(field, out, i, function.apply(row)));
         return out;
       }
 

@@ -90,7 +90,7 @@ final class Tally {
     private final Batch rebased = new Batch();
     private final Batch absent = new Batch();
     private final Batch keptIds = new Batch();
-    private final Batch[] kept = {new Batch(), new Batch()};
+    private Batch[] kept = new Batch[0];
     long[] ids = new long[0];
     Batch[] in = new Batch[0];
     int count;
@@ -117,6 +117,9 @@ final class Tally {
       if (absent.hasNulls) {
         ids = keptIds.reset(size).values;
         count = compact(allIds, absent.nulls, size, ids);
+        if (kept.length < all.length) {
+          kept = Stream.generate(Batch::new).limit(all.length).toArray(Batch[]::new);
+        }
         for (int i = 0; i < all.length; i++) {
           kept[i].reset(size).dictionary = all[i].dictionary;
           compact(all[i].values, absent.nulls, size, kept[i].values);

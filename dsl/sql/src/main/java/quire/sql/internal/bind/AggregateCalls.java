@@ -3,12 +3,15 @@ package quire.sql.internal.bind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.function.Definition;
 import quire.core.internal.operator.aggregate.Quantiles;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
+import quire.core.internal.plan.Functions;
 
 /** The aggregates of SQL, in terms of the registry's, for groups and for windows alike. */
 final class AggregateCalls {
@@ -129,15 +132,16 @@ final class AggregateCalls {
       boolean distinct,
       Expression filter,
       Reducer reducer) {
-    Function<Use, Expression> function = ALL.get(name, operands.size());
+    Optional<Function<Use, Expression>> own = Functions.user(name).map(AggregateCalls::ofUser);
+    Function<Use, Expression> function = own.orElseGet(() -> ALL.get(name, operands.size()));
     Use use = new Use(operands, filter, reducer);
-    if (!distinct || name.equals("min") || name.equals("max")) {
+    if (!distinct || (own.isEmpty() && (name.equals("min") || name.equals("max")))) {
       return function.apply(use);
     }
     if (operands.isEmpty() || !operands.stream().skip(1).allMatch(Literal.class::isInstance)) {
       throw new QuireException("DISTINCT in an aggregate needs one column");
     }
-    if (name.equals("count")) {
+    if (own.isEmpty() && name.equals("count")) {
       return use.of("countDistinct");
     }
     // Of equal values only the first has the rank that they all share.
@@ -148,6 +152,11 @@ final class AggregateCalls {
             reducer.within("rank", value, false),
             reducer.within("ordinalRank", value, false));
     return function.apply(new Use(operands, first, reducer));
+  }
+
+  private static Function<Use, Expression> ofUser(Definition aggregate) {
+    return use ->
+        use.reducer.reduce(aggregate.name(), use.written.stream().map(use::only).toList());
   }
 
   private static Expression count(Use use) {

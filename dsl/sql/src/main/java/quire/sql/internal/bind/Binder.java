@@ -1,11 +1,13 @@
 package quire.sql.internal.bind;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.plan.Functions;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
@@ -80,8 +82,12 @@ public final class Binder {
 
   /** Returns the names of the scalar, aggregate and window functions. */
   public static List<String> functionNames() {
-    return Stream.of(ScalarCalls.ALL, AggregateCalls.ALL, WindowCalls.ALL)
-        .flatMap(family -> family.names().stream())
+    return Stream.of(
+            ScalarCalls.ALL.names(),
+            AggregateCalls.ALL.names(),
+            WindowCalls.ALL.names(),
+            Functions.userNames())
+        .flatMap(Collection::stream)
         .toList();
   }
 }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.function.Definition;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.plan.Functions;
 import quire.core.internal.plan.Query;
 import quire.dsl.Frame;
 import quire.dsl.internal.Frames;
@@ -31,6 +33,10 @@ final class Binding {
 
   final Parsed parsed;
   final TableLookup tables;
+
+  /** The column that each COLUMNS(...) stands for, in the copy of its item that is being bound. */
+  final Map<Object, Expression> chosen = new IdentityHashMap<>();
+
   private final List<? extends @Nullable Object> parameters;
   private final Map<String, Integer> names = new HashMap<>();
   private final Map<Object, Query> sources = new IdentityHashMap<>();
@@ -133,6 +139,18 @@ final class Binding {
       throw new QuireException("Parameter " + number + " has no value");
     }
     return parameters.get(number - 1);
+  }
+
+  /**
+   * Returns a function that a user has registered. It hides SQL's own, so that a program keeps its
+   * meaning when a release adds one of the same name. What it does has no text to be cached under.
+   */
+  Optional<Definition> userFunction(String name) {
+    Optional<Definition> function = Functions.user(name);
+    if (function.isPresent() && !inputs.contains(Term.LAMBDA)) {
+      inputs.add(Term.LAMBDA);
+    }
+    return function;
   }
 
   /** Returns the moment at which the statement first asked for it. */

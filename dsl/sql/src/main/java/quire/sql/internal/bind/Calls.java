@@ -15,7 +15,10 @@ import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
+import quire.core.internal.function.Definition;
+import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Functions;
 import quire.sql.internal.parse.SqlError;
 
 /** Binds calls of functions: scalar ones, aggregates and windows. */
@@ -61,6 +64,10 @@ final class Calls {
 
   private Expression function(net.sf.jsqlparser.expression.Function call) {
     String name = Binding.key(call.getName());
+    if (name.equals("columns")) {
+      return Optional.ofNullable(binding.chosen.get(call))
+          .orElseThrow(() -> binding.refuse("COLUMNS outside the select list"));
+    }
     List<Object> operands = new ArrayList<>();
     if (call.getNamedParameters() != null) {
       String form = name + " " + String.join(" ", call.getNamedParameters().getNames()).strip();
@@ -74,11 +81,15 @@ final class Calls {
     } else if (call.getParameters() != null) {
       operands.addAll(call.getParameters());
     }
-    if (AggregateCalls.ALL.has(name)) {
+    Optional<Definition> own = binding.userFunction(name);
+    if (isAggregate(name)) {
       return aggregate(name, operands, call.isDistinct(), null, call.getOrderByElements());
     }
     if (call.isDistinct() || call.getOrderByElements() != null) {
       throw new QuireException("Only an aggregate can have DISTINCT or ORDER BY");
+    }
+    if (own.isPresent()) {
+      return Ops.call(own.get().name(), scalars.bind(operands));
     }
     if (name.equals("grouping") || name.equals("grouping_id")) {
       return grouping(name).mask(scalars.bind(operands));
@@ -87,6 +98,13 @@ final class Calls {
       throw new QuireException("The function " + name + " needs OVER");
     }
     return scalar(name, operands);
+  }
+
+  private boolean isAggregate(String name) {
+    return binding
+        .userFunction(name)
+        .map(AggregateFunction.class::isInstance)
+        .orElse(AggregateCalls.ALL.has(name));
   }
 
   private Expression scalar(String name, List<?> operands) {
@@ -165,10 +183,8 @@ final class Calls {
 
   private Expression analytic(AnalyticExpression call) {
     String name = Binding.key(call.getName());
-    if (!AggregateCalls.ALL.has(name)
-        && !WindowCalls.ALL.has(name)
-        && !name.startsWith("percentile_")) {
-      throw ScalarCalls.ALL.has(name)
+    if (!isAggregate(name) && !WindowCalls.ALL.has(name) && !name.startsWith("percentile_")) {
+      throw ScalarCalls.ALL.has(name) || Functions.user(name).isPresent()
           ? new QuireException(name + " is no aggregate and no window function")
           : unknown(name);
     }
@@ -197,9 +213,7 @@ final class Calls {
               scalars.subqueries);
       return windows.bind(call, name, inner.bind(withoutStar(name, operands)), ignoreNulls, inner);
     }
-    if (call.getType() == AnalyticType.FILTER_ONLY
-        && !ignoreNulls
-        && AggregateCalls.ALL.has(name)) {
+    if (call.getType() == AnalyticType.FILTER_ONLY && !ignoreNulls && isAggregate(name)) {
       return aggregate(
           name, operands, call.isDistinct(), call.getFilterExpression(), call.getFuncOrderBy());
     }

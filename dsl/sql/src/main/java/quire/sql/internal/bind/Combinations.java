@@ -15,6 +15,7 @@ import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.Heading;
+import quire.core.internal.plan.Inequality;
 import quire.core.internal.plan.JoinNode;
 
 /** Joins relations on a condition, such as the items of FROM on WHERE. */
@@ -90,6 +91,14 @@ final class Combinations {
       List<Expression> needed = keys.stream().allMatch(Expression::mayFail) ? keys : List.of();
       rows.join(JoinNode.Kind.INNER, own.relation(List.of()), needed);
       open.removeAll(needed);
+      // With no key, bounds that may fail must stand right above their join to be searched for.
+      List<Expression> bounds =
+          open.stream().filter(rows.query().heading()::covers).filter(Expression::mayFail).toList();
+      if (keys.isEmpty()
+          && bounds.stream().anyMatch(each -> Inequality.isOne(each, left, heading))) {
+        rows.filter(bounds);
+        open.removeAll(bounds);
+      }
     }
     rows = rows == null ? new QueryDraft(binding, outer) : rows;
     rows.filter(open);

@@ -13,6 +13,7 @@ import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.statement.select.Join;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.operator.join.AsOfSearch;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
@@ -167,6 +168,7 @@ final class Joins {
   private QueryDraft asOf(QueryDraft left, QueryDraft right, List<Expression> conditions) {
     List<List<Expression>> keys = new ArrayList<>();
     List<List<Expression>> times = new ArrayList<>();
+    String order = "";
     for (Expression condition : conditions) {
       String function = condition instanceof Call call ? call.name() : "";
       if (!function.equals("eq") && !MIRRORED.containsKey(function)) {
@@ -182,7 +184,8 @@ final class Joins {
       if (function.equals("eq")) {
         keys.add(pair);
       } else {
-        times.add(notLater(pair, side == 0 ? function : requireNonNull(MIRRORED.get(function))));
+        times.add(pair);
+        order = side == 0 ? function : requireNonNull(MIRRORED.get(function));
       }
     }
     if (times.size() != 1 || join.isRight() || join.isFull() || join.isSemi()) {
@@ -193,24 +196,17 @@ final class Joins {
     right.define(List.of(Ops.output(found, Ops.TRUE)));
     List<String> leftNames = named(left, keys, 0);
     List<String> rightNames = named(right, keys, 1);
+    AsOfSearch.Rule rule =
+        new AsOfSearch.Rule(
+            order.startsWith("g") ? AsOfSearch.Direction.BACKWARD : AsOfSearch.Direction.FORWARD,
+            order.endsWith("t"),
+            null);
     QueryDraft rows =
         rows(
             Verbs.join(
-                JoinNode.Kind.AS_OF, left.query(), leftNames, right.query(), rightNames, null));
+                JoinNode.Kind.AS_OF, left.query(), leftNames, right.query(), rightNames, rule));
     rows.filter(join.isLeft() ? List.of() : List.of(found));
     return rows;
-  }
-
-  /** Returns keys of which the left is at least the right just where a comparison holds. */
-  private static List<Expression> notLater(List<Expression> pair, String function) {
-    if (function.equals("ge")) {
-      return pair;
-    }
-    Expression flip = Ops.of(function.startsWith("l") ? -1 : 0);
-    Expression left = Ops.call("bitXor", Ops.call("ordinal", pair.get(0)), flip);
-    return List.of(
-        function.equals("le") ? left : Ops.call("minus", left, Ops.of(1)),
-        Ops.call("bitXor", Ops.call("ordinal", pair.get(1)), flip));
   }
 
   private List<String> named(QueryDraft rows, List<List<Expression>> pairs, int side) {

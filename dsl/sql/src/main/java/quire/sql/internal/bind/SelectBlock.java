@@ -31,7 +31,7 @@ import quire.sql.internal.parse.SqlError;
  */
 final class SelectBlock {
   /** An entry of the select list: an expression as written, or a column that a star stands for. */
-  private record Item(String name, Object source) {}
+  record Item(String name, Object source) {}
 
   private final Binding binding;
   private final Namespace outer;
@@ -155,6 +155,9 @@ final class SelectBlock {
   }
 
   private static Expression value(Item item, Scalars scalars) {
+    if (item.source instanceof ColumnChoice copy) {
+      return copy.bind(scalars);
+    }
     return item.source instanceof Slot slot ? slot.value() : scalars.bind(item.source);
   }
 
@@ -184,7 +187,11 @@ final class SelectBlock {
     for (SelectItem<?> item : select.getSelectItems()) {
       if (item.getExpression() instanceof AllColumns star && item.getAlias() == null) {
         items.addAll(binding.at(star, () -> expand(star)));
-      } else {
+        continue;
+      }
+      List<ColumnChoice> copies = ColumnChoice.of(binding, item, this::expand);
+      copies.forEach(copy -> items.add(new Item(copy.name(), copy)));
+      if (copies.isEmpty()) {
         items.add(new Item(label(item), item.getExpression()));
       }
     }

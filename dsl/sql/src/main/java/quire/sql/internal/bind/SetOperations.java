@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import net.sf.jsqlparser.statement.select.IntersectOp;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SetOperation;
@@ -18,9 +18,9 @@ import quire.core.QuireException;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
-import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
+import quire.core.internal.plan.SetVerbs;
 import quire.core.internal.plan.Verbs;
 
 /** Binds UNION, INTERSECT and EXCEPT, in which nulls are equal. */
@@ -132,9 +132,24 @@ final class SetOperations {
 
   /** Returns the rows of all parts, under the names of the first. */
   Relation stack(List<Relation> parts) {
-    if (parts.size() == 1) {
-      return parts.get(0);
-    }
+    return parts.size() == 1
+        ? parts.get(0)
+        : together(parts, queries -> Verbs.combine(queries, false));
+  }
+
+  private Relation match(Relation first, Relation second, SetOperation operation) {
+    return together(
+        List.of(first, second),
+        sides ->
+            SetVerbs.match(
+                sides.get(0),
+                sides.get(1),
+                operation instanceof IntersectOp,
+                has(operation, "ALL")));
+  }
+
+  /** Gives all parts the same columns, and makes one relation of them. */
+  private Relation together(List<Relation> parts, Function<List<Query>, Query> unite) {
     List<DataType> types = types(parts);
     // Correlated parts must all be linked in the same way, so each gets all the outer columns.
     List<Ref> foreign =
@@ -173,35 +188,6 @@ final class SetOperations {
           projection.select(
               columns.stream().map(column -> projection.column(column.name())).toList()));
     }
-    return new Relation(Verbs.combine(queries, false), slots, links, false);
-  }
-
-  /** With ALL, equal rows are numbered, so that each matches one of the other side's at most. */
-  private Relation match(Relation first, Relation second, SetOperation operation) {
-    List<DataType> types = types(List.of(first, second));
-    QueryDraft left = new QueryDraft(binding, scope, first);
-    QueryDraft right = new QueryDraft(binding, scope, second);
-    List<Expression> a = keys(left, first, types, has(operation, "ALL"));
-    List<Expression> b = keys(right, second, types, has(operation, "ALL"));
-    left.join(
-        operation instanceof IntersectOp ? JoinNode.Kind.SEMI : JoinNode.Kind.ANTI,
-        right.relation(List.of()),
-        IntStream.range(0, a.size())
-            .mapToObj(i -> Ops.call("notDistinct", a.get(i), b.get(i)))
-            .toList());
-    Iterator<Expression> values = a.iterator();
-    return left.relation(first.slots().stream().map(slot -> slot.with(values.next())).toList());
-  }
-
-  private static List<Expression> keys(
-      QueryDraft rows, Relation side, List<DataType> types, boolean all) {
-    Iterator<DataType> type = types.iterator();
-    List<Expression> keys =
-        rows.add(side.slots().stream().map(slot -> Ops.cast(slot.value(), type.next())).toList());
-    if (all) {
-      return Ops.concat(keys, rows.add(List.of(Ops.over("rowNumber", keys, List.of()))));
-    }
-    rows.distinct(keys, List.of());
-    return keys;
+    return new Relation(unite.apply(queries), slots, links, false);
   }
 }

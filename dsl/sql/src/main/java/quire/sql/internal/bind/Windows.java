@@ -12,6 +12,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.plan.Functions;
 import quire.sql.internal.parse.SqlError;
 
 /** The window functions of one SELECT. Those with the same order share one sort. */
@@ -69,7 +70,7 @@ final class Windows {
                 (definition.getOrderByElements() == null ? base : definition).getOrderByElements()),
             definition.getWindowElement());
     Expression value;
-    if (WindowCalls.ALL.has(name)) {
+    if (WindowCalls.ALL.has(name) && Functions.user(name).isEmpty()) {
       if (call.isDistinct() || call.getFilterExpression() != null) {
         throw binding.refuse("DISTINCT or FILTER for " + name);
       }

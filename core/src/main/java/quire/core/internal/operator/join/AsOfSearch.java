@@ -27,26 +27,38 @@ import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.Where;
 
-/** Finds for each left row the latest right row of its group that is not later. */
-public final class AsOf {
+/** Finds for each left row the right row of its group that is next to it in time. */
+public final class AsOfSearch {
+  /** Where a match is looked for. */
+  public enum Direction {
+    BACKWARD,
+    FORWARD,
+    NEAREST
+  }
+
+  /**
+   * Which row matches.
+   *
+   * @param strict whether a row with the very same time does not
+   * @param tolerance how far away it may be: a Duration or a number, or null for no limit
+   */
+  public record Rule(Direction direction, boolean strict, @Nullable Object tolerance) {}
+
   private static final long UNLIMITED = -1;
   private final Vector leftTimes;
   private final Vector rightTimes;
+  private final Rule rule;
   private final boolean floating;
-  // The most that two slots may differ by: unsigned, or the bits of a double.
+  // The most that two slots may differ by, as a distance.
   private final long reach;
 
-  /**
-   * Checks the last key, which has one type on both sides.
-   *
-   * @param tolerance how much earlier a match may be: a Duration or a number, or null for no limit
-   */
-  public AsOf(Named left, Vector rightTimes, @Nullable Object tolerance) {
-
+  /** Checks the last key, which has one type on both sides. */
+  public AsOfSearch(Named left, Vector rightTimes, Rule rule) {
     leftTimes = left.vector();
     this.rightTimes = rightTimes;
+    this.rule = rule;
     floating = left.type().isFloating();
-    reach = check(left, tolerance);
+    reach = check(left, rule.tolerance);
   }
 
   /** Checks the last key and the tolerance, and returns the most that two slots may differ by. */
@@ -125,14 +137,13 @@ public final class AsOf {
             Batch group = scan.read(matches.numbers());
             out.addNulls(time);
             out.addNulls(group);
-            for (int i = 0, above = 0; i < out.size; i++) {
+            for (int i = 0, guess = 0; i < out.size; i++) {
               if (!out.isNull(i)) {
                 int from = (int) starts.slot(group.code(i));
-                above =
-                    Search.firstAbove(
-                        sorted, time.values[i], from, (int) starts.slot(group.code(i) + 1), above);
-                out.values[i] = above - 1L;
-                if (above == from || !isNear(time.values[i], sorted.slot(above - 1))) {
+                int to = (int) starts.slot(group.code(i) + 1);
+                guess = Search.firstAbove(sorted, time.values[i], from, to, guess);
+                out.values[i] = choose(sorted, time.values[i], from, guess, to);
+                if (out.values[i] < 0) {
                   out.setNull(i);
                 }
               }
@@ -143,11 +154,36 @@ public final class AsOf {
     return Gather.of(clusters.column(1), positions);
   }
 
-  private boolean isNear(long later, long earlier) {
-    if (!floating || later == earlier || reach == UNLIMITED) {
-      return Long.compareUnsigned(later - earlier, reach) <= 0;
+  /** Returns the position of a time's match, or -1, given the first position that is later. */
+  private int choose(Stored sorted, long time, int from, int later, int to) {
+    int same = later;
+    if ((rule.strict || rule.direction == Direction.FORWARD)
+        && later > from
+        && sorted.slot(later - 1) == time) {
+      same =
+          time == Long.MIN_VALUE
+              ? from
+              : Search.firstAbove(sorted, time - 1, from, later, later - 1);
     }
-    return Slots.real(Slots.fromOrderKey(later)) - Slots.real(Slots.fromOrderKey(earlier))
-        <= Slots.real(reach);
+    int before = (rule.strict ? same : later) - 1;
+    int after = rule.strict ? later : same;
+    boolean back = rule.direction != Direction.FORWARD && before >= from;
+    boolean ahead = rule.direction != Direction.BACKWARD && after < to;
+    long behind = back ? distance(sorted.slot(before), time) : 0;
+    long beyond = ahead ? distance(time, sorted.slot(after)) : 0;
+    if (back && (!ahead || Long.compareUnsigned(behind, beyond) <= 0)) {
+      return Long.compareUnsigned(behind, reach) <= 0 ? before : -1;
+    }
+    return ahead && Long.compareUnsigned(beyond, reach) <= 0 ? after : -1;
+  }
+
+  /** Returns how far apart two times are: unsigned, or the bits of a double, which order alike. */
+  private long distance(long earlier, long later) {
+    if (!floating || later == earlier) {
+      return later - earlier;
+    }
+    return Slots.orderKey(
+        Slots.bits(
+            Slots.real(Slots.fromOrderKey(later)) - Slots.real(Slots.fromOrderKey(earlier))));
   }
 }
