@@ -89,8 +89,8 @@ final class ChunkEncoder {
   void encode(ColumnDescriptor column, Shredder.Shreds shreds, PageWriter pages)
       throws IOException {
     addDictionary(pages);
-    byte[] repetitions = shreds.repetitions().elements();
-    byte[] definitions = shreds.definitions().elements();
+    byte[] repetitions = shreds.repetitions().toByteArray();
+    byte[] definitions = shreds.definitions().toByteArray();
     int size = shreds.definitions().size();
     byte highest = (byte) column.getMaxDefinitionLevel();
     for (int from = 0, value = 0; from < size; ) {

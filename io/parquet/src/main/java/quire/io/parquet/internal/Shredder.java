@@ -1,6 +1,6 @@
 package quire.io.parquet.internal;
 
-import it.unimi.dsi.fastutil.bytes.ByteArrayList;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -15,7 +15,8 @@ import quire.core.internal.data.NestedBatches;
  */
 final class Shredder {
   /** The values of a scalar, and its two levels, as bytes without a sign. */
-  record Shreds(Chunk chunk, ByteArrayList repetitions, ByteArrayList definitions) {}
+  record Shreds(
+      Chunk chunk, ByteArrayOutputStream repetitions, ByteArrayOutputStream definitions) {}
 
   /** The levels so far of some places. Each has a slot of a batch, or -1 where it has ended. */
   private static final class Places {
@@ -45,7 +46,7 @@ final class Shredder {
     root = Branch.of(alone).get(0);
     for (ColumnDescriptor column : alone.getColumns()) {
       Chunk chunk = new Chunk(column.getPrimitiveType().getPrimitiveTypeName(), rows, dictionary);
-      scalars.add(new Shreds(chunk, new ByteArrayList(), new ByteArrayList()));
+      scalars.add(new Shreds(chunk, new ByteArrayOutputStream(), new ByteArrayOutputStream()));
     }
   }
 
@@ -70,8 +71,8 @@ final class Shredder {
       case SCALAR -> {
         Shreds shreds = scalars.get(branch.position);
         shreds.chunk.add(values);
-        shreds.repetitions.addElements(shreds.repetitions.size(), own.repetitions, 0, own.size);
-        shreds.definitions.addElements(shreds.definitions.size(), own.definitions, 0, own.size);
+        shreds.repetitions.write(own.repetitions, 0, own.size);
+        shreds.definitions.write(own.definitions, 0, own.size);
       }
       case STRUCT -> addFields(branch, type, values, own);
       default -> {
