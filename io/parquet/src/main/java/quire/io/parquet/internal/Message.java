@@ -121,7 +121,8 @@ public final class Message {
   }
 
   private static Type ordered(PrimitiveType type) {
-    if (!type.columnOrder().equals(ColumnOrder.ieee754TotalOrder())) {
+    // By name, since the release of the library that Spark supplies lacks it.
+    if (!type.columnOrder().getColumnOrderName().name().equals("IEEE_754_TOTAL_ORDER")) {
       return type;
     }
     PrimitiveType usual =
