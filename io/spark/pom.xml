@@ -8,16 +8,36 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>quire-spark</artifactId>
-  <description>A Spark data source for volumes and database tables.</description>
+  <description>Runs frames on Spark, and is its data source for volumes and database tables.</description>
 
   <properties>
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</test.jvm>
   </properties>
 
   <dependencies>
-    <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><version>4.3.0</version><scope>provided</scope></dependency>
-    <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId><scope>test</scope></dependency>
+    <!-- These run on Spark's own Parquet and Jackson. -->
+    <dependency>
+      <groupId>dev.quire</groupId><artifactId>quire-parquet</artifactId><scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.quire</groupId><artifactId>quire-json</artifactId><scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <!-- The frames and the tables of TPC-H. -->
+    <dependency>
+      <groupId>dev.quire</groupId><artifactId>quire-examples</artifactId><version>${project.version}</version><scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.quire</groupId><artifactId>quire-examples</artifactId><version>${project.version}</version>
+      <type>test-jar</type><scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>io.trino.tpch</groupId><artifactId>tpch</artifactId><version>1.2</version><scope>test</scope></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><scope>test</scope></dependency>
     <dependency>
       <groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><version>${project.version}</version>

@@ -78,7 +78,9 @@ public final class Formats {
     Format usual = folder.files != null ? folder.files : Providers.forAll(found).format(Map.of());
     Format each = folder.files == null && folder.nested ? usual.nested() : usual;
     FolderReader reader = new FolderReader(paths, found, folder.options);
-    Provenance.Place place = Provenance.stamp(reader.files(), each == usual ? folder.files : each);
+    Provenance.Place place =
+        Provenance.stamp(
+            reader.files(), each == usual ? folder.files : each, paths, folder.options);
     return Provenance.note(read(reader, each), place);
   }
 

@@ -1,6 +1,7 @@
 package quire.io.internal;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.internal.vector.Table;
 import quire.io.Format;
+import quire.io.internal.folder.FolderOptions;
 
 /**
  * Where the tables that are in use were read from, so that another process can read the same rows.
@@ -29,8 +31,11 @@ public final class Provenance {
    * Files of one format, in the order of their rows.
    *
    * @param format null if their extension gave it
+   * @param asked the absolute paths and globs, or the one URL, that stood for them
    */
-  public record InFiles(List<Stamped> files, @Nullable Format format) implements Place {}
+  public record InFiles(
+      List<Stamped> files, @Nullable Format format, List<String> asked, FolderOptions options)
+      implements Place {}
 
   /**
    * A file, or a folder of shards, as it was before it was read.
@@ -38,7 +43,8 @@ public final class Provenance {
    * @param location an absolute path, or a URL
    * @param modified milliseconds from 1970, or null if that is not known
    */
-  public record Stamped(String location, long bytes, @Nullable Long modified) {}
+  public record Stamped(String location, long bytes, @Nullable Long modified)
+      implements Serializable {}
 
   private Provenance() {}
 
@@ -56,7 +62,8 @@ public final class Provenance {
   }
 
   /** Returns files as they are now. */
-  public static InFiles stamp(List<Path> files, @Nullable Format format) {
+  public static InFiles stamp(
+      List<Path> files, @Nullable Format format, List<Path> asked, FolderOptions options) {
     List<Stamped> stamps = new ArrayList<>();
     for (Path file : files) {
       try {
@@ -69,18 +76,22 @@ public final class Provenance {
         stamps.add(new Stamped(file.toAbsolutePath().toString(), -1, null));
       }
     }
-    return new InFiles(stamps, format);
+    return new InFiles(
+        stamps,
+        format,
+        asked.stream().map(path -> path.toAbsolutePath().toString()).toList(),
+        options);
   }
 
-  /** Notes that the files of a table are copies of those at a URL. */
-  static void copied(Table table, Path copy, String url) {
+  /** Notes that the files of a table, below a local path, are copies of those below a base. */
+  static void copied(Table table, Path copy, String base, String url) {
     if (PLACES.remove(table) instanceof InFiles local) {
-      int base = copy.toAbsolutePath().toString().length();
+      int start = copy.toAbsolutePath().toString().length();
       List<Stamped> remote =
           local.files.stream()
-              .map(file -> new Stamped(url + file.location.substring(base), file.bytes, null))
+              .map(file -> new Stamped(base + file.location.substring(start), file.bytes, null))
               .toList();
-      PLACES.put(table, new InFiles(remote, local.format));
+      PLACES.put(table, new InFiles(remote, local.format, List.of(url), local.options));
     }
   }
 }

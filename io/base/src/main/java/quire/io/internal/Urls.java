@@ -50,7 +50,7 @@ public final class Urls {
           "copying", files.size(), i -> copy(storage, location.name(files.get(i)), copies.get(i)));
       Table table =
           Table.of(renaming(base, location, () -> reader.apply(filtered ? copies : List.of(base))));
-      Provenance.copied(table, base, location.base());
+      Provenance.copied(table, base, location.base(), url);
       mirror.closeAfter(table);
       mirror = null;
       return table;

@@ -6,6 +6,9 @@ import static quire.io.spark.Sessions.load;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.spark.api.java.function.MapFunction;
@@ -21,12 +24,15 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
+import quire.dsl.Edits;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
+import quire.examples.bench.TpchData;
 import quire.io.db.Database;
 import quire.io.db.DatabaseWriter;
 import quire.io.db.Partitioning;
 import quire.io.hdfs.MiniCluster;
+import quire.spark.Datasets;
 
 /** Spark with two executors in processes of their own, on HDFS. */
 class ExecutorsTest {
@@ -47,6 +53,7 @@ class ExecutorsTest {
             .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
             .config("spark.executor.extraJavaOptions", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1")
             .config("spark.sql.files.maxPartitionBytes", "1m")
+            .config("spark.sql.adaptive.enabled", true)
             .getOrCreate();
   }
 
@@ -81,6 +88,54 @@ class ExecutorsTest {
     assertThat(Sessions.scanned(late)).isEqualTo(400_000 % 65_536);
     table.write().format("quire").save(root + "/copy");
     assertThat(Quire.read(root + "/copy").digest()).isEqualTo(sales.digest());
+  }
+
+  @Test
+  void theQueriesOfTpchGiveQuiresAnswers() throws IOException {
+    Path data = Files.createDirectory(folder.resolve("tpch"));
+    TpchData.generate(data);
+    Map<String, Frame> tables = new HashMap<>();
+    for (String file : Sessions.names(data)) {
+      String name = file.replace(".parquet", "");
+      Quire.read(data.resolve(file)).write(data.resolve(name + ".isam"));
+      tables.put(name, Quire.read(data.resolve(name + ".isam")));
+    }
+    // Some tables come from elsewhere than a volume.
+    Database db = Database.open(folder.resolve("orders"));
+    db.createTable("orders", tables.get("orders").schema(), Partitioning.byValue("o_orderstatus"));
+    Edits.on(db).insert("orders", tables.get("orders")).commit();
+    tables.put("orders", Frame.of(db.table("orders")));
+    tables.put("part", Quire.read(data.resolve("part.parquet")));
+    for (String name : List.of("nation.parquet", "supplier.isam")) {
+      Quire.read(data.resolve(name)).write(root + "/" + name);
+      tables.put(name.split("\\.", 2)[0], Quire.read(root + "/" + name));
+    }
+    List<Frame> queries = TpchData.frames(tables::get);
+    assertThat(queries).hasSize(22);
+    for (Frame query : queries) {
+      Answers.assertSameInOrder(query);
+      assertThat(query.dropNulls().size()).isPositive();
+    }
+  }
+
+  @Test
+  void aFunctionOfFramesRunsOnTheExecutors() {
+    Dataset<Row> rows = spark.range(100).selectExpr("id", "id % 4 as k");
+    Dataset<Row> sums =
+        Datasets.mapGroups(
+            rows,
+            List.of("k"),
+            group ->
+                group
+                    .groupBy("k")
+                    .agg(Quire.sum("id").as("sum"))
+                    .with(Quire.lit(ProcessHandle.current().pid()).as("pid")));
+    sums.write().format("quire").partitionBy("k").save(root + "/sums");
+    sums.write().format("quire").mode("overwrite").partitionBy("k").save(root + "/sums");
+    Frame result = Quire.read(root + "/sums");
+    assertThat(result.column("sum").toLongArray()).containsExactly(1200, 1225, 1250, 1275);
+    assertThat(result.column("pid").toLongArray()).doesNotContain(ProcessHandle.current().pid());
+    assertThat(load(root + "/sums").where("k > 1").count()).isEqualTo(2);
   }
 
   @Test

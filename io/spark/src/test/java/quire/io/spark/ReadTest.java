@@ -259,9 +259,15 @@ class ReadTest {
     for (int i = 1; i <= 256; i++) {
       Files.copy(first, first.resolveSibling(i + ".isam"));
     }
-    assertThat(load(first.getParent()).count())
-        .isEqualTo(257L * rows)
-        .isGreaterThan(Integer.MAX_VALUE);
+    // A checked count makes an object for each row, and would take minutes.
+    spark.conf().set("spark.sql.ansi.enabled", false);
+    try {
+      assertThat(load(first.getParent()).count())
+          .isEqualTo(257L * rows)
+          .isGreaterThan(Integer.MAX_VALUE);
+    } finally {
+      spark.conf().unset("spark.sql.ansi.enabled");
+    }
   }
 
   @Test

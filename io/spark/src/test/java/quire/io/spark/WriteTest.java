@@ -169,7 +169,7 @@ class WriteTest {
   @Test
   void whatAVolumeCannotHoldIsRefused() {
     Map.of(
-            "select array(1) as a", "Column 'a' is ARRAY<INT>",
+            "select array(interval 1 day) as a", "Column 'a' is ARRAY<INTERVAL DAY>",
             "select null as a", "Column 'a' is VOID",
             "select 1 as a, 2 as a", "Two columns would be named 'a'",
             "select cast(x'ff' as string) as a", "not UTF-8")
@@ -178,8 +178,8 @@ class WriteTest {
                 assertThatThrownBy(() -> save(spark.sql(query), "error"))
                     .hasStackTraceContaining(message));
     assertThatThrownBy(
-            () -> spark.range(1).write().format("quire").partitionBy("id").save("" + out()))
-        .hasMessageContaining("no partitionBy");
+            () -> spark.range(1).write().format("quire").partitionBy("day").save("" + out()))
+        .hasMessageContaining("'day'");
     assertThatThrownBy(
             () ->
                 spark.range(1).write().format("quire").option("shardRows", "1e6").save("" + out()))

@@ -34,7 +34,9 @@ import quire.io.internal.Providers;
 public final class FolderReader {
   private static final int FEW_FILES = 64;
   private static final int SAMPLED_FILES = 16;
-  private static final long LITTLE_TEXT = 64 << 20;
+
+  /** Up to this many bytes, the text files of a partitioned folder are all read together. */
+  public static final long LITTLE_TEXT = 64 << 20;
 
   private final List<Path> files;
   private final Path base;

@@ -16,7 +16,8 @@ import quire.io.internal.columnar.PartedTable;
 /** Turns the statistics of a column into zones, leaving out those that a writer may get wrong. */
 final class Bounds {
   // The release of the library that Spark supplies lacks this field.
-  private static final Statistics.@Nullable _Fields NANS = Statistics._Fields.findByName("nan_count");
+  private static final Statistics.@Nullable _Fields NANS =
+      Statistics._Fields.findByName("nan_count");
 
   /** The writers whose bounds of floats hold for the other values where there is a NaN. */
   private static final Pattern SKIPS_NAN =
@@ -60,7 +61,8 @@ final class Bounds {
   private Zone between(Statistics known) {
     // The library leaves out the bounds of old writers that compared in the wrong order.
     var range = CONVERTER.fromParquetStatistics(creator, known, stored);
-    boolean mayHaveNaN = NANS == null || !known.isSet(NANS) || !known.getFieldValue(NANS).equals(0L);
+    boolean mayHaveNaN =
+        NANS == null || !known.isSet(NANS) || !known.getFieldValue(NANS).equals(0L);
     if (!range.hasNonNullValue()
         || !isWhole(range.genericGetMin())
         || !isWhole(range.genericGetMax())

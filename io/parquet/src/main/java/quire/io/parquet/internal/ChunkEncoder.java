@@ -43,13 +43,8 @@ final class ChunkEncoder {
 
   /** Returns a store for the pages of the columns of a schema. */
   static ColumnChunkPageWriteStore store(MessageType schema, PageCodec codec) {
-    return ColumnChunkPageWriteStore.builder()
-        .withCompressorProvider(any -> codec)
-        .withSchema(schema)
-        .withAllocator(HeapByteBufferAllocator.getInstance())
-        .withColumnIndexTruncateLength(PAGE_BOUND_BYTES)
-        .withPageWriteChecksumEnabled(true)
-        .build();
+    return new ColumnChunkPageWriteStore(
+        codec, schema, HeapByteBufferAllocator.getInstance(), PAGE_BOUND_BYTES, true);
   }
 
   private void addDictionary(PageWriter pages) throws IOException {

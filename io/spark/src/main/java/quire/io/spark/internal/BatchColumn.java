@@ -1,24 +1,87 @@
 package quire.io.spark.internal;
 
-import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
-import quire.core.internal.data.Slots;
+import quire.core.internal.data.NestedBatches;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 
 /** Shows Spark a batch, without copying it. */
 final class BatchColumn extends ColumnVector {
+  private final DataType own;
   private final Batch batch;
+  // A struct's fields, or a list's elements and where those of each list start.
+  private final BatchColumn[] parts;
+  private int[] offsets = new int[0];
 
-  BatchColumn(org.apache.spark.sql.types.DataType type, Batch batch) {
+  BatchColumn(DataType own, org.apache.spark.sql.types.DataType type, Batch batch) {
     super(type);
+    this.own = own;
     this.batch = batch;
+    if (type instanceof StructType struct) {
+      Batch[] fields = NestedBatches.fields(own, batch);
+      parts = new BatchColumn[fields.length];
+      Arrays.setAll(
+          parts,
+          i -> new BatchColumn(own.fields().get(i).type(), struct.apply(i).dataType(), fields[i]));
+    } else if (own.isNested()) {
+      Batch elements = new Batch();
+      offsets = NestedBatches.elements(own, batch, elements);
+      parts =
+          new BatchColumn[] {new BatchColumn(own.element(), SparkTypes.element(type), elements)};
+      if (type instanceof MapType && parts[0].parts[0].hasNull()) {
+        throw new QuireException(
+            "A column that Spark wrote as a map now has a null key, which Spark's maps cannot");
+      }
+    } else {
+      parts = new BatchColumn[0];
+    }
+  }
+
+  /** Reads the rows that a scan is on. */
+  static BatchColumn[] read(Table table, StructType types, Scan scan) {
+    BatchColumn[] columns = new BatchColumn[types.size()];
+    Arrays.setAll(
+        columns,
+        i ->
+            new BatchColumn(
+                table.vector(i).type(), types.apply(i).dataType(), scan.read(table.vector(i))));
+    return columns;
+  }
+
+  /** Returns a value that shares nothing with the batch. */
+  @Nullable Object copy(int i) {
+    if (!own.isNested() || batch.isNull(i)) {
+      return SparkValues.get(own, batch, i);
+    }
+    if (type instanceof StructType) {
+      return new GenericInternalRow(Stream.of(parts).map(field -> field.copy(i)).toArray());
+    }
+    return type instanceof MapType
+        ? new ArrayBasedMapData(copy(parts[0].parts[0], i), copy(parts[0].parts[1], i))
+        : copy(parts[0], i);
+  }
+
+  private ArrayData copy(BatchColumn elements, int list) {
+    return new GenericArrayData(
+        IntStream.range(offsets[list], offsets[list + 1]).mapToObj(elements::copy).toArray());
   }
 
   @Override
@@ -73,15 +136,7 @@ final class BatchColumn extends ColumnVector {
 
   @Override
   public @Nullable Decimal getDecimal(int i, int precision, int scale) {
-    if (batch.isNull(i)) {
-      return null;
-    }
-    return precision <= Slots.NARROW_DIGITS
-        ? Decimal.createUnsafe(batch.values[i], precision, scale)
-        : Decimal.apply(
-            new BigDecimal(Slots.wideValue(batch.dictionary, batch.code(i)), scale),
-            precision,
-            scale);
+    return batch.isNull(i) ? null : SparkValues.decimal(batch, i, precision, scale);
   }
 
   @Override
@@ -98,24 +153,25 @@ final class BatchColumn extends ColumnVector {
   }
 
   @Override
-  public ColumnarArray getArray(int i) {
-    throw notNested();
+  public @Nullable ColumnarArray getArray(int i) {
+    return batch.isNull(i)
+        ? null
+        : new ColumnarArray(parts[0], offsets[i], offsets[i + 1] - offsets[i]);
   }
 
   @Override
-  public ColumnarMap getMap(int i) {
-    throw notNested();
+  public @Nullable ColumnarMap getMap(int i) {
+    return batch.isNull(i)
+        ? null
+        : new ColumnarMap(
+            parts[0].parts[0], parts[0].parts[1], offsets[i], offsets[i + 1] - offsets[i]);
   }
 
   @Override
   public ColumnVector getChild(int ordinal) {
-    throw notNested();
+    return parts[ordinal];
   }
 
   @Override
   public void close() {}
-
-  private IllegalStateException notNested() {
-    return new IllegalStateException(type + " has no parts");
-  }
 }

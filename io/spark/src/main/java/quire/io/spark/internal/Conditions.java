@@ -15,7 +15,6 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.function.scalar.Logic;
@@ -103,17 +102,13 @@ final class Conditions {
     DataType type = field.type();
     if (!(expression instanceof Literal<?> literal)
         || literal.value() == null
+        || type.isNested()
         || !literal.dataType().equals(SparkTypes.of(type))) {
       return Optional.empty();
     }
     InternalRow row = new GenericInternalRow(new Object[] {literal.value()});
-    Batch one = new Batch().reset(1);
     try {
-      if (Slots.isText(type)) {
-        one.setText(0, SparkTypes.text(field, row, 0));
-      } else {
-        one.values[0] = SparkTypes.slot(field, row, 0);
-      }
+      Batch one = SparkValues.set(field, literal.dataType(), row, 0, new Batch());
       return Optional.of(new Constant(type, Values.get(type, one, 0)));
     } catch (QuireException outsideTheType) {
       return Optional.empty();

@@ -7,9 +7,12 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -18,8 +21,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import quire.core.internal.runtime.Cache;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.core.internal.vector.Table;
 import quire.io.internal.AtomicFile;
@@ -33,6 +38,8 @@ import quire.io.internal.volume.VolumeWriter;
 final class Disks implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int PAGE_BITS = 17;
+  private static final int LOCK_TRIES = 300;
+  private static final int LOCK_PAUSE_MILLIS = 100;
 
   private final SerializableConfiguration settings;
 
@@ -46,6 +53,10 @@ final class Disks implements Serializable {
 
   Disks(Configuration settings) {
     this.settings = new SerializableConfiguration(settings);
+  }
+
+  static Disks of(SparkSession session) {
+    return new Disks(session.sessionState().newHadoopConf());
   }
 
   /** Returns a path that means the same to every executor. */
@@ -62,6 +73,12 @@ final class Disks implements Serializable {
 
   boolean exists(Path path) throws IOException {
     return of(path).exists(path);
+  }
+
+  /** Returns whether a path is a file, or a folder that is not empty. */
+  boolean holdsAnything(Path path) throws IOException {
+    return exists(path)
+        && (of(path).getFileStatus(path).isFile() || of(path).listStatus(path).length > 0);
   }
 
   /** Maps a local file. Of any other, only the pages that are read are fetched. */
@@ -106,6 +123,23 @@ final class Disks implements Serializable {
         : of(file).create(file, false);
   }
 
+  /** Waits until it can make a file, by which jobs that change one folder take turns. */
+  void lock(Path lock) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        create(lock).close();
+        return;
+      } catch (FileAlreadyExistsException | org.apache.hadoop.fs.FileAlreadyExistsException e) {
+        if (tries == LOCK_TRIES) {
+          throw new IOException(
+              "another job holds " + lock + "; if none is running, delete that file", e);
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
+        Parallel.checkInterrupt();
+      }
+    }
+  }
+
   /** Renames in one step, over a file or an empty folder. */
   void rename(Path from, Path to) throws IOException {
     if (isLocal(from)) {
@@ -122,6 +156,12 @@ final class Disks implements Serializable {
     }
   }
 
+  void delete(Path file) throws IOException {
+    if (!of(file).delete(file, false)) {
+      throw new IOException("cannot delete " + file);
+    }
+  }
+
   /** Deletes what nothing refers to. If that fails it takes up room, and does no other harm. */
   void discard(Path path) {
     try {
@@ -131,11 +171,11 @@ final class Disks implements Serializable {
     }
   }
 
-  private static boolean isLocal(Path path) {
+  static boolean isLocal(Path path) {
     return "file".equals(path.toUri().getScheme());
   }
 
-  private static java.nio.file.Path local(Path path) {
+  static java.nio.file.Path local(Path path) {
     return new File(path.toUri().getPath()).toPath();
   }
 }

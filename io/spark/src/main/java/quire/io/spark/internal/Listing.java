@@ -7,15 +7,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import quire.core.Column;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
@@ -23,8 +23,8 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
-import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -34,39 +34,33 @@ import quire.io.db.internal.Home;
 import quire.io.db.internal.Journal;
 import quire.io.db.internal.Key;
 import quire.io.db.internal.Part;
+import quire.io.db.internal.Scheme;
 import quire.io.db.internal.TableDef;
 import quire.io.db.internal.VolumeFile;
 import quire.io.db.internal.VolumePiece;
-import quire.io.internal.FileErrors;
-import quire.io.internal.FileSets;
 import quire.io.internal.volume.ShardFolder;
 import quire.io.internal.volume.ShardFolder.Shard;
 import quire.io.internal.volume.VolumeReader;
 
 /**
- * The volumes that a path stood for when it was loaded.
+ * The files that a path stood for when it was loaded.
  *
+ * @param keys the columns that have one known value in each stretch
  * @param bounds has a row for each stretch, with zones but no values: what is known without opening
  *     it
  */
-record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
-  private record Head(Schema schema, Stretch.VolumeFile file, int blockRows, long bytes) {}
-
+record Listing(Schema schema, List<Stretch> stretches, List<String> keys, Table bounds) {
   /** Lists a volume, a glob or folder of them, a folder of shards, or a version of a table. */
   static Listing of(Disks disks, Path path, @Nullable Long version) throws IOException {
     if (version != null && !disks.exists(new Path(path, Home.MARKER))) {
       throw new QuireException(path + " is not a table of a database, so it has no versions");
     }
     if (!disks.exists(path)) {
-      FileStatus[] matches = disks.of(path).globStatus(path);
-      if (matches == null || matches.length == 0) {
-        throw new QuireException("There is no file " + path);
-      }
-      return volumes(disks, path, Stream.of(matches));
+      return VolumeFolder.ofGlob(disks, path).listing(disks);
     }
     FileStatus status = disks.of(path).getFileStatus(path);
     if (status.isFile()) {
-      return volumes(List.of(List.of(head(disks, path))));
+      return of(List.of(List.of(Head.of(disks, path))));
     }
     if (disks.exists(new Path(path, Home.CATALOG))) {
       throw new QuireException(
@@ -76,27 +70,23 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
                   journal(disks, path).newest().tables().stream().map(TableDef::folder).toList()));
     }
     if (disks.exists(new Path(path, Home.MARKER))) {
-      return table(disks, path, version);
+      return table(disks, path, version, key -> true);
     }
     if (disks.exists(new Path(path, ShardFolder.MANIFEST))) {
-      return volumes(shards(disks, path));
+      return of(shards(disks, path));
     }
-    List<String> others = new ArrayList<>();
-    List<FileStatus> parts = new ArrayList<>();
-    for (FileStatus entry : disks.of(path).listStatus(path)) {
-      String name = entry.getPath().getName();
-      if (entry.isFile() && name.toLowerCase(Locale.ROOT).endsWith(".isam")) {
-        parts.add(entry);
-      } else if (!FileSets.isHidden(name) && !FileSets.isCompanion(name)) {
-        others.add(name);
-      }
+    return VolumeFolder.of(disks, path).listing(disks);
+  }
+
+  /** Returns the stretches that hold the first rows, and perhaps more. */
+  Listing head(int count) {
+    List<Stretch> first = new ArrayList<>();
+    long left = count;
+    for (int i = 0; i < stretches.size() && left > 0; i++) {
+      first.add(stretches.get(i).head(left));
+      left -= Math.max(0, first.get(i).to() - first.get(i).from());
     }
-    if (!parts.isEmpty() && !others.isEmpty()) {
-      throw new QuireException(
-          "%s also holds %s, which would be left out; choose volumes with a glob"
-              .formatted(path, Names.list(others)));
-    }
-    return volumes(disks, path, parts.stream());
+    return new Listing(schema, first, keys, bounds);
   }
 
   /** Returns what the manifest of a folder lists. */
@@ -108,28 +98,25 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
 
   /** Returns the columns of a folder of shards, opening only those of its first rows. */
   static Schema schemaOf(Disks disks, Path folder, List<Shard> shards) {
-    return schemaOf(
+    return Head.schemaOf(
         shards.stream()
             .filter(shard -> shard.part() == shards.get(0).part())
-            .map(shard -> head(disks, new Path(folder, shard.file())))
+            .map(shard -> Head.of(disks, new Path(folder, shard.file())))
             .toList());
-  }
-
-  private static Schema schemaOf(List<Head> beside) {
-    return Schema.of(beside.stream().flatMap(head -> head.schema.stream()).toList());
   }
 
   private static List<List<Head>> shards(Disks disks, Path folder) throws IOException {
     List<Shard> shards = manifest(disks, folder);
     List<Head> heads =
         Parallel.map(
-            "opening", shards.size(), i -> head(disks, new Path(folder, shards.get(i).file())));
+            "opening", shards.size(), i -> Head.of(disks, new Path(folder, shards.get(i).file())));
     Map<Integer, List<Head>> parts = new TreeMap<>();
     for (int i = 0; i < heads.size(); i++) {
-      Stretch.VolumeFile file = heads.get(i).file;
+      LoadedVolume file = heads.get(i).file();
       List<Head> part = parts.computeIfAbsent(shards.get(i).part(), number -> new ArrayList<>());
       part.add(heads.get(i));
-      if (!file.digest().equals(shards.get(i).digest()) || file.rows() != part.get(0).file.rows()) {
+      if (!file.digest().equals(shards.get(i).digest())
+          || file.rows() != part.get(0).file().rows()) {
         throw new QuireException(
             file.path() + " is not the shard that was written under that name");
       }
@@ -137,54 +124,42 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
     return List.copyOf(parts.values());
   }
 
-  private static Listing volumes(Disks disks, Path path, Stream<FileStatus> found) {
-    List<Path> files =
-        found
-            .map(FileStatus::getPath)
-            .filter(file -> !file.getName().matches("(?s)[._].*"))
-            .sorted()
-            .toList();
-    if (files.isEmpty()) {
-      throw new QuireException("There are no volumes (.isam) in " + path + " itself");
-    }
-    return volumes(Parallel.map("opening", files.size(), i -> List.of(head(disks, files.get(i)))));
-  }
-
-  private static Listing volumes(List<List<Head>> parts) {
-    Schema schema = schemaOf(parts.get(0));
-    List<Stretch> stretches = new ArrayList<>();
+  /** Lists consecutive parts of a table, each some volumes side by side. */
+  static Listing of(List<List<Head>> parts) {
+    Schema schema = Head.schemaOf(parts.get(0));
     for (List<Head> part : parts) {
-      Head first = part.get(0);
-      if (!schemaOf(part).equals(schema)) {
+      if (!Head.schemaOf(part).equals(schema)) {
         throw new QuireException(
-            first.file.path() + " has other columns than " + parts.get(0).get(0).file.path());
+            part.get(0).file().path()
+                + " has other columns than "
+                + parts.get(0).get(0).file().path());
       }
-      stretches.add(
-          new Stretch(
-              part.stream().map(Head::file).toList(),
-              first.blockRows,
-              0,
-              first.file.rows(),
-              part.stream().mapToLong(Head::bytes).sum()));
     }
-    return of(schema, stretches, (field, part) -> Zone.UNKNOWN);
+    return keyed(schema, parts.stream().map(Head::stretchOf).toList(), List.of());
   }
 
-  private static Head head(Disks disks, Path path) {
-    try (Disks.Opened file = disks.open(path)) {
-      VolumeReader volume = VolumeReader.open(file.region());
-      Table table = volume.table();
-      return new Head(
-          table.schema(),
-          new Stretch.VolumeFile(path, table.size(), Digests.of(table)),
-          volume.blockRows(),
-          file.region().size());
-    } catch (IOException e) {
-      throw FileErrors.of("read", path, e);
+  /** Lists stretches whose keys are given as columns, with a value for each. */
+  static Listing keyed(Schema schema, List<Stretch> stretches, List<Column> keys) {
+    List<Stretch> keyed = new ArrayList<>();
+    for (Stretch stretch : stretches) {
+      Map<String, @Nullable Object> values = new HashMap<>();
+      keys.forEach(key -> values.put(key.name(), key.get(keyed.size())));
+      keyed.add(stretch.withKeys(values));
     }
+    List<String> names = keys.stream().map(Column::name).toList();
+    return of(
+        schema,
+        keyed,
+        names,
+        (field, part) ->
+            names.contains(field.name())
+                ? new Constant(field.type(), keyed.get(part).keys().get(field.name())).summary()
+                : Zone.UNKNOWN);
   }
 
-  private static Listing table(Disks disks, Path folder, @Nullable Long wanted) throws IOException {
+  /** Lists some partitions of a version of a database's table, or of the newest. */
+  static Listing table(Disks disks, Path folder, @Nullable Long wanted, Predicate<Key> chosen)
+      throws IOException {
     if (!disks.exists(new Path(folder.getParent(), Home.CATALOG))) {
       throw new QuireException(
           "%s is a table of a database, and needs the %s of the folder above it"
@@ -195,7 +170,8 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
     long version = wanted == null ? catalog.version() : wanted;
     catalog.requireVersion(version);
     TableDef table = catalog.tableIn(folder.getName(), version);
-    List<Part> parts = catalog.partsIn(table, version);
+    List<Part> parts =
+        catalog.partsIn(table, version).stream().filter(part -> chosen.test(part.key())).toList();
     Map<String, Long> sizes = new HashMap<>();
     for (String name :
         parts.stream()
@@ -210,24 +186,30 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
     String definition = new String(CatalogText.format(table), StandardCharsets.US_ASCII);
     List<Stretch> stretches = new ArrayList<>();
     List<Key> keys = new ArrayList<>();
+    List<String> exact =
+        table.scheme().kind() == Scheme.Kind.VALUE ? List.of(table.scheme().column()) : List.of();
     for (Part part : parts) {
+      Map<String, @Nullable Object> values = new HashMap<>();
+      exact.forEach(name -> values.put(name, part.key().value(table.keyType())));
       for (VolumePiece piece : part.pieces()) {
         VolumeFile volume = piece.volume();
         var file =
-            new Stretch.VolumeFile(
+            new LoadedVolume(
                 new Path(folder.getParent(), volume.path()),
                 volume.rows(),
                 "",
-                new Stretch.Shape(definition, volume.dropped()));
+                new LoadedVolume.Shape(definition, volume.dropped()));
         long bytes =
             (long) ((double) sizes.getOrDefault(volume.name(), 0L) * piece.rows() / volume.rows());
-        stretches.add(new Stretch(List.of(file), Tuning.block(), piece.from(), piece.to(), bytes));
+        stretches.add(
+            new Stretch(List.of(file), Tuning.block(), piece.from(), piece.to(), bytes, values));
         keys.add(part.key());
       }
     }
     return of(
         table.schema(),
         stretches,
+        exact,
         (field, part) ->
             field.name().equals(table.scheme().column())
                 ? table.scheme().zone(field.type(), keys.get(part))
@@ -255,7 +237,10 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
   }
 
   private static Listing of(
-      Schema schema, List<Stretch> stretches, BiFunction<Field, Integer, Zone> zones) {
+      Schema schema,
+      List<Stretch> stretches,
+      List<String> keys,
+      BiFunction<Field, Integer, Zone> zones) {
     Function<Field, Vector> bounds =
         field ->
             new Vector(field.type()) {
@@ -270,6 +255,6 @@ record Listing(Schema schema, List<Stretch> stretches, Table bounds) {
               }
             };
     return new Listing(
-        schema, stretches, new Table(schema, schema.map(bounds).toList(), stretches.size()));
+        schema, stretches, keys, new Table(schema, schema.map(bounds).toList(), stretches.size()));
   }
 }

@@ -1,12 +1,9 @@
 package quire.io.spark.internal;
 
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SaveMode;
@@ -17,7 +14,6 @@ import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.StructType;
 import quire.core.QuireException;
-import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
@@ -27,28 +23,26 @@ import quire.io.internal.volume.ShardFolder.Shard;
 /**
  * The driver's side of a write. Tasks write to a hidden folder, and the volumes of the one attempt
  * that Spark accepts for each go into the manifest of a folder of shards. One rename, of that
- * manifest or of a whole new folder, makes them visible.
+ * manifest or of a whole new folder, makes them visible. With keys, {@link PartitionCommit} places
+ * them.
  */
 final class ShardCommit implements Write, BatchWrite {
   private static final String LOCK = "_shards.lock";
-  private static final int LOCK_TRIES = 300;
-  private static final int LOCK_PAUSE_MILLIS = 100;
 
   private final Disks disks;
   private final Path target;
   private final SaveMode mode;
   private final StructType columns;
-  private final int shardRows;
+  private final Save save;
   private final String job = UUID.randomUUID().toString().substring(0, 13);
   private final Path staging;
 
-  ShardCommit(Disks disks, Path target, SaveMode mode, StructType columns, int shardRows)
-      throws IOException {
+  ShardCommit(Disks disks, Save save) throws IOException {
     this.disks = disks;
-    this.target = target;
-    this.mode = mode;
-    this.columns = columns;
-    this.shardRows = shardRows;
+    this.save = save;
+    target = save.target();
+    mode = save.mode();
+    columns = save.columns();
     staging = new Path(isShards(disks, target) ? target : target.getParent(), ".tmp" + job);
   }
 
@@ -63,18 +57,23 @@ final class ShardCommit implements Write, BatchWrite {
 
   @Override
   public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo tasks) {
-    requireRoom(tasks.numPartitions());
-    return new ShardWriter.Factory(disks, staging, job, columns, shardRows);
+    if (save.keys().isEmpty()) {
+      requireRoom(tasks.numPartitions());
+    }
+    return new ShardWriter.Factory(disks, staging, job, save);
   }
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    List<Stretch.VolumeFile> files =
+    List<ShardWriter.Staged> staged =
         Stream.of(messages)
             .flatMap(message -> ((ShardWriter.Written) message).files().stream())
             .toList();
+    List<LoadedVolume> files = staged.stream().map(ShardWriter.Staged::file).toList();
     try {
-      if (!isShards(disks, target)) {
+      if (!save.keys().isEmpty()) {
+        new PartitionCommit(disks, save, staging).publish(staged);
+      } else if (!isShards(disks, target)) {
         Path whole = new Path(staging, "whole");
         disks.of(whole).mkdirs(whole);
         publish(whole, List.of(), files);
@@ -97,9 +96,9 @@ final class ShardCommit implements Write, BatchWrite {
     disks.discard(staging);
   }
 
-  private void change(List<Stretch.VolumeFile> files) throws IOException {
+  private void change(List<LoadedVolume> files) throws IOException {
     Path lock = new Path(target, LOCK);
-    take(lock);
+    disks.lock(lock);
     try {
       List<Shard> old = Listing.manifest(disks, target);
       if (mode == SaveMode.Overwrite) {
@@ -119,12 +118,11 @@ final class ShardCommit implements Write, BatchWrite {
   /**
    * Moves volumes into a folder, and replaces its manifest with one that lists them after others.
    */
-  private void publish(Path folder, List<Shard> kept, List<Stretch.VolumeFile> files)
-      throws IOException {
+  private void publish(Path folder, List<Shard> kept, List<LoadedVolume> files) throws IOException {
     requireRoom(kept.size() + files.size());
     List<Shard> shards = new ArrayList<>(kept);
     int part = kept.stream().mapToInt(Shard::part).max().orElse(-1);
-    for (Stretch.VolumeFile file : files) {
+    for (LoadedVolume file : files) {
       disks.rename(file.path(), new Path(folder, file.path().getName()));
       shards.add(new Shard(++part, file.path().getName(), file.digest()));
     }
@@ -138,23 +136,6 @@ final class ShardCommit implements Write, BatchWrite {
     disks.sync(folder);
     disks.rename(manifest, new Path(folder, ShardFolder.MANIFEST));
     disks.sync(folder);
-  }
-
-  /** Keeps two jobs from each adding to the same manifest, which would lose the rows of one. */
-  private void take(Path lock) throws IOException {
-    for (int tries = 1; ; tries++) {
-      try {
-        disks.create(lock).close();
-        return;
-      } catch (FileAlreadyExistsException | org.apache.hadoop.fs.FileAlreadyExistsException e) {
-        if (tries == LOCK_TRIES) {
-          throw new IOException(
-              "another job holds " + lock + "; if none is running, delete that file", e);
-        }
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOCK_PAUSE_MILLIS));
-        Parallel.checkInterrupt();
-      }
-    }
   }
 
   private void requireRoom(int shards) {

@@ -1,30 +1,25 @@
 package quire.io.spark.internal;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
-import org.apache.spark.sql.types.StructType;
-import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.data.Slots;
-import quire.core.internal.data.Tuning;
-import quire.core.internal.store.Store;
-import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Table;
+import quire.io.internal.folder.HiveNames;
 
 /** An executor's side of a write: one attempt's rows, as volumes that nothing refers to yet. */
 final class ShardWriter implements DataWriter<InternalRow> {
-  private static final int BUFFERED_VALUES = 1 << 19;
-
   /** What all tasks of a write share. */
-  record Factory(Disks disks, Path staging, String job, StructType columns, int shardRows)
-      implements DataWriterFactory {
+  record Factory(Disks disks, Path staging, String job, Save save) implements DataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partition, long attempt) {
       return new ShardWriter(
@@ -32,70 +27,79 @@ final class ShardWriter implements DataWriter<InternalRow> {
     }
   }
 
+  /**
+   * A volume that was written.
+   *
+   * @param folder the path of its keys, such as {@code year=2024/month=1}, or empty
+   */
+  record Staged(LoadedVolume file, String folder) implements Serializable {}
+
   /** The volumes of one attempt, in order. */
-  record Written(List<Stretch.VolumeFile> files) implements WriterCommitMessage {}
+  record Written(List<Staged> files) implements WriterCommitMessage {}
 
   private final Factory job;
   private final String name;
   private final Schema schema;
-  private final List<Stretch.VolumeFile> files = new ArrayList<>();
-  private Store store = new Store();
-  private List<ColumnBuilder> columns = List.of();
-  private int rows;
+  private final int[] keys;
+  private final Object[] lastKeys;
+  private final List<Staged> files = new ArrayList<>();
+  private RowCollector rows;
 
   private ShardWriter(Factory job, String name) {
     this.job = job;
     this.name = name;
-    schema = SparkTypes.schema(job.columns);
+    schema = SparkTypes.schema(job.save.columns());
+    keys = job.save.keys().stream().mapToInt(schema::indexOf).toArray();
+    lastKeys = new Object[keys.length];
+    rows = new RowCollector(job.save.columns(), schema);
   }
 
   @Override
   public void write(InternalRow row) throws IOException {
-    if (rows == 0) {
-      int blockRows = Math.min(Tuning.block(), Math.max(64, BUFFERED_VALUES / schema.size()));
-      columns =
-          schema.map(field -> new ColumnBuilder(field.type(), store, null, blockRows)).toList();
-    }
-    for (int i = 0; i < columns.size(); i++) {
-      Field field = schema.get(i);
-      if (row.isNullAt(i)) {
-        columns.get(i).addNull();
-      } else if (Slots.isText(field.type())) {
-        byte[] text = SparkTypes.text(field, row, i);
-        columns.get(i).addText(text, 0, text.length);
-      } else {
-        columns.get(i).add(SparkTypes.slot(field, row, i));
+    for (int i = 0; i < keys.length; i++) {
+      Object key = row.get(keys[i], job.save.columns().apply(keys[i]).dataType());
+      if (!Objects.equals(key, lastKeys[i])) {
+        flush();
+        lastKeys[i] = InternalRow.copyValue(key);
       }
     }
-    if (++rows == job.shardRows) {
+    rows.add(row);
+    if (rows.size() == job.save.shardRows()) {
       flush();
     }
   }
 
   private void flush() throws IOException {
-    Table table = new Table(schema, columns.stream().map(ColumnBuilder::build).toList(), rows);
-    Path file = new Path(job.staging, name + "-" + files.size() + ".isam");
-    files.add(new Stretch.VolumeFile(file, rows, job.disks.write(table, file)));
-    store.close();
-    store = new Store();
-    rows = 0;
+    if (rows.size() == 0) {
+      return;
+    }
+    Table table = rows.build();
+    String folder =
+        job.save.keys().stream()
+            .map(key -> HiveNames.name(key, table.column(key).get(0)))
+            .collect(Collectors.joining("/"));
+    Path file =
+        new Path(job.staging, String.format(Locale.ROOT, "%s-%05d.isam", name, files.size()));
+    String digest =
+        job.disks.write(job.save.storesKeys() ? table : table.drop(job.save.keys()), file);
+    files.add(new Staged(new LoadedVolume(file, table.size(), digest), folder));
+    rows.close();
+    rows = new RowCollector(job.save.columns(), schema);
   }
 
   @Override
   public WriterCommitMessage commit() throws IOException {
-    if (rows > 0) {
-      flush();
-    }
+    flush();
     return new Written(files);
   }
 
   @Override
   public void abort() {
-    files.forEach(file -> job.disks.discard(file.path()));
+    files.forEach(staged -> job.disks.discard(staged.file.path()));
   }
 
   @Override
   public void close() {
-    store.close();
+    rows.close();
   }
 }

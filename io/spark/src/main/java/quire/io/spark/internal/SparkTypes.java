@@ -1,39 +1,48 @@
 package quire.io.spark.internal;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.data.Slots;
 
 /**
- * Spark's types and values, to and from Quire's. A type that counts nanoseconds is a BIGINT there,
- * and its column's metadata tells a write what it was.
+ * Spark's types, to and from Quire's. A type that counts nanoseconds is a BIGINT there, and its
+ * column's metadata tells a write what it was. A map is a list of keys and values here, and its
+ * column's note tells a read that it was one.
  */
-final class SparkTypes {
+public final class SparkTypes {
   private static final String TYPE = "quire.type";
   private static final String NOTES = "quire.notes";
+  // Which of a column's lists are maps, counted in the order of the type's text.
+  private static final String MAPS = "spark.maps";
   private static final List<DataType> NANOS =
       List.of(DataType.TIME, DataType.DATETIME_NS, DataType.INSTANT_NS);
 
   private SparkTypes() {}
 
-  static org.apache.spark.sql.types.DataType of(DataType type) {
+  /** Returns the type in which every list is an array. */
+  public static org.apache.spark.sql.types.DataType of(DataType type) {
+    return of(type, () -> false);
+  }
+
+  private static org.apache.spark.sql.types.DataType of(DataType type, BooleanSupplier nextIsMap) {
     return switch (type.kind()) {
-      case LIST, STRUCT -> throw quire.core.internal.data.Types.notFlat(type);
       case BOOL -> DataTypes.BooleanType;
       case BYTE -> DataTypes.ByteType;
       case SHORT -> DataTypes.ShortType;
@@ -47,106 +56,133 @@ final class SparkTypes {
       case DATE -> DataTypes.DateType;
       case DATETIME -> NANOS.contains(type) ? DataTypes.LongType : DataTypes.TimestampNTZType;
       case INSTANT -> NANOS.contains(type) ? DataTypes.LongType : DataTypes.TimestampType;
+      case LIST -> {
+        boolean map = nextIsMap.getAsBoolean();
+        var element = of(type.element(), nextIsMap);
+        yield map
+                && element instanceof StructType entry
+                && List.of(entry.fieldNames()).equals(List.of("key", "value"))
+            ? DataTypes.createMapType(entry.apply(0).dataType(), entry.apply(1).dataType())
+            : DataTypes.createArrayType(element);
+      }
+      case STRUCT ->
+          DataTypes.createStructType(
+              type.fields().fields().stream()
+                  .map(
+                      field ->
+                          DataTypes.createStructField(
+                              field.name(), of(field.type(), nextIsMap), true))
+                  .toList());
     };
   }
 
-  static StructType of(Schema schema) {
+  public static StructType of(Schema schema) {
     return new StructType(schema.stream().map(SparkTypes::of).toArray(StructField[]::new));
   }
 
-  private static StructField of(Field field) {
+  public static StructField of(Field field) {
     MetadataBuilder metadata = new MetadataBuilder();
-    if (NANOS.contains(field.type())) {
+    if (hasNanos(field.type())) {
       metadata.putString(TYPE, field.type().toString());
     }
-    if (!field.metadata().isEmpty()) {
-      metadata.putStringArray(
-          NOTES,
-          field.metadata().entrySet().stream()
-              .flatMap(note -> Stream.of(note.getKey(), note.getValue()))
-              .toArray(String[]::new));
+    String[] notes =
+        field.metadata().entrySet().stream()
+            .filter(note -> !note.getKey().equals(MAPS))
+            .flatMap(note -> Stream.of(note.getKey(), note.getValue()))
+            .toArray(String[]::new);
+    if (notes.length > 0) {
+      metadata.putStringArray(NOTES, notes);
     }
-    return new StructField(field.name(), of(field.type()), true, metadata.build());
+    List<String> maps = List.of(field.metadata().getOrDefault(MAPS, "").split(","));
+    AtomicInteger lists = new AtomicInteger();
+    return new StructField(
+        field.name(),
+        of(field.type(), () -> maps.contains(Integer.toString(lists.getAndIncrement()))),
+        true,
+        metadata.build());
+  }
+
+  /** Returns a column in which every list is an array. */
+  static StructField withoutMaps(Field field) {
+    return new StructField(field.name(), of(field.type()), true, of(field).metadata());
+  }
+
+  static boolean hasNanos(DataType type) {
+    return switch (type.kind()) {
+      case LIST -> hasNanos(type.element());
+      case STRUCT -> type.fields().types().stream().anyMatch(SparkTypes::hasNanos);
+      default -> NANOS.contains(type);
+    };
   }
 
   /** Returns the schema that holds Spark's, or throws naming a column that has no type here. */
-  static Schema schema(StructType columns) {
+  public static Schema schema(StructType columns) {
     return Schema.of(Stream.of(columns.fields()).map(SparkTypes::field).toList());
   }
 
   private static Field field(StructField column) {
     Metadata metadata = column.metadata();
-    Field field = Field.of(column.name(), type(column));
+    List<Boolean> lists = new ArrayList<>();
+    DataType plain = type(column, column.dataType(), lists);
+    DataType noted = metadata.contains(TYPE) ? DataType.parse(metadata.getString(TYPE)) : plain;
+    Field field = Field.of(column.name(), of(noted).equals(of(plain)) ? noted : plain);
     String[] notes = metadata.contains(NOTES) ? metadata.getStringArray(NOTES) : new String[0];
     for (int i = 0; i + 1 < notes.length; i += 2) {
       field = field.withMetadata(notes[i], notes[i + 1]);
     }
-    return field;
+    String maps =
+        IntStream.range(0, lists.size())
+            .filter(lists::get)
+            .mapToObj(Integer::toString)
+            .collect(Collectors.joining(","));
+    return maps.isEmpty() ? field : field.withMetadata(MAPS, maps);
   }
 
-  private static DataType type(StructField column) {
-    if (column.dataType() instanceof DecimalType decimal) {
+  /** Adds to {@code lists}, for each list in the type, whether it is a map. */
+  private static DataType type(
+      StructField column, org.apache.spark.sql.types.DataType part, List<Boolean> lists) {
+    if (part instanceof ArrayType array) {
+      lists.add(false);
+      return DataType.list(type(column, array.elementType(), lists));
+    }
+    if (part instanceof MapType map) {
+      lists.add(true);
+      return DataType.map(type(column, map.keyType(), lists), type(column, map.valueType(), lists));
+    }
+    if (part instanceof StructType struct) {
+      return DataType.struct(
+          Schema.of(
+              Stream.of(struct.fields())
+                  .map(field -> Field.of(field.name(), type(column, field.dataType(), lists)))
+                  .toList()));
+    }
+    if (part instanceof DecimalType decimal) {
       return DataType.decimal(decimal.precision(), decimal.scale());
     }
-    if (column.dataType() instanceof StringType) {
+    if (part instanceof StringType) {
       return DataType.STRING;
     }
-    Metadata metadata = column.metadata();
-    return Stream.concat(
-            metadata.contains(TYPE) ? Stream.of(metadata.getString(TYPE)) : Stream.empty(),
-            Stream.of(DataType.Kind.values())
-                .filter(
-                    kind -> kind != DataType.Kind.DECIMAL && kind.compareTo(DataType.Kind.LIST) < 0)
-                .map(Enum::name))
+    return Stream.of(
+            "BOOL BYTE SHORT INT LONG FLOAT DOUBLE BINARY DATE DATETIME INSTANT".split(" "))
         .map(DataType::parse)
-        .filter(type -> of(type).equals(column.dataType()))
+        .filter(type -> of(type).equals(part))
         .findFirst()
         .orElseThrow(
             () ->
                 new QuireException(
-                    "Column '%s' is %s, which a volume cannot hold; cast, flatten or drop it"
+                    "Column '%s' is %s, which Quire cannot hold; cast or drop it"
                         .formatted(column.name(), column.dataType().sql())));
   }
 
-  /** Returns the slot of a value that is neither null nor text. */
-  static long slot(Field field, InternalRow row, int i) {
-    DataType type = field.type();
-    return switch (type.kind()) {
-      case BOOL -> row.getBoolean(i) ? 1 : 0;
-      case BYTE -> row.getByte(i);
-      case SHORT -> row.getShort(i);
-      case INT, DATE -> row.getInt(i);
-      case FLOAT -> Slots.bits(row.getFloat(i));
-      case DOUBLE -> Slots.bits(row.getDouble(i));
-      case DECIMAL -> row.getDecimal(i, type.precision(), type.scale()).toUnscaledLong();
-      case TIME -> {
-        long nanos = row.getLong(i);
-        if (nanos < 0 || nanos > Slots.max(type)) {
-          throw new QuireException(
-              "Column '%s' is TIME, and no day has nanosecond %d".formatted(field.name(), nanos));
-        }
-        yield nanos;
-      }
-      default -> row.getLong(i);
-    };
+  /** Returns the type of an array's elements, or of a map's entries. */
+  static org.apache.spark.sql.types.DataType element(org.apache.spark.sql.types.DataType list) {
+    return list instanceof MapType map
+        ? new StructType().add("key", map.keyType()).add("value", map.valueType())
+        : ((ArrayType) list).elementType();
   }
 
-  /** Returns the bytes of a value of a text type that is not null. */
-  static byte[] text(Field field, InternalRow row, int i) {
-    DataType type = field.type();
-    if (type.kind() == DataType.Kind.DECIMAL) {
-      BigDecimal value = row.getDecimal(i, type.precision(), type.scale()).toJavaBigDecimal();
-      return Slots.wideBytes(
-          value.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue());
-    }
-    if (type.kind() == DataType.Kind.BINARY) {
-      return row.getBinary(i);
-    }
-    UTF8String string = row.getUTF8String(i);
-    if (!string.isValid()) {
-      throw new QuireException(
-          "Column '" + field.name() + "' holds a string that is not UTF-8; cast it to binary");
-    }
-    return string.getBytes();
+  /** Returns a column's name as Spark's parser takes it. */
+  static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 }
