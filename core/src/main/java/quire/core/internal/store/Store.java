@@ -33,6 +33,7 @@ public final class Store implements AutoCloseable {
   // Tiny results are not counted. Small ones may use more of the budget, but many of them add up.
   private static final int TINY_RESULT = 1 << 12;
   private static final int SMALL_RESULT = 1 << 18;
+  private static final int SCRATCH_PER_HEAP = 32;
   private static final int WRITE_STEP = 1 << 18;
   private static final int LEAST_FILE = 1 << 22;
   private static final int MOST_FILE = 1 << 28;
@@ -52,9 +53,9 @@ public final class Store implements AutoCloseable {
     return TOTAL.sum();
   }
 
-  /** Returns the bytes that this store takes, in the heap and in scratch. */
-  public long bytes() {
-    return heapBytes.get() + fileBytes.get();
+  /** Returns what this store weighs in a cache: its heap, and a little for its scratch. */
+  public long weight() {
+    return heapBytes.get() + fileBytes.get() / SCRATCH_PER_HEAP;
   }
 
   /** Stores a copy of the first {@code length} bytes. */

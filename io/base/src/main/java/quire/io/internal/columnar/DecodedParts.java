@@ -115,6 +115,6 @@ public final class DecodedParts {
     if (layout.size(part) > 0) {
       decoder.decode(part, builders);
     }
-    return new Decoded(builders.stream().map(ColumnBuilder::build).toList(), store.bytes());
+    return new Decoded(builders.stream().map(ColumnBuilder::build).toList(), store.weight());
   }
 }
