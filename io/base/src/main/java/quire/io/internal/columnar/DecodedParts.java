@@ -20,11 +20,11 @@ import quire.core.internal.vector.Vector;
 
 /**
  * Columns that can only be decoded together, a whole part at a time. A decoded part stays in the
- * cache while there is room. One that the cache keeps losing, as in a gather from a large file, is
- * kept for good, so no order of reads decodes a part more than a few times.
+ * cache while there is room. One that is needed again after that, as in a gather from a large file, is
+ * kept for good, so no order of reads decodes a part more than twice.
  */
 public final class DecodedParts {
-  private static final int MOST_LOADS = 3;
+  private static final int MOST_LOADS = 2;
 
   /** Appends the values that the columns have in one part, to a builder each. */
   @FunctionalInterface
