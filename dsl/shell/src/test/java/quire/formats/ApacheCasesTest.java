@@ -17,6 +17,13 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import quire.core.Cursor;
 import quire.core.DataType;
+import quire.core.internal.data.Types;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Nesting;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+import quire.io.Folder;
 import quire.io.Formats;
 import quire.io.internal.Providers;
 
@@ -56,7 +63,25 @@ class ApacheCasesTest {
       assertThat(cells.get(i))
           .isEqualTo(expected.stream().skip(1).map(line -> line.get(column)).toList());
     }
+    for (Named column : Named.all(Table.of(Formats.read(file, Folder.format().nested())))) {
+      checkNested(column.name(), column.vector(), table);
+    }
     assertThat(Providers.forPath(file).meta(file).orElseThrow())
         .contains("rows: " + table.size() + "\n");
+  }
+
+  /**
+   * The fields of structs are those of the flat read, and so are the lists, unless they hold maps.
+   */
+  private static void checkNested(String name, Vector values, Cursor flat) {
+    if (Types.isStruct(values.type())) {
+      List<String> names = values.type().fields().names();
+      for (int i = 0; i < names.size(); i++) {
+        checkNested(name + "." + names.get(i), Nesting.field(values, i), flat);
+      }
+    } else if (!Types.contains(values.type(), Types::isMap)) {
+      Cursor own = Named.table(List.of(Named.of(name, values)), Extent.of(flat.size()));
+      assertThat(Samples.cells(own)).as(name).isEqualTo(Samples.cells(flat.select(name)));
+    }
   }
 }

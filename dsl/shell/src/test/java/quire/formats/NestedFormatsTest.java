@@ -194,4 +194,15 @@ class NestedFormatsTest {
     deep.write(folder.resolve("t." + extension));
     assertThat(text(readNested(folder.resolve("t." + extension)))).isEqualTo(text(deep));
   }
+
+  @Test
+  void objectsWithoutKeysAreStructsExceptInParquet() throws IOException {
+    String line = "{\"a\":{},\"l\":[{\"b\":{}},{\"b\":null}]}";
+    Frame empty = readNested(Files.writeString(folder.resolve("t.jsonl"), line));
+    empty.write(folder.resolve("back.jsonl"));
+    assertThat(folder.resolve("back.jsonl")).hasContent(line);
+    empty.write(folder.resolve("t.parquet"));
+    assertThat(text(readNested(folder.resolve("t.parquet"))))
+        .isEqualTo("[a:STRING, l:LIST<STRUCT<b:STRING>>] [[{}], [[{\"b\":\"{}\"},{\"b\":null}]]]");
+  }
 }

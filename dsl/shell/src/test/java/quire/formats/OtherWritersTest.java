@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
@@ -162,5 +163,25 @@ class OtherWritersTest {
         assertThat(spark.filter(col("at").eq(row.get("at"))).size()).isEqualTo(1);
       }
     }
+  }
+
+  @Test
+  void everyLayoutOfArrowsListsIsRead() throws URISyntaxException {
+    Path file = Path.of(getClass().getResource("arrow-nested.arrow").toURI());
+    List<List<String>> cells =
+        List.of(
+            Arrays.asList("[1]", null, "[4]"),
+            Arrays.asList("[2,3]", "[]", "[1,2]"),
+            Arrays.asList("[1,2]", null, "[5,null]"),
+            Arrays.asList("[2,null]", null, "[1]"),
+            Arrays.asList("{\"a\":1}", "{\"a\":1}", null),
+            Arrays.asList("1", "[\"a\"]", null));
+    Frame nested = Quire.readNested(file);
+    assertThat(nested.schema())
+        .hasToString(
+            "[gap:LIST<LONG>, view:LIST<LONG>, fixed:LIST<LONG>, coded:LIST<LONG>, runs:STRUCT<a:LONG>, union:STRING]");
+    assertThat(Samples.cells(nested)).isEqualTo(cells);
+    assertThat(Samples.cells(Quire.read(file))).isEqualTo(cells);
+    assertThat(nested.explode("gap").column("gap").toLongArray()).containsExactly(1, 4);
   }
 }

@@ -67,3 +67,17 @@ for name, kind in [("int96.parquet", "INT96"), ("micros.parquet", "TIMESTAMP_MIC
         chosen = rows.drop("at") if name.endswith("orc") else rows
         chosen.coalesce(1).write.format(name.split(".")[1]).mode("overwrite").save(folder)
         shutil.copy(glob.glob(folder + "/part-*")[0], "spark-" + name)
+
+# Lists and structs in each of Arrow's layouts. The null in "gap" spans two elements.
+numbers = pa.array([1, 2, 3, 4])
+nested = pa.table({
+    "gap": pa.ListArray.from_arrays([0, 1, 3, 4], numbers, mask=pa.array([False, True, False])),
+    "view": pa.ListViewArray.from_arrays([1, 0, 0], [2, 0, 2], numbers),
+    "fixed": pa.array([[1, 2], None, [5, None]], pa.list_(pa.int64(), 2)),
+    "coded": pa.DictionaryArray.from_arrays([1, None, 0], pa.array([[1], [2, None]])),
+    "runs": pa.RunEndEncodedArray.from_arrays([2, 3], pa.array([{"a": 1}, None])),
+    "union": pa.UnionArray.from_dense(
+        pa.array([0, 1, 0], pa.int8()), pa.array([0, 0, 1], pa.int32()), [pa.array([1, None]), pa.array([["a"]])]),
+})
+with pa.ipc.new_file("arrow-nested.arrow", nested.schema) as out:
+    out.write_table(nested)

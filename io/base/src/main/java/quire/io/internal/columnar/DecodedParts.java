@@ -20,8 +20,8 @@ import quire.core.internal.vector.Vector;
 
 /**
  * Columns that can only be decoded together, a whole part at a time. A decoded part stays in the
- * cache while there is room. One that is needed again after that, as in a gather from a large file, is
- * kept for good, so no order of reads decodes a part more than twice.
+ * cache while there is room. One that is needed again after that, as in a gather from a large file,
+ * is kept for good, so no order of reads decodes a part more than twice.
  */
 public final class DecodedParts {
   private static final int MOST_LOADS = 2;

@@ -11,16 +11,16 @@ import quire.core.internal.vector.ListVector;
 import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Nester;
 
-/** Joins what the portions have stored into columns. */
+/** Joins what the spans have stored into columns. */
 final class Assembly {
   private final Map<Member, List<Fragment>> fragments = new IdentityHashMap<>();
   private final Map<Member, Integer> elements = new IdentityHashMap<>();
   private int rows;
 
-  Assembly(Member root, List<Portion> portions) {
-    for (Portion portion : portions) {
-      int reached = Layout.checkRows((long) rows + portion.rows);
-      gather(root, portion.root, rows);
+  Assembly(Member root, List<SpanRows> spans) {
+    for (SpanRows span : spans) {
+      int reached = Layout.checkRows((long) rows + span.rows);
+      gather(root, span.root, rows);
       rows = reached;
     }
   }

@@ -25,7 +25,7 @@ import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.UniqueNames;
 
 /**
- * Reads objects into scratch, a {@link Portion} to a task. Each starts from the types that those
+ * Reads objects into scratch, a {@link SpanRows} to a task. Each starts from the types that those
  * before it have shown, and is read a second time only if a later value changes one of them.
  */
 public final class JsonReader {
@@ -82,32 +82,32 @@ public final class JsonReader {
   private Table load(Rows layout) {
     List<Document.Span> spans = layout.isDivisible() ? document.spans() : List.of(document.whole());
     try (Store store = new Store()) {
-      List<Portion> first = new ArrayList<>();
-      Parallel.<Portion>ordered(
+      List<SpanRows> first = new ArrayList<>();
+      Parallel.<SpanRows>ordered(
           "reading",
           spans.size(),
           2 * Caller.threads(),
-          () -> task -> new Portion(document, spans.get(task), root, store, false).read(layout),
-          portion -> first.add(absorb(portion)));
+          () -> task -> new SpanRows(document, spans.get(task), root, store, false).read(layout),
+          span -> first.add(absorb(span)));
       root.settle();
       Map<String, Member> columns = new LinkedHashMap<>();
       findColumns(root, new UniqueNames(), columns);
-      List<Portion> all =
+      List<SpanRows> all =
           Parallel.map("reading", first.size(), i -> confirmed(first.get(i), layout, store));
       return table(columns, new Assembly(root, all));
     }
   }
 
-  private Portion absorb(Portion portion) {
+  private SpanRows absorb(SpanRows span) {
     synchronized (root) {
-      root.absorb(portion.root);
+      root.absorb(span.root);
     }
-    if (root.members.size() > Portion.MOST_COLUMNS) {
+    if (root.members.size() > SpanRows.MOST_COLUMNS) {
       throw new QuireException(
           "Cannot read %s: the rows have more than %s different keys"
-              .formatted(document.bytes().name(), Portion.MOST_COLUMNS));
+              .formatted(document.bytes().name(), SpanRows.MOST_COLUMNS));
     }
-    return portion;
+    return span;
   }
 
   private void findColumns(Member struct, UniqueNames names, Map<String, Member> into) {
@@ -122,12 +122,12 @@ public final class JsonReader {
     }
   }
 
-  /** Returns a portion whose values have their final types, reading it again if need be. */
-  private Portion confirmed(Portion first, Rows layout, Store store) {
+  /** Returns a span whose values have their final types, reading it again if need be. */
+  private SpanRows confirmed(SpanRows first, Rows layout, Store store) {
     if (!first.spoiled && root.agreesWith(first.root)) {
       return first;
     }
-    Portion second = new Portion(document, first.span, root, store, true).read(layout);
+    SpanRows second = new SpanRows(document, first.span, root, store, true).read(layout);
     if (second.spoiled || second.rows != first.rows || !root.agreesWith(second.root)) {
       throw new QuireException(document.bytes().name() + " changed while it was being read");
     }

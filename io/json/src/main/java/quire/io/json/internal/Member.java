@@ -12,7 +12,7 @@ import quire.io.internal.columnar.UniqueNames;
 
 /**
  * What some rows have under one key: the kinds of its values, and the members of those. Each {@link
- * Portion} has a tree of these, and the reader has one that absorbs them all.
+ * SpanRows} has a tree of these, and the reader has one that absorbs them all.
  */
 final class Member {
   // An object with more keys than this is a map, whose keys are data.
@@ -51,7 +51,7 @@ final class Member {
   /** A key that one object has twice, which is a fault if the objects are taken apart. */
   @Nullable QuireException twice;
 
-  // What a portion keeps while it reads: the values, and the order in which keys last came.
+  // What a span keeps while it reads: the values, and the order in which keys last came.
   @Nullable Filling filling;
   @Nullable Member first;
   @Nullable Member next;
@@ -132,7 +132,7 @@ final class Member {
     return room >= 0;
   }
 
-  /** Returns whether a portion has stored anything of this. */
+  /** Returns whether a span has stored anything of this. */
   boolean isBegun() {
     return filling != null || !members.isEmpty() || element != null;
   }
@@ -198,9 +198,12 @@ final class Member {
     }
   }
 
-  /** Makes the choices that need all rows. Objects that never have a key are text. */
+  /**
+   * Makes the choices that need all rows. Objects that never have a key are text, if they would be
+   * flattened away.
+   */
   void settle() {
-    if (form == Form.STRUCT && members.isEmpty() && !isRow()) {
+    if (form == Form.STRUCT && members.isEmpty() && !isRow() && !isNested()) {
       kinds.add(Kinds.OPAQUE);
       reconsider();
     }

@@ -75,10 +75,7 @@ public final class Message {
       return scalar(field, repetition);
     }
     if (type.kind() == DataType.Kind.STRUCT) {
-      if (type.fields().isEmpty()) {
-        throw new QuireException(
-            "Parquet has no struct without fields, such as '" + field.name() + "'; drop it");
-      }
+
       return new GroupType(
           repetition,
           field.name(),

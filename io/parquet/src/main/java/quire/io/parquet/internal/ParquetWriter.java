@@ -17,12 +17,16 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.io.Compression;
 import quire.io.internal.columnar.Declared;
+import quire.io.internal.columnar.Nester;
 import quire.io.internal.columnar.RowGroups;
 
 /**
@@ -42,7 +46,10 @@ public record ParquetWriter(
   private static final int STATISTICS_BYTES = 256;
 
   public void write(Table source, Path file) throws IOException {
-    Table table = schema == null ? source : Declared.match(source, Message.names(schema));
+    Table table =
+        schema == null
+            ? withoutEmptyStructs(source)
+            : Declared.match(source, Message.names(schema));
     MessageType message =
         Message.ordered(schema == null ? Message.of(table) : Message.parse(schema));
     int width = message.getFieldCount();
@@ -84,6 +91,29 @@ public record ParquetWriter(
           });
       out.end(Map.of());
     }
+  }
+
+  /** Parquet has no group without fields, so such a struct is written as the text {@code {}}. */
+  private static Table withoutEmptyStructs(Table table) {
+    return Named.table(
+        Named.all(table).stream()
+            .map(column -> column.with(withoutEmptyStructs(column.vector())))
+            .toList(),
+        table.extent());
+  }
+
+  private static Vector withoutEmptyStructs(Vector values) {
+    DataType type = values.type();
+    if (!Types.contains(type, part -> Types.isStruct(part) && part.fields().isEmpty())) {
+      return values;
+    }
+    if (Types.isList(type)) {
+      return Nesting.mapElements(values, ParquetWriter::withoutEmptyStructs);
+    }
+    List<Vector> fields =
+        Nesting.fields(values).stream().map(ParquetWriter::withoutEmptyStructs).toList();
+    return Nester.of(!fields.isEmpty())
+        .struct(Nesting.presence(values), type.fields().names(), fields);
   }
 
   private ColumnChunkPageWriteStore encode(

@@ -17,10 +17,9 @@ import quire.core.internal.vector.ColumnBuilder;
 
 /**
  * The rows of one span, read by one thread. Each value is stored in the type that fits the values
- * so far. Once a later one needs another, the portion is spoiled, and only takes notes from then
- * on.
+ * so far. Once a later one needs another, the span is spoiled, and only takes notes from then on.
  */
-final class Portion {
+final class SpanRows {
   static final int MOST_COLUMNS = 100_000;
   private static final int MOST_PENDING = 1 << 21;
   private static final int LEAST_PENDING = 1 << 14;
@@ -41,12 +40,12 @@ final class Portion {
   private @Nullable Member lastColumn;
 
   /**
-   * Creates a portion.
+   * Creates a span.
    *
-   * @param known what other portions have shown, which is also the lock for that
+   * @param known what other spans have shown, which is also the lock for that
    * @param settled whether the known types are final, so that a misfit is an error
    */
-  Portion(Document document, Document.Span span, Member known, Store store, boolean settled) {
+  SpanRows(Document document, Document.Span span, Member known, Store store, boolean settled) {
     this.document = document;
     this.span = span;
     this.store = store;
@@ -55,7 +54,7 @@ final class Portion {
     lock = known;
   }
 
-  Portion read(Rows layout) {
+  SpanRows read(Rows layout) {
     layout.columns().forEach(name -> member(root, name));
     rows = document.pass(span, in -> layout.visit(in, this::cell));
     flush();
