@@ -182,6 +182,7 @@ select max(gap), min(gap), epoch(avg(gap)), epoch(median(gap)), count(distinct g
 with a as (from (select k, g, ts, ts - lag(ts) over (order by k) as gap from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v) w) select gap from a union all select max(gap) over () from a union all select (select min(gap) from a) union all select interval 90 minute
 select epoch_ns(ts), make_timestamp(k::bigint), make_timestamp_ms(k * 1000000007::bigint), make_timestamp_ns(k::bigint), days_in_month(ts), last_day(ts) from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v
 select time_bucket(interval 1 week, ts::date, date '2020-01-05'), time_bucket(interval 1 day, ts, interval 6 hour), time_bucket(interval 1 year, ts, interval 3 month), time_bucket(interval 2 month, ts, timestamp '2019-02-15 01:00:00'), epoch(time_bucket(interval 1 day, ts::timestamptz, 'Asia/Tokyo')) from (select k, g, day + to_minutes(k * k * 431) + to_microseconds(k // 3 * 1500) as ts from t) v
+select * from (from t select k, lag(x) over w as p window w as (order by k) qualify p > 5) window v as (order by p, k), u as () qualify rank() over v < 3 order by k limit 5
 select t.k, u.y from t join u on t.x between u.y - 10 and u.y + 5
 select t.k, u.y from t left join u on t.x >= u.y and t.d < u.k
 select t.k, u.y from t right join u on t.g < u.s and t.m >= u.k

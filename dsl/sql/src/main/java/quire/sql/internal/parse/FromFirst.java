@@ -35,6 +35,22 @@ final class FromFirst {
     return out;
   }
 
+  /** Moves each QUALIFY that follows a WINDOW clause before it, where the parser wants it. */
+  static List<Word> qualifyFirst(List<Word> words) {
+    List<Word> out = new ArrayList<>(words);
+    Predicate<Word> ends = word -> word.isIn(AFTER_LIST) || word.is("fetch") || word.is(")");
+    for (int i = 0; i + 3 < out.size(); i++) {
+      if (out.get(i).is("window") && out.get(i + 2).is("as") && out.get(i + 3).is("(")) {
+        int qualify = find(out, i + 3, ends);
+        if (qualify < out.size() && out.get(qualify).is("qualify")) {
+          int end = find(out, qualify + 1, ends);
+          Collections.rotate(out.subList(i, end), end - qualify);
+        }
+      }
+    }
+    return out;
+  }
+
   /** Returns the index of the parenthesis that closes one, or the number of words. */
   static int closing(List<Word> words, int open) {
     int depth = 0;

@@ -65,7 +65,7 @@ final class Respelling {
     while (dialect.next < dialect.in.size()) {
       dialect.step(dialect.in.get(dialect.next++));
     }
-    return FromFirst.rewrite(dialect.out);
+    return FromFirst.qualifyFirst(FromFirst.rewrite(dialect.out));
   }
 
   private static Set<String> words(String words) {
