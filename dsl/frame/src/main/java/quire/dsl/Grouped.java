@@ -99,8 +99,9 @@ public final class Grouped {
     return new Frame(
         GroupingSets.stack(
             frame.query,
+            keys,
             sets.apply(keys.stream().map(key -> List.of(key.value())).toList()),
-            Stream.concat(keys.stream(), values.stream()).toList()),
+            values),
         term.call(verb, Expr.terms(aggregates).toArray()));
   }
 

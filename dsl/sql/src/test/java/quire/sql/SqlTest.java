@@ -34,6 +34,17 @@ class SqlTest {
   }
 
   @Test
+  void aRankOneAboveAnotherIsAKeyOfTheirJoin() {
+    Frame pairs =
+        Sql.query(
+            """
+            with r as (select i % 3 as k, rank() over (partition by i % 3 order by i) as place from range(30) t(i))
+            select a.k from r a, r b where a.k = b.k and a.place = b.place + 1""");
+    assertThat(pairs.plan()).containsPattern("Join inner on .* and .*wrapping");
+    assertThat(pairs.size()).isEqualTo(27);
+  }
+
+  @Test
   void readsAFileByItsPath(@TempDir Path dir) {
     SALES.write(dir.resolve("sales.csv"));
     Frame totals =

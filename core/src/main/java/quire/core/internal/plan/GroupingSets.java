@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.QuireException;
@@ -79,16 +80,18 @@ public final class GroupingSets {
   /**
    * Returns the groups of each set, one set after another.
    *
-   * @param outputs expressions of aggregates and of keys. A key is null where a set lacks it.
+   * @param shown the keys, which come first in the result and are null where a set lacks them
+   * @param outputs expressions of aggregates, and of the keys that are columns
    */
-  public static Query stack(Query input, List<List<Expression>> sets, List<Output> outputs) {
+  public static Query stack(
+      Query input, List<Output> shown, List<List<Expression>> sets, List<Output> outputs) {
     // Keys get columns of their own, which the groups of a finer set can hand on.
     Projection projection = new Projection(input);
     Rewriter folded = Rewriter.ofColumns(name -> projection.column(name).value());
     Set<String> taken = new HashSet<>(input.heading().schema().names());
     Map<Expression, Expression> keys = new LinkedHashMap<>();
     List<Output> added = new ArrayList<>();
-    for (Expression key : sets.stream().flatMap(List::stream).distinct().toList()) {
+    for (Expression key : Output.values(shown).stream().distinct().toList()) {
       Output column = Output.of(fresh("key", taken), folded.apply(key));
       keys.put(key, new Ref(column.name(), key.type(), key.depth(), key.mayFail()));
       added.add(column);
@@ -97,7 +100,7 @@ public final class GroupingSets {
     new Rewriter(
             part -> {
               if (!isAggregate(part)) {
-                return keys.get(part);
+                return null;
               }
               if (Call.as("grouping", part) == null) {
                 aggregates.put(part, Output.of(fresh(((Call) part).name(), taken), part));
@@ -114,6 +117,11 @@ public final class GroupingSets {
     List<Query> parts = new ArrayList<>();
     for (List<Expression> set : sets) {
       Projection own = new Projection(groups.get(parts.size()));
+      UnaryOperator<Expression> keyed =
+          key ->
+              set.contains(key)
+                  ? own.column(((Ref) requireNonNull(keys.get(key))).name()).value()
+                  : Literal.of(key.type(), null);
       Rewriter rewriter =
           new Rewriter(
               part -> {
@@ -121,10 +129,8 @@ public final class GroupingSets {
                 if (aggregate != null) {
                   return own.column(aggregate.name()).value();
                 }
-                if (keys.get(part) instanceof Ref key) {
-                  return set.contains(part)
-                      ? own.column(key.name()).value()
-                      : Literal.of(part.type(), null);
+                if (part instanceof Ref) {
+                  return keyed.apply(part);
                 }
                 return isAggregate(part)
                     ? Literal.of(DataType.LONG, mask(part.inputs(), set))
@@ -133,9 +139,11 @@ public final class GroupingSets {
               part -> part);
       parts.add(
           own.select(
-              outputs.stream()
-                  .map(output -> output.with(rewriter.apply(output.value())))
-                  .toList()));
+              concat(
+                  shown.stream().map(key -> key.with(keyed.apply(key.value()))).toList(),
+                  outputs.stream()
+                      .map(output -> output.with(rewriter.apply(output.value())))
+                      .toList())));
     }
     return Verbs.combine(parts, false);
   }

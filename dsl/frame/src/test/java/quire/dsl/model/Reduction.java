@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import quire.core.DataType;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
@@ -51,6 +52,14 @@ record Reduction(Expr expression, DataType type, Function<Model, Object> functio
             DataType.INT,
             group -> group.rows().isEmpty() ? null : group.rows().size()));
     choices.addAll(inOrder(dice, model, name));
+    if (type.equals(DataType.STRING)) {
+      choices.add(
+          of(
+              Quire.joined(name, "é"),
+              type,
+              name,
+              values -> values.stream().map(String.class::cast).collect(Collectors.joining("é"))));
+    }
     if (type.equals(DataType.BOOL)) {
       choices.add(of(Quire.any(name), type, name, values -> values.contains(true)));
       choices.add(of(Quire.all(col(name)), type, name, values -> !values.contains(false)));

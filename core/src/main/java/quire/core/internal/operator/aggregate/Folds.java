@@ -2,13 +2,8 @@ package quire.core.internal.operator.aggregate;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.function.Arguments;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
@@ -21,34 +16,21 @@ public final class Folds {
     return List.of(
         new AggregateFunction(
             "covariance", a -> Aggregates.covariance(a.first(), a.second()), true, a -> false),
-        fold(
-            "joined",
-            DataType.STRING,
-            a -> a.first().require(DataType.STRING::equals, "STRING"),
-            (values, a) -> values.map(String.class::cast).collect(Collectors.joining(a.option(0)))),
-        fold(
-            "product",
-            DataType.DOUBLE,
-            a -> a.first().with(Casts.toDouble(a.first().requireNumeric().vector())),
-            (values, a) -> values.mapToDouble(Double.class::cast).reduce(1, (x, y) -> x * y)));
+        new AggregateFunction("joined", a -> Joined.of(a.first(), a.option(0)), true, a -> false),
+        new AggregateFunction("product", a -> product(a.first()), true, a -> false));
   }
 
-  private static AggregateFunction fold(
-      String name,
-      DataType type,
-      Function<Arguments, Named> operand,
-      BiFunction<Stream<?>, Arguments, Object> reduce) {
-    return new AggregateFunction(
-        name,
-        a ->
-            Aggregates.custom(
-                Field.of(name, type),
-                Named.table(List.of(operand.apply(a)), Extent.of(0)),
-                group -> {
-                  List<?> values = group.column(0).stream().filter(Objects::nonNull).toList();
-                  return values.isEmpty() ? null : reduce.apply(values.stream(), a);
-                }),
-        true,
-        a -> false);
+  /** Multiplies row by row, since parts of a product may overflow where the whole does not. */
+  private static Aggregate product(Named column) {
+    return Aggregates.custom(
+        Field.of("product", DataType.DOUBLE),
+        Named.table(
+            List.of(column.with(Casts.toDouble(column.requireNumeric().vector()))), Extent.of(0)),
+        group ->
+            group.column(0).stream()
+                .filter(Objects::nonNull)
+                .map(Double.class::cast)
+                .reduce((x, y) -> x * y)
+                .orElse(null));
   }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
+import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.operator.window.Measure;
 import quire.core.internal.operator.window.Moving;
 import quire.core.internal.operator.window.MovingObjects;
@@ -57,6 +58,14 @@ record Window(
     return Ops.over(function, keys, operands, options);
   }
 
+  /**
+   * Adds a step to a place. That cannot overflow, and a sum that says so leaves conditions on a
+   * rank free to move, and to become the keys of a join.
+   */
+  static Expression after(Expression place, long step) {
+    return Ops.call("wrapping", List.of(place, Ops.of(step)), Arithmetic.PLUS);
+  }
+
   Expression place() {
     return over("rowNumber", List.of());
   }
@@ -92,7 +101,7 @@ record Window(
   private Expression edge(WindowElement element, @Nullable WindowOffset offset, boolean end) {
     boolean rows = element.getType() == WindowElement.Type.ROWS;
     if (offset == null || offset.getType() == WindowOffset.Type.CURRENT) {
-      return rows ? Ops.call("plus", place(), Ops.of(end ? 1 : 0)) : peers(end);
+      return rows ? after(place(), end ? 1 : 0) : peers(end);
     }
     boolean back = offset.getType() == WindowOffset.Type.PRECEDING;
     if (offset.getType() == WindowOffset.Type.EXPR
@@ -107,8 +116,8 @@ record Window(
     }
     long step = step(offset);
     return rows
-        ? Ops.call("plus", place(), Ops.of(step + (end ? 1 : 0)))
-        : over("placeOf", List.of(run(), Ops.call("plus", run(), Ops.of(step))), end, false, false);
+        ? after(place(), step + (end ? 1 : 0))
+        : over("placeOf", List.of(run(), after(run(), step)), end, false, false);
   }
 
   /** Returns how many rows or groups after the current one an end of the frame lies. */

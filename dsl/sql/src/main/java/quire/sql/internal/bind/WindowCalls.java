@@ -86,7 +86,7 @@ final class WindowCalls {
   }
 
   private static Expression next(Expression place) {
-    return Ops.call("plus", place, Ops.of(1));
+    return Window.after(place, 1);
   }
 
   private static Expression shifted(Use use, String direction) {
