@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,18 @@ public interface Row extends Series<Join<@Nullable Object, Field>> {
   /** Returns the value of an INSTANT column. */
   default @Nullable Instant getInstant(String name) {
     return get(name, Instant.class);
+  }
+
+  /** Returns the elements of a LIST column. */
+  @SuppressWarnings("unchecked") // The list cannot be changed.
+  default @Nullable List<@Nullable Object> getList(String name) {
+    return get(name, List.class);
+  }
+
+  /** Returns the fields of a STRUCT column, by name and in order. */
+  @SuppressWarnings("unchecked") // The map cannot be changed.
+  default @Nullable Map<String, @Nullable Object> getStruct(String name) {
+    return get(name, Map.class);
   }
 
   /** Returns the values without their fields. */

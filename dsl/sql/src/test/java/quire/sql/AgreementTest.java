@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,10 +22,11 @@ class AgreementTest {
     }
   }
 
-  @Test
-  void onEachClauseAndFunction() throws SQLException, IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"cases.sql", "nested.sql"})
+  void onEachClauseAndFunction(String cases) throws SQLException, IOException {
     List<String> lines;
-    try (InputStream in = getClass().getResourceAsStream("cases.sql")) {
+    try (InputStream in = getClass().getResourceAsStream(cases)) {
       lines =
           new String(in.readAllBytes(), StandardCharsets.UTF_8)
               .lines()

@@ -2,11 +2,13 @@ package quire.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,7 +60,17 @@ final class Engines implements AutoCloseable {
     return rows;
   }
 
-  private static String text(Object cell) {
+  private static String text(Object cell) throws SQLException {
+    if (cell instanceof Array || cell instanceof Struct) {
+      List<String> parts = new ArrayList<>();
+      for (Object part :
+          cell instanceof Array list
+              ? (Object[]) list.getArray()
+              : ((Struct) cell).getAttributes()) {
+        parts.add(text(part));
+      }
+      return (cell instanceof Array ? "list" : "struct") + parts;
+    }
     if (cell instanceof Number number) {
       // The addend takes in the sign of zero, and moves ties of the last digit out of the way.
       return String.format(Locale.ROOT, "%.6f", number.doubleValue() + 1.23e-7);

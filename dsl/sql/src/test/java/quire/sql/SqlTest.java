@@ -5,8 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.col;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -195,5 +201,52 @@ class SqlTest {
             .collect(Collectors.joining(" and "));
     assertThat(first(TABLES.query("select count(*) from " + tables + " where " + ties)))
         .containsExactly(3L);
+  }
+
+  @Test
+  void listsAndStructsComeAndGoThroughJdbc() throws SQLException {
+    try (Connection db = DriverManager.getConnection("jdbc:quire:");
+        PreparedStatement query =
+            db.prepareStatement(
+                "select [x * ? for x in ?], {a: ?} s, list_transform(?, (x, i) -> x || i)")) {
+      query.setInt(1, 2);
+      query.setArray(2, db.createArrayOf("int", new Object[] {1, null}));
+      query.setObject(3, new int[] {5});
+      query.setObject(4, List.of("p", "q"));
+      ResultSet row = query.executeQuery();
+      assertThat(row.next()).isTrue();
+      assertThat((Object[]) row.getArray(1).getArray()).containsExactly(2L, null);
+      assertThat(row.getObject("s", Map.class)).isEqualTo(Map.of("a", List.of(5)));
+      assertThat(row.getString(3)).isEqualTo("[p1, q2]");
+      assertThat(row.getMetaData().getColumnLabel(1)).isEqualTo("[x * ? for x in ?]");
+      assertThat(row.getMetaData().getColumnTypeName(2)).isEqualTo("STRUCT(a INTEGER[])");
+    }
+  }
+
+  @Test
+  void mistakesWithListsAreNamed() {
+    Map.of(
+            "select [1, 2",
+            "expected ]",
+            "select [1][]",
+            "a value is missing",
+            "select {a: 1}.b",
+            "no field 'b'",
+            "select 1 where unnest([1]) = 1",
+            "UNNEST cannot stand in WHERE",
+            "select unnest('[1]')",
+            "::VARCHAR[]",
+            "select 'x' ->> 'a'",
+            "is not JSON",
+            "select list_filter([1], true)",
+            "lambda x",
+            "select " + "[".repeat(5000),
+            "100 deep",
+            "select [1]" + "[1:]".repeat(5000),
+            "At most 100")
+        .forEach(
+            (sql, message) ->
+                assertThatThrownBy(() -> Sql.query(sql).materialize())
+                    .hasMessageContaining(message));
   }
 }

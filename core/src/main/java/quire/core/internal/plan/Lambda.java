@@ -156,6 +156,10 @@ public record Lambda(Expression body) {
       return index;
     }
     Vector operand = others.get(number - 2);
-    return Gather.of(new BatchVector(operand.type(), scan.read(operand)), index);
+    return Gather.of(
+        Types.isList(operand.type())
+            ? ListBatch.read(scan, operand).asVector(operand.type())
+            : new BatchVector(operand.type(), scan.read(operand)),
+        index);
   }
 }

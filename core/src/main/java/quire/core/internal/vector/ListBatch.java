@@ -1,5 +1,7 @@
 package quire.core.internal.vector;
 
+import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.BatchTooLarge;
 import quire.core.internal.data.NestedBatches;
@@ -22,6 +24,7 @@ public final class ListBatch {
   private final Scan inner = new Scan();
   private int[] rows = new int[0];
   private long stamp = -1;
+  private @Nullable ListVector columns;
 
   private ListBatch() {
     own.scanned = true;
@@ -31,7 +34,8 @@ public final class ListBatch {
   public static ListBatch read(Scan scan, Vector list) {
     ListBatch elements = scan.state(list.routeKey(), ListBatch.class, ListBatch::new);
     if (elements.stamp != scan.stamp()) {
-      if (list instanceof ListVector columns) {
+      ListVector columns = elements.columnsOf(list);
+      if (columns != null) {
         elements.gather(scan, columns);
       } else {
         elements.lists = scan.read(list);
@@ -41,6 +45,34 @@ public final class ListBatch {
       elements.stamp = scan.stamp();
     }
     return elements;
+  }
+
+  private @Nullable ListVector columnsOf(Vector list) {
+    if (stamp < 0) {
+      columns = Nesting.asColumns(list);
+    }
+    return columns;
+  }
+
+  /** Returns these lists as a column, from which an element is read without the others. */
+  public Vector asVector(DataType type) {
+    Batch starts = new Batch().reset(lists.size);
+    for (int i = 0; i < starts.size; i++) {
+      starts.values[i] = offsets[i];
+    }
+    return ListVector.dense(
+        new BatchVector(DataType.LONG, starts),
+        new BatchVector(DataType.LONG, lengths(new Batch())),
+        new BatchVector(type.element(), values));
+  }
+
+  /** Makes a batch the lengths of these lists. */
+  Batch lengths(Batch out) {
+    out.reset(lists.size).addNulls(lists);
+    for (int i = 0; i < out.size; i++) {
+      out.values[i] = length(i);
+    }
+    return out;
   }
 
   public int length(int i) {

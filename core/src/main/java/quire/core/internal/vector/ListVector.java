@@ -1,5 +1,6 @@
 package quire.core.internal.vector;
 
+import java.util.function.LongBinaryOperator;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.NestedBatches;
@@ -86,22 +87,40 @@ public final class ListVector extends Vector {
         });
   }
 
+  /** Returns as much as there is between two positions, which count from the end if negative. */
+  public ListVector slice(Vector from, Vector to) {
+    Vector first = clamp(from);
+
+    return of(
+        combine(starts, first, Long::sum),
+        combine(clamp(to), first, (end, begin) -> Math.max(0, end - begin)),
+        elements);
+  }
+
+  private Vector clamp(Vector position) {
+    return combine(
+        position,
+        lengths,
+        (at, length) -> at < 0 ? Math.max(0, at + length) : Math.min(at, length));
+  }
+
+  private static Vector combine(Vector a, Vector b, LongBinaryOperator operator) {
+    Kernel.Loop loop =
+        (in, out) -> {
+          for (int i = 0; i < out.size; i++) {
+            out.values[i] = operator.applyAsLong(in[0].values[i], in[1].values[i]);
+          }
+        };
+    return new Kernel(DataType.LONG, loop, a, b);
+  }
+
   /** Returns the elements of the first lists, one list after another. */
   Vector flatten(int rows) {
     if (dense) {
       return elements;
     }
     Stretches laid = Nesting.stretches(lengths, rows);
-    Vector shifts =
-        new Kernel(
-            DataType.LONG,
-            (in, out) -> {
-              for (int i = 0; i < out.size; i++) {
-                out.values[i] = in[0].values[i] - in[1].values[i];
-              }
-            },
-            starts,
-            laid.starts());
+    Vector shifts = combine(starts, laid.starts(), (start, place) -> start - place);
     Kernel.Loop add =
         (in, out) -> {
           for (int i = 0; i < out.size; i++) {

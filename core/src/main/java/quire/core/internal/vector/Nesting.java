@@ -3,6 +3,7 @@ package quire.core.internal.vector;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -91,6 +92,21 @@ public final class Nesting {
                 });
   }
 
+  /**
+   * Returns what a function makes of lists if they turn out to be a {@link ListVector}, at whatever
+   * rows, and otherwise another vector with the same values.
+   */
+  public static Vector orElse(
+      Vector list, Function<ListVector, Vector> ofColumns, Vector otherwise) {
+    return new Deferred(
+        otherwise.type(),
+        () -> {
+          ListVector columns = asColumns(list);
+          return columns == null ? otherwise : ofColumns.apply(columns);
+        },
+        otherwise);
+  }
+
   /** Lays out stretches of some lengths, of which a null is 0. */
   public static Stretches stretches(Vector lengths, int rows) {
     return Stretches.of(orZero(lengths), rows, Layout::checkRows);
@@ -160,11 +176,7 @@ public final class Nesting {
                 Scan scan = new Scan().over(blocks.start(block), blocks.end(block));
                 while (scan.next(() -> ListBatch.read(scan, list))) {
                   ListBatch in = ListBatch.read(scan, list);
-                  counts.reset(scan.count()).addNulls(in.lists);
-                  for (int i = 0; i < counts.size; i++) {
-                    counts.values[i] = in.length(i);
-                  }
-                  lengths.add(counts);
+                  lengths.add(in.lengths(counts));
                   elements.add(in.values);
                 }
                 return List.of(lengths.finish(), elements.finish());
@@ -224,7 +236,7 @@ public final class Nesting {
     return origin instanceof ListVector || origin instanceof StructVector;
   }
 
-  private static @Nullable ListVector asColumns(Vector list) {
+  static @Nullable ListVector asColumns(Vector list) {
     Vector bare = Deferred.force(list);
     if (bare instanceof Gather gather) {
       ListVector source = asColumns(gather.source());

@@ -9,9 +9,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.NestedValues;
 import quire.core.internal.data.Texts;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Once;
@@ -111,6 +113,17 @@ public final class Term {
   private static String literal(@Nullable Object value) {
     if (value instanceof String text) {
       return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+    if (value instanceof Map<?, ?> fields) {
+      return fields.entrySet().stream()
+          .map(field -> of("", field.getKey(), field.getValue()).toString())
+          .collect(Collectors.joining(", ", "{", "}"));
+    }
+    if (value != null
+        && !(value instanceof int[])
+        && value.getClass().isArray()
+        && !(value instanceof byte[])) {
+      return of("", NestedValues.elements(value)).toString();
     }
     if (value instanceof int[] numbers) {
       return Arrays.toString(numbers);

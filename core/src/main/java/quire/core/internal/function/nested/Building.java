@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.Field;
+import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
@@ -141,6 +142,34 @@ final class Building {
     return Choice.where(
         Logic.and(Logic.isNull(a.vector(), false), Logic.isNull(b.vector(), false)),
         flatten(a.with(list(List.of(a, b)))));
+  }
+
+  /** Returns the map of some keys and as many values. */
+  static Vector entries(Named keys, Named values) {
+    DataType key = keys.type().element();
+    DataType value = values.type().element();
+    ListKernel.Loop loop =
+        (in, others, out) -> {
+          Batch elements = new Batch();
+          int[] offsets = NestedBatches.elements(values.type(), others[0], elements);
+          NestedWriter writer = new NestedWriter();
+          for (int i = 0; i < out.size; i++) {
+            if (out.isNull(i)) {
+              continue;
+            }
+            if (in.length(i) != offsets[i + 1] - offsets[i]) {
+              throw new QuireException("A map needs as many values as keys");
+            }
+            for (int k = 0; k < in.length(i); k++) {
+              writer
+                  .begin()
+                  .add(key, in.values, in.offsets[i] + k)
+                  .add(value, elements, offsets[i] + k);
+            }
+            writer.endList().finish(out, i);
+          }
+        };
+    return ListKernel.of(DataType.map(key, value), loop, true, keys.vector(), values.vector());
   }
 
   /** Joins the lists of a list, of which the null ones have nothing to give. */

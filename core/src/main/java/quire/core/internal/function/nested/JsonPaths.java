@@ -56,7 +56,7 @@ final class JsonPaths {
       return inside;
     }
     for (boolean more = json.peek() == '{' && json.open('{', '}'); more; more = json.next('}')) {
-      if (json.name().equals(step)) {
+      if (json.name().equals(step.toString())) {
         return true;
       }
       json.skip();

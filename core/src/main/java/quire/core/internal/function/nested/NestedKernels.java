@@ -17,7 +17,6 @@ import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.vector.ListBatch;
-import quire.core.internal.vector.ListVector;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Vector;
@@ -39,6 +38,7 @@ public final class NestedKernels {
             "listRange",
             a -> Building.range(integer(a, 0), integer(a, 1), integer(a, 2), a.option(0))),
         strict("listConcat", a -> Building.concat(list(a), list(a.second()))),
+        strict("entries", a -> Building.entries(list(a), list(a.second()))),
         strict("listFlatten", a -> Building.flatten(list(a))),
         strict("listLength", a -> Casts.relabel(Nesting.lengths(list(a).vector()), DataType.INT)),
         strict("listGet", a -> get(list(a).vector(), integer(a, 1))),
@@ -97,13 +97,12 @@ public final class NestedKernels {
         list,
         new Vector[] {position},
         leaf ->
-            leaf instanceof ListVector columns
-                ? columns.get(position)
-                : ListKernel.picking(pick, leaf, position));
+            Nesting.orElse(
+                leaf, columns -> columns.get(position), ListKernel.picking(pick, leaf, position)));
   }
 
   private static Vector slice(Vector list, Vector from, Vector to) {
-    return ListKernel.choosing(
+    BiFunction<ListBatch, Batch[], ListKernel.Chooser> choose =
         (in, bounds) ->
             (i, positions) -> {
               for (int at = clamp(in, i, bounds[0]), end = clamp(in, i, bounds[1]);
@@ -111,10 +110,15 @@ public final class NestedKernels {
                   at++) {
                 positions.add(at);
               }
-            },
+            };
+    return ListKernel.beneath(
         list,
-        from,
-        to);
+        new Vector[] {from, to},
+        leaf ->
+            Nesting.orElse(
+                leaf,
+                columns -> columns.slice(from, to),
+                ListKernel.choosing(choose, leaf, from, to)));
   }
 
   private static int clamp(ListBatch in, int i, Batch positions) {

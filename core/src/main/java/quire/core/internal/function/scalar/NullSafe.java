@@ -2,8 +2,10 @@ package quire.core.internal.function.scalar;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
@@ -31,6 +33,12 @@ public final class NullSafe extends View {
     }
     return List.of(
         Logic.isNull(key, true),
-        Choice.coalesce(key, new Constant(key.type(), Values.get(key.type(), zero, 0))));
+        Choice.coalesce(
+            key,
+            new Constant(
+                key.type(),
+                Types.isList(key.type())
+                    ? List.of()
+                    : Types.isStruct(key.type()) ? Map.of() : Values.get(key.type(), zero, 0))));
   }
 }

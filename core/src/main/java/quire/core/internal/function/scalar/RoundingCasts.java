@@ -31,6 +31,9 @@ final class RoundingCasts {
     if (from.equals(to) || (numbers && to.equals(DataType.DOUBLE))) {
       return Conversions.cast(column, to, false);
     }
+    if (from.isNested() && to.isNested()) {
+      return NestedCasts.convert(column, to, (part, type) -> of(part, type, lenient));
+    }
     boolean widens = numbers && Types.widen(from, to).filter(to::equals).isPresent();
     boolean exact =
         (from.isInteger() && Types.isExact(to))
@@ -81,7 +84,10 @@ final class RoundingCasts {
     return type.kind() == DataType.Kind.DATETIME || type.kind() == DataType.Kind.INSTANT;
   }
 
-  private static @Nullable Object convert(Object value, DataType to) {
+  static @Nullable Object convert(Object value, DataType to) {
+    if (to.isNested()) {
+      return NestedSpelling.read((String) value, to);
+    }
     if (to.equals(DataType.STRING)) {
       return SqlSpelling.text(value);
     }

@@ -9,7 +9,9 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ public final class SqlSpelling {
 
   /** Returns what a cast to VARCHAR gives. */
   public static String text(Object value) {
+    if (value instanceof List || value instanceof Map) {
+      return NestedSpelling.text(value);
+    }
     if (value instanceof Double || value instanceof Float) {
       return real((Number) value);
     }

@@ -63,6 +63,14 @@ final class AggregateCalls {
     for (String name : List.of("min", "max", "mode", "product")) {
       ALL.add(name, 1, 1, use -> use.of(name));
     }
+    ALL.add(
+        "list array_agg",
+        1,
+        1,
+        use ->
+            use.covered.equals(Ops.TRUE)
+                ? use.of("collect")
+                : use.of("collect", use.written.get(0), use.covered));
     ALL.add("avg mean", 1, 1, use -> Elapsed.like(use.written.get(0), use.of("mean")));
     ALL.add("any_value", 1, 1, use -> use.of("first"));
     ALL.add("first arbitrary", 1, 1, use -> atEnd(use, "first"));
@@ -143,6 +151,9 @@ final class AggregateCalls {
     }
     if (own.isEmpty() && name.equals("count")) {
       return use.of("countDistinct");
+    }
+    if (name.equals("list") || name.equals("array_agg")) {
+      return Ops.call("listDistinct", function.apply(use));
     }
     // Of equal values only the first has the rank that they all share.
     List<Expression> value = List.of(use.value(0));

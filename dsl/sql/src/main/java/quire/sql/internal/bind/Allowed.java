@@ -37,7 +37,7 @@ final class Allowed {
     allow("UnPivot", "unpivotClause unpivotForClause unpivotInClause");
     allow("WithItem", "statement alias withItemList recursive usingNot materialized");
     allow("Table", "partItems partDelimiters unpivot" + ITEM);
-    allow("TableFunction", "function" + ITEM);
+    allow("TableFunction", "function prefix withClause" + ITEM);
     allow("ParenthesedFromItem", "fromItem joins" + ITEM);
     allow("Join", "fromItem onExpressions usingColumns asOf outer right left natural full inner");
     allow("Join", "simple cross semi");

@@ -108,6 +108,9 @@ final class Calls {
   }
 
   private Expression scalar(String name, List<?> operands) {
+    if (NestedCalls.NAMES.contains(name)) {
+      return NestedCalls.bind(scalars, name, operands);
+    }
     if (Interval.isCall(name)) {
       throw new QuireException("The function " + name + " takes one argument");
     }

@@ -9,10 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Alias;
-import net.sf.jsqlparser.expression.ArrayConstructor;
-import net.sf.jsqlparser.expression.OracleNamedFunctionParameter;
-import net.sf.jsqlparser.expression.PostgresNamedFunctionParameter;
-import net.sf.jsqlparser.expression.StructType;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
@@ -45,7 +41,10 @@ final class From {
     Relation current = item(first, outer);
     Namespace before = outer;
     for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
-      if (join.isSimple()) {
+      Optional<Relation> unnested = besideEach(current, join, before);
+      if (unnested.isPresent()) {
+        current = unnested.get();
+      } else if (join.isSimple()) {
         binding.allow(join);
         if (!join.getOnExpressions().isEmpty() || !join.getUsingColumns().isEmpty()) {
           throw binding.refuse("ON or USING after a comma");
@@ -62,6 +61,41 @@ final class From {
     }
     items.add(current);
     return items;
+  }
+
+  /** Where a join only unnests a list of the rows before it, returns those with its elements. */
+  private Optional<Relation> besideEach(Relation left, Join join, Namespace scope) {
+    FromItem item = join.getFromItem();
+    boolean always =
+        (join.isSimple() || join.isCross())
+            ? join.getOnExpressions().isEmpty()
+            : join.getOnExpressions().toString().equalsIgnoreCase("[true]");
+    if (!Unnests.isItem(item)
+        || !always
+        || item.getPivot() != null
+        || item.getUnPivot() != null
+        || join.isRight()
+        || join.isFull()
+        || join.isSemi()
+        || join.isAsOf()
+        || join.isNatural()
+        || !join.getUsingColumns().isEmpty()) {
+      return Optional.empty();
+    }
+    binding.allow(join);
+    return binding.at(
+        item,
+        () -> {
+          Unnests unnests = new Unnests(binding);
+          List<Slot> slots = unnests.item((TableFunction) item, scope.within(List.of(left)));
+          if (!unnests.readsOnly(left)) {
+            return Optional.empty();
+          }
+          QueryDraft rows = new QueryDraft(binding, scope, left);
+          unnests.apply(rows, join.isLeft());
+          Relation named = aliased(rows.relation(slots).as("unnest", List.of()), item.getAlias());
+          return Optional.of(named.with(Ops.concat(left.slots(), named.slots())));
+        });
   }
 
   Relation item(FromItem written, Namespace scope) {
@@ -85,7 +119,18 @@ final class From {
     if (written instanceof Table table) {
       return table(table, scope);
     }
+    if (Unnests.isItem(written)) {
+      Unnests unnests = new Unnests(binding);
+      List<Slot> slots = unnests.item((TableFunction) written, scope);
+      QueryDraft rows = new QueryDraft(binding, scope);
+      unnests.apply(rows, false);
+      return rows.relation(slots).as("unnest", List.of());
+    }
     if (written instanceof TableFunction call) {
+      if (call.getWithClause() != null) {
+        throw binding.refuse(
+            "WITH " + call.getWithClause() + " after a function other than UNNEST");
+      }
       String name = Binding.key(call.getFunction().getName());
       return Relation.of(binding, binding.source(call, () -> function(name, call)))
           .as(name, List.of());
@@ -157,10 +202,9 @@ final class From {
     List<@Nullable Object> positional = new ArrayList<>();
     Map<String, @Nullable Object> named = new LinkedHashMap<>();
     for (Object argument : call.getParameters() == null ? List.of() : call.getParameters()) {
-      if (argument instanceof OracleNamedFunctionParameter option) {
-        named.put(Binding.key(option.getName()), constant(option.getExpression()));
-      } else if (argument instanceof PostgresNamedFunctionParameter option) {
-        named.put(Binding.key(option.getName()), constant(option.getExpression()));
+      Map.Entry<String, Object> given = NestedCalls.named(argument).orElse(null);
+      if (given != null) {
+        named.put(Binding.key(given.getKey()), constant(given.getValue()));
       } else if (argument instanceof EqualsTo option
           && option.getLeftExpression() instanceof Column key) {
         named.put(Binding.key(key.getColumnName()), constant(option.getRightExpression()));
@@ -182,21 +226,7 @@ final class From {
 
   /** Returns an argument of a table function, which may be a list or a struct. */
   @Nullable Object constant(Object written) {
-    if (written instanceof ArrayConstructor list) {
-      List<@Nullable Object> items = new ArrayList<>();
-      list.getExpressions().forEach(item -> items.add(constant(item)));
-      return items;
-    }
-    if (written instanceof StructType struct && struct.getArguments() != null) {
-      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-      struct
-          .getArguments()
-          .forEach(
-              field ->
-                  fields.put(
-                      Parsed.unquote(field.getAliasName()), constant(field.getExpression())));
-      return fields;
-    }
+
     return Ops.constant(
         new Scalars(binding, Namespace.empty(), Scalars.Clause.plain("a constant")).bind(written));
   }

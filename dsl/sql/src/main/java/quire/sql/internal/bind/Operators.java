@@ -10,6 +10,7 @@ import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
 
 /**
@@ -129,7 +130,9 @@ final class Operators {
     Expression result =
         switch (function) {
           case "concat" ->
-              Ops.call(function, Ops.cast(a, DataType.STRING), Ops.cast(b, DataType.STRING));
+              Types.isList(a.type()) || Types.isList(b.type())
+                  ? Ops.call("listConcat", Ops.unify(List.of(a, b)))
+                  : Ops.call(function, Ops.cast(a, DataType.STRING), Ops.cast(b, DataType.STRING));
           case "plus", "minus", "times", "div", "quotient", "remainder" ->
               Ops.arithmetic(function, a, b);
           default -> Ops.call(function, a, b);

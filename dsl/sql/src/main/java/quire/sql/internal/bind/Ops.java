@@ -111,6 +111,12 @@ final class Ops {
     if (Elapsed.is(type) && isLoose(value)) {
       return Interval.parse(TextCalls.text(value)).value();
     }
+    if (value instanceof Literal literal
+        && value.type().isNested()
+        && value.type().kind() == type.kind()
+        && Values.trySet(type, new Batch().reset(1), 0, literal.constant().value())) {
+      return Literal.of(type, literal.constant().value());
+    }
     return value.type().equals(type) ? value : call("convert", List.of(value), type);
   }
 
@@ -168,6 +174,9 @@ final class Ops {
 
   static DataType common(List<Expression> values) {
     List<Expression> firm = values.stream().filter(value -> !isLoose(value)).toList();
+    if (!firm.isEmpty() && firm.get(0).type().isNested()) {
+      return NestedTypes.common(firm);
+    }
     DataType type = null;
     // An integer in the text does not widen a column that can hold it.
     for (Expression value :
@@ -189,6 +198,9 @@ final class Ops {
   static DataType common(DataType a, DataType b) {
     if (a.equals(b)) {
       return a;
+    }
+    if (a.isNested() && a.kind() == b.kind()) {
+      return NestedTypes.meet(a, b);
     }
     if (a.isNumeric() && b.isNumeric()) {
       if (a.isFloating() || b.isFloating()) {

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import quire.core.internal.exec.Executor;
+import quire.core.internal.operator.reshape.Explode;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
@@ -329,6 +331,14 @@ final class QueryDraft {
             .filter(Ref.class::isInstance)
             .map(column -> Ops.output((Ref) column, column))
             .toList());
+  }
+
+  /** Puts the elements of some lists in their place, a row for each. */
+  void explode(List<String> lists, boolean keepEmpty) {
+    query.markRead();
+    query =
+        Query.of(
+            "Unnest", Explode.of(Executor.table(query), lists, keepEmpty, true), List.of(query));
   }
 
   void sort(List<Ordering> order) {

@@ -83,6 +83,8 @@ final class ScalarCalls {
                 a.subList(1, 2),
                 Stream.of(0, 2, 3).map(i -> Ops.constant(a.get(i), DataType.INT)).toArray()));
     TextCalls.addTo(ALL);
+    ListCalls.addTo(ALL);
+    StructCalls.addTo(ALL);
     TimeCalls.addTo(ALL);
   }
 

@@ -35,6 +35,7 @@ import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.SimilarToExpression;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,17 @@ final class Scalars {
       Map<String, Object> aliases,
       Predicate<Expression> usable,
       @Nullable GroupClause grouping,
-      @Nullable Windows windows) {
+      @Nullable Windows windows,
+      @Nullable Unnests unnests) {
+    Clause(
+        String name,
+        Map<String, Object> aliases,
+        Predicate<Expression> usable,
+        @Nullable GroupClause grouping,
+        @Nullable Windows windows) {
+      this(name, aliases, usable, grouping, windows, null);
+    }
+
     /** A clause of single rows. */
     static Clause plain(String name) {
       return new Clause(name, Map.of(), column -> true, null, null);
@@ -78,6 +89,7 @@ final class Scalars {
   final Clause clause;
   final Subqueries subqueries;
   private final Map<String, Optional<Expression>> aliased = new HashMap<>();
+  private Map<String, Expression> parameters = Map.of();
 
   Scalars(Binding binding, Namespace scope, Clause clause, Subqueries subqueries) {
     this.binding = binding;
@@ -120,6 +132,18 @@ final class Scalars {
       throw binding.refuse("A row or a list as a value");
     }
     return binding.at(node, () -> node(node));
+  }
+
+  /** Binds the body of a lambda, whose parameters hide all other names. */
+  Expression bind(Object body, Map<String, Expression> own) {
+    Map<String, Expression> outer = parameters;
+    parameters = new HashMap<>(outer);
+    parameters.putAll(own);
+    try {
+      return bind(body);
+    } finally {
+      parameters = outer;
+    }
   }
 
   List<Expression> bind(List<?> written) {
@@ -174,7 +198,13 @@ final class Scalars {
     }
     if (node instanceof CastExpression cast) {
       Expression value = bind(cast.getLeftExpression());
-      DataType type = TypeNames.parse(cast.getColDataType().toString());
+      String name = Parsed.unquote(cast.getColDataType().toString());
+      if (name.equalsIgnoreCase("json")) {
+        return value.type().equals(DataType.STRING)
+            ? StructCalls.at(value, Ops.of("$"), false)
+            : StructCalls.json(value);
+      }
+      DataType type = TypeNames.parse(name);
       return "try_cast".equalsIgnoreCase(cast.keyword) && !Ops.isUntyped(value)
           ? Ops.call("tryConvert", List.of(value), type)
           : Ops.cast(value, type);
@@ -197,15 +227,64 @@ final class Scalars {
         : Binding.key(column.getTable().getName());
   }
 
-  private Expression column(Column column) {
-    String table = table(column);
-    String name = Binding.key(column.getColumnName());
+  private Optional<Expression> column(String table, String name) {
+    if (table.isEmpty() && parameters.containsKey(name)) {
+      return Optional.of(parameters.get(name));
+    }
     return scope
         .own(table, name)
         .map(Slot::value)
         .filter(clause.usable)
         .or(() -> table.isEmpty() ? alias(name) : Optional.empty())
-        .or(() -> slot(column).map(Slot::value))
+        .or(
+            () ->
+                scope
+                    .chain()
+                    .flatMap(each -> each.own(table, name).stream())
+                    .findFirst()
+                    .map(Slot::value));
+  }
+
+  /** Returns the column that the first one or two of some names stand for, and of it the fields. */
+  Optional<Expression> path(List<String> names) {
+    for (int used = Math.min(2, names.size()); used > 0; used--) {
+      String table = used == 2 ? Binding.key(names.get(0)) : "";
+      Optional<Expression> value =
+          parameters.containsKey(table)
+              ? Optional.empty()
+              : column(table, Binding.key(names.get(used - 1)));
+      if (value.isPresent() && (used == names.size() || value.get().type().isNested())) {
+        for (String name : names.subList(used, names.size())) {
+          value = value.map(struct -> StructCalls.extract(struct, Ops.of(Parsed.unquote(name))));
+        }
+        return value;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the names before a dot, from the left. */
+  static List<String> qualifiers(@Nullable Table table) {
+    List<String> names = new ArrayList<>();
+    if (table != null && table.getName() != null) {
+      table.getNameParts().forEach(part -> names.add(0, part == null ? "" : part));
+    }
+    return names;
+  }
+
+  /** Returns the row of a table as a struct. */
+  private Optional<Expression> rowOf(String table) {
+    List<Slot> slots = scope.slots().stream().filter(slot -> slot.table().equals(table)).toList();
+    return slots.isEmpty()
+        ? Optional.empty()
+        : Optional.of(StructCalls.of(slots.stream().map(Slot::name).toList(), Slot.values(slots)));
+  }
+
+  private Expression column(Column column) {
+    String table = table(column);
+    String name = Binding.key(column.getColumnName());
+    return path(Ops.concat(qualifiers(column.getTable()), List.of(column.getColumnName())))
+        .or(() -> table.isEmpty() ? rowOf(name) : column(table, name))
         .orElseThrow(
             () -> {
               Stream<String> known =
@@ -235,6 +314,17 @@ final class Scalars {
     String symbol = node.getStringExpression();
     if (node instanceof ComparisonOperator && COMPARISONS.containsKey(symbol)) {
       String function = COMPARISONS.get(symbol);
+      if (right instanceof net.sf.jsqlparser.expression.Function call
+          && call.getName().matches("(?i)any|some|all")
+          && call.getParameters() != null
+          && call.getParameters().size() == 1) {
+        binding.allow(call);
+        return ListCalls.quantified(
+            function,
+            bind(left),
+            call.getName().equalsIgnoreCase("all"),
+            bind((Object) call.getParameters().get(0)));
+      }
       return right instanceof AnyComparisonExpression any
           ? subqueries.quantified(
               row(left), function, any.getAnyType() == AnyType.ALL, any.getSelect())
@@ -323,7 +413,11 @@ final class Scalars {
       return subqueries.quantified(row, "eq", false, query);
     }
     if (!(right instanceof ParenthesedExpressionList<?> list)) {
-      throw binding.refuse("IN without parentheses");
+      Expression elements = bind(right);
+      if (row.size() > 1 || !Types.isList(elements.type())) {
+        throw binding.refuse("IN without parentheses, before what is not a list,");
+      }
+      return ListCalls.contains(elements, row.get(0));
     }
     Expression value = row.get(0);
     List<Object> constants = new ArrayList<>();

@@ -21,6 +21,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
 import quire.sql.internal.parse.Parsed;
 import quire.sql.internal.parse.SqlError;
@@ -69,21 +70,26 @@ final class SelectBlock {
       grouping.by(KeySets.of(groups, key -> key(key, items, bound, keys, grouping)));
     }
     Windows windows = new Windows(binding, select.getWindowDefinitions());
+    Unnests unnests = new Unnests(binding);
     Scalars list =
         new Scalars(
             binding,
             scope,
-            new Scalars.Clause("SELECT", aliases, column -> true, grouping, windows));
+            new Scalars.Clause("SELECT", aliases, column -> true, grouping, windows, unnests));
     List<Slot> result =
         items.stream()
-            .map(
+            .flatMap(
                 item ->
-                    new Slot(
-                        item.name, bound.containsKey(item) ? bound.get(item) : value(item, list)))
+                    (bound.containsKey(item)
+                            ? List.of(new Slot(item.name, bound.get(item)))
+                            : columns(item, list))
+                        .stream())
             .toList();
     if (byAll) {
       grouping.byAll(
-          Slot.values(result), column -> windows.gives(column) || list.subqueries.gives(column));
+          Slot.values(result),
+          column ->
+              windows.gives(column) || unnests.gives(column) || list.subqueries.gives(column));
     }
     Scalars having =
         new Scalars(
@@ -94,7 +100,7 @@ final class SelectBlock {
         new Scalars(
             binding,
             scope,
-            new Scalars.Clause("ORDER BY", aliases, usable, grouping, windows),
+            new Scalars.Clause("ORDER BY", aliases, usable, grouping, windows, unnests),
             list.subqueries);
     List<Expression> qualify = conditions(select.getQualify(), late, false);
     List<Ordering> order = queries.order(select, result, late);
@@ -109,6 +115,7 @@ final class SelectBlock {
     list.subqueries.join(rows);
     windows.apply(rows);
     rows.filter(qualify);
+    unnests.apply(rows, false);
     List<Slot> slots = finish(rows, result, order, distinctOn);
     return new Relation(rows.query(), slots, rows.links(), grouped && grouping.isWhole());
   }
@@ -152,6 +159,15 @@ final class SelectBlock {
         .stream()
         .map(item -> queries.term(item.getExpression(), result, scalars))
         .toList();
+  }
+
+  private List<Slot> columns(Item item, Scalars scalars) {
+    return Unnests.arguments(item.source)
+        .map(
+            arguments ->
+                binding.at(
+                    item.source, () -> Unnests.of(scalars).columns(scalars, arguments, item.name)))
+        .orElseGet(() -> List.of(new Slot(item.name, value(item, scalars))));
   }
 
   private static Expression value(Item item, Scalars scalars) {
@@ -222,11 +238,20 @@ final class SelectBlock {
   }
 
   private List<Item> expand(AllColumns star) {
-    String table = star instanceof AllTableColumns own ? Binding.key(own.getTable().getName()) : "";
-    List<Slot> slots =
+    String table =
+        star instanceof AllTableColumns owner ? Binding.key(owner.getTable().getName()) : "";
+    List<Slot> own =
         scope.slots().stream()
             .filter(slot -> table.isEmpty() ? !slot.hidden() : slot.table().equals(table))
             .toList();
+    List<Slot> slots =
+        own.isEmpty() && star instanceof AllTableColumns struct
+            ? new Scalars(binding, scope, Scalars.Clause.plain("SELECT"))
+                .path(Scalars.qualifiers(struct.getTable()))
+                .filter(value -> Types.isStruct(value.type()))
+                .map(StructCalls::fields)
+                .orElse(own)
+            : own;
     if (slots.isEmpty()) {
       throw table.isEmpty()
           ? new QuireException("There are no columns for * to stand for")

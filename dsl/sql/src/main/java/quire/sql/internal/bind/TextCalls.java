@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
 import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spelling;
 import quire.core.internal.plan.Expression;
@@ -35,7 +36,10 @@ final class TextCalls {
         "length len char_length character_length",
         1,
         1,
-        a -> Ops.cast(call("length", "t", a), DataType.LONG));
+        a ->
+            Types.isList(a.get(0).type())
+                ? ListCalls.length(a.get(0))
+                : Ops.cast(call("length", "t", a), DataType.LONG));
     all.add("strlen", 1, 1, a -> call("byteLength", "t", a));
     all.add("substring substr", 2, 3, a -> call("substr", "tnn", padded(a, 3, Long.MAX_VALUE)));
     all.add("left", 2, 2, a -> call("left", "tn", a));
@@ -68,7 +72,10 @@ final class TextCalls {
         "contains",
         2,
         2,
-        a -> find("contains", a, () -> Ops.call("gt", call("position", "tt", a), Ops.of(0))));
+        a ->
+            Types.isList(a.get(0).type())
+                ? ListCalls.contains(a.get(0), a.get(1))
+                : find("contains", a, () -> Ops.call("gt", call("position", "tt", a), Ops.of(0))));
     all.add("starts_with prefix", 2, 2, a -> find("startsWith", a, () -> endIs("left", a)));
     all.add("ends_with suffix", 2, 2, a -> find("endsWith", a, () -> endIs("right", a)));
     all.add("concat", 1, Family.ANY, a -> concat(Ops.of(""), a));

@@ -195,6 +195,14 @@ record Window(
     if (isWhole()) {
       return over(function, operands, options);
     }
+    if (function.equals("collect") && operands.size() == 1) {
+      Expression from = Ops.call("clip", start(), Ops.of(0L), Ops.NULL);
+      Expression to = Ops.call("clip", end(), Ops.of(0L), size());
+      return Ops.when(
+          Ops.call("lt", from, to),
+          Ops.call("listSlice", over(function, operands), from, to),
+          Ops.NULL);
+    }
     Expression value = operands.isEmpty() ? Ops.TRUE : operands.get(0);
     Measure measure =
         switch (function) {

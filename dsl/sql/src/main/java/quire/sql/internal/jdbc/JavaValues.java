@@ -9,6 +9,7 @@ import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -24,13 +25,20 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.NestedValues;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
+import quire.core.internal.function.scalar.SqlSpelling;
 import quire.core.internal.function.text.Spans;
 
 /**
@@ -116,10 +124,30 @@ final class JavaValues {
       return new BigDecimal(number);
     } else if (value instanceof byte[] bytes) {
       return bytes.clone();
+    } else if (value instanceof Array array) {
+      return fromJdbc(array.getArray(), calendar);
+    } else if (value instanceof QuireStruct struct) {
+      return struct.fields();
+    } else if (value != null && NestedValues.isNested(value)) {
+      return nested(value, calendar);
     } else if (value != null && !PLAIN.containsKey(value.getClass())) {
       throw Errors.unsupported("a parameter of " + value.getClass());
     }
     return value;
+  }
+
+  /** Returns a copy, which the caller cannot change before the statement runs. */
+  private static @Nullable Object nested(Object value, @Nullable Calendar calendar)
+      throws SQLException {
+    Collection<?> elements = NestedValues.elements(value);
+    if (elements == null) {
+      return new LinkedHashMap<>(Objects.requireNonNull(NestedValues.fields(value)));
+    }
+    List<@Nullable Object> copy = new ArrayList<>();
+    for (Object element : elements) {
+      copy.add(fromJdbc(element, calendar));
+    }
+    return copy;
   }
 
   /** Returns a parameter as a value of one of {@link java.sql.Types}. */
@@ -145,7 +173,7 @@ final class JavaValues {
           case Types.TIME -> LocalTime.class;
           case Types.TIMESTAMP -> LocalDateTime.class;
           case Types.TIMESTAMP_WITH_TIMEZONE -> Instant.class;
-          case Types.OTHER, Types.JAVA_OBJECT -> value.getClass();
+          case Types.OTHER, Types.JAVA_OBJECT, Types.ARRAY, Types.STRUCT -> value.getClass();
           default -> throw Errors.unsupported("a parameter of the JDBC type " + code);
         };
     return toJdbc(value, type, null);
@@ -187,6 +215,9 @@ final class JavaValues {
   }
 
   private static String text(Object value) {
+    if (value instanceof List || value instanceof Map) {
+      return SqlSpelling.text(value);
+    }
     if (value instanceof LocalDateTime) {
       return Texts.of(value).replace('T', ' ');
     }

@@ -1,5 +1,7 @@
 package quire.sql.internal.jdbc;
 
+import java.sql.Array;
+import java.sql.Struct;
 import java.sql.Types;
 import java.time.OffsetDateTime;
 import quire.core.DataType;
@@ -32,10 +34,15 @@ final class JdbcTypes {
 
   /** Returns the name in SQL, without precision and scale. */
   static String name(DataType type) {
-    return TypeNames.name(type).replaceFirst("\\(.*\\)", "");
+    return type.isNested()
+        ? TypeNames.name(type)
+        : TypeNames.name(type).replaceFirst("\\(.*\\)", "");
   }
 
   static Class<?> javaClass(DataType type) {
+    if (type.isNested()) {
+      return type.kind() == DataType.Kind.LIST ? Array.class : Struct.class;
+    }
     return type.kind() == DataType.Kind.INSTANT ? OffsetDateTime.class : type.javaClass();
   }
 

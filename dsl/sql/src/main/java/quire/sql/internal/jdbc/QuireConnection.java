@@ -1,5 +1,6 @@
 package quire.sql.internal.jdbc;
 
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -9,11 +10,16 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
+import quire.core.QuireException;
+import quire.core.internal.vector.Constant;
+import quire.sql.internal.bind.TypeNames;
 import quire.sql.internal.session.Commands;
 import quire.sql.internal.session.SqlSession;
 
@@ -49,6 +55,17 @@ public abstract class QuireConnection extends Partial implements Connection {
   private static void requirePlain(int type, int concurrency) throws SQLException {
     if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
       throw Errors.unsupported("a result that can be scrolled or updated");
+    }
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    try {
+      DataType type = DataType.list(TypeNames.parse(typeName));
+      Object list = new Constant(type, JavaValues.fromJdbc(elements, null)).value();
+      return (Array) Objects.requireNonNull(QuireArray.of(type, list));
+    } catch (QuireException e) {
+      throw Errors.of(Errors.BAD_ARGUMENT, String.valueOf(e.getMessage()));
     }
   }
 

@@ -2,6 +2,7 @@ package quire.sql.internal.jdbc;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.ParameterMetaData;
@@ -171,6 +172,11 @@ public abstract class QuirePreparedStatement extends QuireStatement implements P
 
   @Override
   public void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setArray(int index, @Nullable Array value) throws SQLException {
     setObject(index, value);
   }
 

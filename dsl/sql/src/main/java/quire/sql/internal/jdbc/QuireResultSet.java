@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
@@ -91,7 +93,16 @@ public abstract class QuireResultSet extends ByLabel {
   private <T> @Nullable T get(int column, Class<T> type, @Nullable Calendar calendar)
       throws SQLException {
     Object value = value(column);
+    if (types[column - 1].isNested()
+        && (type == Object.class || type == Array.class || type == Struct.class)) {
+      value = QuireArray.of(types[column - 1], value);
+    }
     return value == null ? null : JavaValues.toJdbc(value, type, calendar);
+  }
+
+  @Override
+  public @Nullable Array getArray(int column) throws SQLException {
+    return getObject(column, Array.class);
   }
 
   @Override

@@ -53,11 +53,9 @@ final class Respelling {
   private final Deque<Boolean> cases = new ArrayDeque<>();
   private int next;
 
-  private int parameters;
-
   private Respelling(SqlText text) {
     this.text = text;
-    in = text.words();
+    in = NestedSyntax.rewrite(text);
   }
 
   static List<Word> rewrite(SqlText text) {
@@ -68,7 +66,7 @@ final class Respelling {
     return FromFirst.qualifyFirst(FromFirst.rewrite(dialect.out));
   }
 
-  private static Set<String> words(String words) {
+  static Set<String> words(String words) {
     return Set.of(words.split(" ", -1));
   }
 
@@ -98,8 +96,7 @@ final class Respelling {
       case QUOTED -> out.add(word.with(word.text().replace('.', Parsed.DOT)));
       case STRING -> out.add(word.with(string(word.text()).replace('\\', Parsed.BACKSLASH)));
       case NUMBER -> out.add(word.with(word.text().replace("_", "")));
-      case PARAMETER ->
-          out.add(word.with("?" + (word.is("?") ? ++parameters : word.text().substring(1))));
+      case PARAMETER -> out.add(word.with("?" + word.text().substring(1)));
       case SYMBOL -> symbol(word);
       case PLAIN -> keyword(word);
     }
@@ -135,7 +132,7 @@ final class Respelling {
                 }));
   }
 
-  private static String quoted(String value) {
+  static String quoted(String value) {
     return "'" + value.replace("'", "''") + "'";
   }
 
@@ -152,10 +149,10 @@ final class Respelling {
       add(word, negative ? "-" : "+");
     } else if (word.is(",") && (next == in.size() || ahead(0).isIn(CLAUSES)) && !ahead(1).is(".")) {
       return;
-    } else if (word.is("(") || word.is("[") || word.is("{")) {
+    } else if (word.is("(")) {
       starts.push(out.size());
       out.add(word);
-    } else if ((word.is(")") || word.is("]") || word.is("}")) && starts.size() > 1) {
+    } else if (word.is(")") && starts.size() > 1) {
       if (intervals.remove(starts.pop()) && UNIT.matcher(ahead(0).text()).matches()) {
         add(ahead(0), ",", quoted(ahead(0).text()));
         next++;
@@ -168,9 +165,7 @@ final class Respelling {
 
   private boolean endsOperand(Word word) {
     boolean times = word.is("*") || word.is("DIV");
-    return word.kind() == Word.Kind.SYMBOL
-        ? word.is(")") || word.is("]")
-        : !word.isIn(BEFORE_OPERAND) && !times;
+    return word.kind() == Word.Kind.SYMBOL ? word.is(")") : !word.isIn(BEFORE_OPERAND) && !times;
   }
 
   private void keyword(Word word) {

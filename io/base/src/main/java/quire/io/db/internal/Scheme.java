@@ -43,6 +43,7 @@ public record Scheme(Kind kind, String column, long size, List<Key> starts) {
     }
     Field field = schema.field(column);
     DataType type = field.type();
+    Types.require(field, !type.isNested(), "a type other than LIST and STRUCT");
     switch (kind) {
       case DAY, MONTH ->
           Types.require(

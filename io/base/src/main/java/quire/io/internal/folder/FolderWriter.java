@@ -77,6 +77,7 @@ public final class FolderWriter {
   private void check(Table table) {
     for (Field field : table.select(keys).schema()) {
       Types.require(field, !field.type().equals(DataType.BINARY), "a type other than BINARY");
+      Types.require(field, !field.type().isNested(), "a type other than LIST and STRUCT");
     }
     if (keys.isEmpty() || keys.contains("") || keys.size() == table.schema().size()) {
       throw new QuireException(
