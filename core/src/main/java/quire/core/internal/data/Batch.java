@@ -220,6 +220,33 @@ public final class Batch {
     return count;
   }
 
+  /** Lists the slots that hold {@code least} to {@code most}, of which there must be some. */
+  public int selectBetween(long least, long most, int[] slots) {
+    long[] all = values;
+    // Shifted so that one signed comparison tests both ends.
+    long origin = least + Long.MIN_VALUE;
+    long limit = most - origin;
+    int count = 0;
+    for (int i = 0, end = size; i < end; i++) {
+      slots[count] = i;
+      count += 1 - (int) Slots.less(limit, all[i] - origin);
+    }
+    return withoutNulls(slots, count);
+  }
+
+  /** Takes the slots of nulls out of a list, and returns how many are left. */
+  public int withoutNulls(int[] slots, int count) {
+    if (!hasNulls) {
+      return count;
+    }
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      slots[left] = slots[i];
+      left += nulls[slots[i]] ? 0 : 1;
+    }
+    return left;
+  }
+
   /** Sets slot {@code i} to a wide decimal. */
   public void setWide(int i, long high, long low) {
     Dictionary target = ownDictionary();

@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How the rows of a table are divided among consecutive parts, of which some may be empty. */
 public final class Layout {
-  private final int[] starts;
+  private static final int FEWEST_PARTS = 16;
+
+ private final int[] starts;
   // The part that holds the first row of each stretch of 2^shift rows.
   private final int[] hints;
   private final int shift;
@@ -56,9 +58,10 @@ public final class Layout {
         part -> Math.min(partRows, rows - (long) part * partRows));
   }
 
-  /** Returns the layout that parallel work on {@code rows} rows is split by. */
+  /** Returns the layout that parallel work is split by. Few rows make smaller parts, not fewer. */
   public static Layout blocks(int rows) {
-    return uniform(rows, Tuning.block());
+    int share = Math.max(Integer.highestOneBit(rows / FEWEST_PARTS), 4 * Tuning.batch());
+    return uniform(rows, Math.min(share, Tuning.block()));
   }
 
   /** Returns a row count as an int, or refuses it. */

@@ -2,21 +2,30 @@ package quire.core.internal.exec;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.operator.aggregate.Aggregates;
 import quire.core.internal.operator.aggregate.Aggregation;
+import quire.core.internal.operator.aggregate.FewGroups;
 import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.AggregateNode;
+import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
@@ -72,8 +81,46 @@ final class Breakers {
 
   /** Groups rows that may have yet to be put in order. */
   static Table aggregate(Flow flow, AggregateNode node, @Nullable RestoreNode restore) {
-    Set<String> needed = columns(node);
     List<String> numbers = restore == null ? List.of() : deciding(flow, restore);
+    return Optimizer.isEnabled() && streams(node)
+        ? Pipelines.deferred(
+            node.heading().schema(), () -> streamed(flow, node, numbers).orElseGet(() -> stored(flow, node, restore, numbers)), false)
+        : stored(flow, node, restore, numbers);
+  }
+
+  /** Returns whether a node's aggregates can be taken straight from a pipeline, with its groups. */
+  private static boolean streams(AggregateNode node) {
+    List<Expression> values = Output.values(node.outputs());
+    return !node.seesOrder()
+        && values.stream().anyMatch(value -> !value.isScalar())
+        && Expressions.parts(values).stream()
+            .allMatch(
+                part ->
+                    !(part instanceof Call call)
+                        || (call.function() instanceof ScalarFunction scalar ? !scalar.opaque() : FewGroups.FUNCTIONS.contains(call.name())));
+  }
+
+  private static Optional<Table> streamed(Flow flow, AggregateNode node, List<String> numbers) {
+    try {
+      int rows = flow.rows().size();
+      if (rows <= Tuning.block()) {
+        return Optional.empty();
+      }
+      Evaluator input = flow.evaluator();
+      List<SortKey> places = SortKey.reduce(numbers.stream().map(flow::vector).map(SortKey::ascending).toList(), rows);
+      return places.size() > 1
+          ? Optional.empty()
+          : FewGroups.of(input.vectors(node.keys()), rows, flow.stages(List.of()), places.isEmpty() ? null : places.get(0).vector())
+              .map(groups -> Named.table(input.of(groups).named(node.outputs()), Extent.of(groups.count())));
+    } catch (RuntimeException e) {
+      // The error may be that of an aggregate which is never read.
+      Parallel.checkInterrupt();
+      return Optional.empty();
+    }
+  }
+
+  private static Table stored(Flow flow, AggregateNode node, @Nullable RestoreNode restore, List<String> numbers) {
+    Set<String> needed = columns(node);
     if (restore == null || numbers.isEmpty()) {
       return group(flow.table(needed), node, null);
     }

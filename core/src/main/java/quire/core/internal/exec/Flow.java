@@ -128,9 +128,7 @@ record Flow(
             .filter(via -> via != null && (!via.mayFail() || carried.contains(via)))
             .distinct()
             .toList();
-    Where index =
-        new Where(
-            new Stages(conditions, movable, carried, kept),
+    Where index = new Where(stages(kept),
             rows,
             conditions.stream().anyMatch(Vector::mayFail));
     List<Vector> stored = IntStream.range(0, kept.size()).mapToObj(index::kept).toList();
@@ -141,6 +139,10 @@ record Flow(
               place < 0 ? Gather.of(lane.values, index) : gather(lane.source, stored.get(place)));
         });
     return of(index, wanted, order);
+  }
+
+  Stages stages(List<Vector> kept) {
+    return new Stages(conditions, movable, carried, kept);
   }
 
   /** Returns some consecutive rows. This must be closed. */

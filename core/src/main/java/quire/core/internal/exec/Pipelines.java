@@ -90,7 +90,7 @@ final class Pipelines {
         : make.get();
   }
 
-  private static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
+  static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
     Once<Table> table = new Once<>(make);
     return new Table(
         schema,

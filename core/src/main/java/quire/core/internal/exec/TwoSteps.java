@@ -26,8 +26,8 @@ import quire.core.internal.vector.Table;
  */
 record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
   Table run(Flows input, Plan rows, Set<String> read) {
-    Partials partials = new Partials();
-    List<Output> outputs = partials.merged(node.keys(), node.outputs());
+    Partials partials = new Partials("part");
+    List<Output> outputs = partials.merged(node.outputs(), part -> part instanceof Ref || node.keys().contains(part) ? partials.column(part) : null);
     List<String> numbers = restore == null ? List.of() : restore.numbers();
     int place = input.leading() == null ? -1 : numbers.indexOf(input.leading());
     if (!partials.unmerged().isEmpty() || (restore != null && place < 0)) {

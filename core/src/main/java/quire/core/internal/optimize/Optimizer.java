@@ -35,7 +35,7 @@ public final class Optimizer {
             PruneParts::apply,
             SplitSources::apply,
             SearchTrees::apply,
-            PushLimits::apply,
+            PushLimits::apply, input -> AggregateBeforeJoin.apply(input, estimates),
             input -> OrderJoins.apply(input, estimates),
             input -> PassKeys.apply(input, estimates),
             FindRanges::apply);

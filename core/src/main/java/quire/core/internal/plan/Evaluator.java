@@ -16,6 +16,7 @@ import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.operator.aggregate.Aggregate;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Aggregation;
+import quire.core.internal.operator.aggregate.FewGroups;
 import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.window.WindowFunction;
@@ -71,6 +72,12 @@ public final class Evaluator {
         groups.size(),
         null,
         call -> aggregation.add(inner.aggregate(call)));
+  }
+
+  /** Returns the evaluator of expressions with a value for each group that ends a pipeline. */
+  public Evaluator of(FewGroups groups) {
+    return new Evaluator(
+        name -> groups.atFirstRows(columns.apply(name)), Extent.lazy(groups::count), null, call -> groups.add(aggregate(call)));
   }
 
   /** Returns the value of an expression that reads no column, unless computing it fails. */

@@ -23,6 +23,13 @@ public final class Partials {
   private final Set<String> unmerged = new TreeSet<>();
   private final Set<String> positional = new TreeSet<>();
 
+  private final String stem;
+
+  /** Prepares a first step whose columns have names that begin with a stem. */
+  public Partials(String stem) {
+    this.stem = stem;
+  }
+
   /** The one function is a sum of integers that cannot overflow. */
   static List<AggregateFunction> all() {
     return List.of(
@@ -50,18 +57,22 @@ public final class Partials {
   /** Makes a key or a partial aggregate a column of the first step, and returns that column. */
   public Expression column(Expression value) {
     String name =
-        columns.computeIfAbsent(value, any -> Output.of("part#" + columns.size(), value)).name();
+        columns.computeIfAbsent(value, any -> Output.of(stem + "#" + columns.size(), value)).name();
     return new Ref(name, value.type(), 1, false);
   }
 
-  /** Returns expressions with a value for each group, as the second step computes them. */
-  public List<Output> merged(List<Expression> keys, List<Output> outputs) {
+  /**
+   * Returns expressions with a value for each group, as the second step computes them.
+   *
+   * @param others gives the replacement of a part that is no aggregate, or null to look into it
+   */
+  public List<Output> merged(List<Output> outputs, Function<Expression, @Nullable Expression> others) {
     Rewriter rewriter =
         new Rewriter(
             part ->
                 part instanceof Call call && call.function() instanceof AggregateFunction
                     ? merged(call, call.name().equals("sum") ? nameOf(call, outputs) : "")
-                    : part instanceof Ref || keys.contains(part) ? column(part) : null,
+                    : others.apply(part),
             part -> part);
     return outputs.stream().map(output -> output.with(rewriter.apply(output.value()))).toList();
   }

@@ -1,24 +1,18 @@
 package quire.core.internal.vector;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
-import quire.core.DataType;
-import quire.core.internal.data.Batch;
+import java.util.function.Consumer;
 import quire.core.internal.data.Zone;
-import quire.core.internal.store.Run;
-import quire.core.internal.store.RunEncoder;
-import quire.core.internal.store.Store;
 
 /**
  * One thread's way through a pipeline. Each condition narrows the scan, so later columns are read
  * only for the survivors. Of the conditions that may move, the one that has been quickest to remove
  * rows goes first; that changes no result.
  */
-final class Sieve {
+public final class Sieve {
   private static final int BATCHES_PER_ORDER = 8;
 
   /** A condition, with what it has lately cost and achieved. */
@@ -40,29 +34,23 @@ final class Sieve {
 
   private final Stages stages;
   private final List<Stage> order = new ArrayList<>();
-  private final Store store;
+  
   private final LongAdder skipped;
   private final Scan scan = new Scan();
-  private final RunEncoder encoder = new RunEncoder();
-  // The numbers of the rows found, and then each kept vector's values.
-  private final Batch[] found;
+  
   private int[] slots = new int[0];
   private int batches;
 
-  Sieve(Stages stages, Store store, LongAdder skipped) {
+  /** Prepares to run some stages, and to count the rows that zones rule out. */
+  public Sieve(Stages stages, LongAdder skipped) {
     this.stages = stages;
-    this.store = store;
     this.skipped = skipped;
     stages.conditions().forEach(condition -> order.add(new Stage(condition)));
-    found = new Batch[1 + stages.kept().size()];
-    Arrays.setAll(found, i -> new Batch());
   }
 
-  /** Returns a run of the rows that pass and one of each kept vector, or none if no row does. */
-  List<Run> find(int from, int to) {
-    for (Batch column : found) {
-      column.reset(0);
-    }
+  /** Hands on each batch of the rows that pass, with some vectors read. */
+  public void forEach(int from, int to, List<Vector> wanted, Consumer<Scan> sink) {
+    Runnable reads = () -> sift(wanted);
     for (int row = from; row < to; ) {
       Zone zone = zone(row, false);
       if (zone.mayBeTrue()) {
@@ -70,19 +58,13 @@ final class Sieve {
       }
       int end = Math.min(to, zone.end());
       if (zone.mayBeTrue()) {
-        for (scan.over(row, end); scan.next(this::sift); ) {
-          collect();
-        }
+        for (scan.over(row, end); scan.next(reads); ) { if (scan.count() > 0) { sink.accept(scan); } }
       } else {
         skipped.add(end - (long) row);
       }
       row = end;
     }
-    return found[0].size == 0
-        ? List.of()
-        : Stream.of(found)
-            .map(column -> encoder.store(DataType.LONG, column, null, store))
-            .toList();
+    
   }
 
   /** Returns the zone of all conditions together, and notes those that hold throughout it. */
@@ -99,7 +81,7 @@ final class Sieve {
     return Zone.UNKNOWN.endingAt(end);
   }
 
-  private void sift() {
+  private void sift(List<Vector> wanted) {
     if (slots.length < scan.count()) {
       slots = new int[scan.count()];
     }
@@ -109,7 +91,7 @@ final class Sieve {
     for (Stage stage : order) {
       if (!stage.settled) {
         long start = System.nanoTime();
-        int count = scan.read(stage.condition).select(slots);
+        int count = stage.condition.select(scan, slots);
         stage.nanos += (double) (System.nanoTime() - start);
         stage.removed += scan.count() - count;
         if (count == 0) {
@@ -121,7 +103,7 @@ final class Sieve {
         }
       }
     }
-    stages.kept().forEach(scan::read);
+    for (int i = 0; i < wanted.size(); i++) { scan.read(wanted.get(i)); }
   }
 
   private void reorder() {
@@ -133,18 +115,5 @@ final class Sieve {
     }
   }
 
-  private void collect() {
-    int at = found[0].size;
-    int count = scan.count();
-    for (Batch column : found) {
-      column.resize(at + count);
-    }
-    long[] rows = found[0].values;
-    for (int i = 0; i < count; i++) {
-      rows[at + i] = scan.row(i);
-    }
-    for (int k = 1; k < found.length && count > 0; k++) {
-      found[k].copy(at, scan.read(stages.kept().get(k - 1)), 0, count);
-    }
-  }
+  
 }

@@ -86,6 +86,16 @@ public abstract class Vector {
    */
   protected abstract Batch fill(Scan scan, Batch out);
 
+  /** Lists the slots of a scan at which this BOOL is true, and returns how many they are. */
+  public int select(Scan scan, int[] slots) {
+    return scan.read(this).select(slots);
+  }
+
+  /** As {@link #select}, for the values whose slots lie from one to another, both included. */
+  public int selectBetween(Scan scan, long least, long most, int[] slots) {
+    return scan.read(this).selectBetween(least, most, slots);
+  }
+
   /**
    * Returns what is known about the rows from {@code row} to the zone's end.
    *

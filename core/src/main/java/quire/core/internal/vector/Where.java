@@ -1,9 +1,11 @@
 package quire.core.internal.vector;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -13,6 +15,7 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Gate;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
+import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
 
 /**
@@ -189,8 +192,7 @@ public final class Where extends Vector implements Extent {
           parts.parts(),
           Integer.MAX_VALUE,
           () -> {
-            Sieve sieve = new Sieve(stages, store, skipped);
-            return part -> sieve.find(from + parts.start(part), from + parts.end(part));
+            Finder finder = new Finder(stages, store); return part -> finder.find(from + parts.start(part), from + parts.end(part));
           },
           blocks::add);
     }
@@ -198,5 +200,49 @@ public final class Where extends Vector implements Extent {
     boolean complete =
         to < wanted || to == Integer.MAX_VALUE || (source.isKnown() && to == source.size());
     return Progress.of(blocks, known.columns.size(), to, complete ? null : stages);
+  }
+
+  /** One thread's buffers. */
+  private final class Finder {
+    private final List<Vector> kept;
+    private final Store store;
+    private final Sieve sieve;
+    private final RunEncoder encoder = new RunEncoder();
+    // The numbers of the rows found, and then each kept vector's values.
+    private final Batch[] found;
+
+    Finder(Stages stages, Store store) {
+      kept = stages.kept();
+      this.store = store;
+      sieve = new Sieve(stages, skipped);
+      found = new Batch[1 + kept.size()];
+      Arrays.setAll(found, i -> new Batch());
+    }
+
+    /** Returns a run of the rows that pass and one of each kept vector, or none if no row does. */
+    List<Run> find(int from, int to) {
+      for (Batch column : found) {
+        column.reset(0);
+      }
+      sieve.forEach(from, to, kept, this::collect);
+      return found[0].size == 0
+          ? List.of()
+          : Stream.of(found).map(column -> encoder.store(DataType.LONG, column, null, store)).toList();
+    }
+
+    private void collect(Scan scan) {
+      int at = found[0].size;
+      int count = scan.count();
+      for (Batch column : found) {
+        column.resize(at + count);
+      }
+      long[] rows = found[0].values;
+      for (int i = 0; i < count; i++) {
+        rows[at + i] = scan.row(i);
+      }
+      for (int k = 1; k < found.length; k++) {
+        found[k].copy(at, scan.read(kept.get(k - 1)), 0, count);
+      }
+    }
   }
 }

@@ -131,7 +131,7 @@ final class Chains {
                   .toArray(quire.dsl.SortOrder[]::new));
       case 7 ->
           random.nextBoolean() ? frame.head(random.nextInt(12)) : frame.distinct(some(frame, 1));
-      case 8 -> frame.select(some(frame, 3));
+      case 8 -> random.nextInt(4) == 0 ? summed(frame) : frame.select(some(frame, 3));
       case 9 -> frame.filter(condition(frame, 0)).combine(frame);
       default ->
           join(
@@ -140,6 +140,18 @@ final class Chains {
                   ? renamed(pick(earlier))
                   : chain(random.nextInt(3), depth - 1));
     };
+  }
+
+  /** Aggregates the matches of each row in another table, whose keys repeat. */
+  private Frame summed(Frame frame) {
+    Frame right = table();
+    List<String> columns = right.schema().names();
+    Frame keyed = frame.with(count().over(some(frame, 1)).as(fresh()));
+    List<String> key = List.of(keyed.schema().names().get(frame.schema().size()));
+    return keyed
+        .leftJoin(right.combine(right), key, columns.subList(1, 2))
+        .groupBy(some(frame, 0))
+        .agg(count(columns.get(3)).as(fresh()), pick(List.of(sum(columns.get(0)), mean(columns.get(2)), max(columns.get(3)))).as(fresh()));
   }
 
   private Frame renamed(Frame frame) {

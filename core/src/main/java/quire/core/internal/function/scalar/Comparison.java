@@ -144,12 +144,12 @@ public enum Comparison {
     return low == null || high == null || Arrays.compareUnsigned(low, high) < slack;
   }
 
-  private final class Compare extends Vector {
+  private final class Compare extends Vector implements Interval.Test {
     private final Vector a;
     private final Vector b;
     private final Vector leftKeys;
     private final Vector rightKeys;
-    private final boolean text;
+    private final boolean text; private final @Nullable Interval interval;
     private final Once<Zone> summary;
 
     Compare(Vector a, Vector b) {
@@ -160,6 +160,30 @@ public enum Comparison {
       rightKeys = OrderKeys.of(b);
       text = Slots.isText(a.type());
       summary = new Once<>(() -> Zone.of(a.summary().nulls() || b.summary().nulls(), 0, 1));
+      interval =
+          !text && accepted != (BELOW | ABOVE) && rightKeys instanceof Constant bound && bound.value() != null
+              ? interval(bound.batch().values[0])
+              : null;
+    }
+
+    private @Nullable Interval interval(long bound) {
+      long step = (accepted & EQUAL) == 0 ? 1 : 0;
+      return bound == Long.MIN_VALUE || bound == Long.MAX_VALUE
+          ? null
+          : new Interval(
+              leftKeys,
+              (accepted & BELOW) == 0 ? bound + step : Long.MIN_VALUE,
+              (accepted & ABOVE) == 0 ? bound - step : Long.MAX_VALUE);
+    }
+
+    @Override
+    public @Nullable Interval interval() {
+      return interval;
+    }
+
+    @Override
+    public int select(Scan scan, int[] slots) {
+      return interval == null ? super.select(scan, slots) : interval.select(scan, slots);
     }
 
     @Override

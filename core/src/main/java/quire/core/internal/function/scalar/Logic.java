@@ -1,6 +1,7 @@
 package quire.core.internal.function.scalar;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Zone;
@@ -71,12 +72,12 @@ public final class Logic {
   }
 
   /** And or or: the decisive value if either side has it, else null if either side is null. */
-  private static final class Junction extends Vector {
+  private static final class Junction extends Vector implements Interval.Test {
     private record Answer(int row, boolean open, Zone zone) {}
 
     private final Vector a;
     private final Vector b;
-    private final long decisive;
+    private final long decisive; private final @Nullable Interval interval;
     private final Once<Zone> summary;
     // Conditions form a graph, and one that is used twice must not be asked twice.
     private volatile Answer last = new Answer(-1, false, Zone.UNKNOWN);
@@ -87,6 +88,17 @@ public final class Logic {
       this.b = b;
       this.decisive = decisive;
       summary = new Once<>(() -> Zone.of(a.summary().nulls() || b.summary().nulls(), 0, 1));
+      interval = decisive == 0 ? Interval.both(Interval.of(a), Interval.of(b)) : null;
+    }
+
+    @Override
+    public @Nullable Interval interval() {
+      return interval;
+    }
+
+    @Override
+    public int select(Scan scan, int[] slots) {
+      return interval == null ? super.select(scan, slots) : interval.select(scan, slots);
     }
 
     @Override

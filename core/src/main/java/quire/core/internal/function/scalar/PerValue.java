@@ -104,6 +104,15 @@ public final class PerValue extends Vector {
 
   private void lookUp(Answers all, Batch in, Batch out) {
     out.dictionary = all.results.dictionary;
+    if (!in.hasNulls && !all.results.hasNulls) {
+      long[] known = all.results.values;
+      long[] codes = in.values;
+      long[] values = out.values;
+      for (int i = 0, count = out.size; i < count; i++) {
+        values[i] = known[(int) codes[i]];
+      }
+      return;
+    }
     for (int i = 0; i < out.size; i++) {
       if (!in.isNull(i)) {
         if (all.failed[in.code(i)]) {
@@ -146,14 +155,43 @@ public final class PerValue extends Vector {
     if (entries == null) {
       return Optional.empty();
     }
+    Layout parts = Layout.blocks(entries.size());
+    Batch results = new Batch().reset(0);
+    boolean[] failed = new boolean[entries.size()];
+    Interner distinct = new Interner();
+    long most = Caller.budget() / 4;
+    AtomicBoolean stopped = new AtomicBoolean();
+    Parallel.<Batch>ordered(
+        "computing",
+        parts.parts(),
+        2 * Caller.threads(),
+        () -> part -> answer(entries, parts.start(part), stopped.get() ? parts.start(part) : parts.end(part), failed),
+        some -> {
+          long[] codes = new long[some.dictionary.size()];
+          Arrays.setAll(codes, code -> distinct.intern(some.dictionary, code));
+          for (int i = 0; codes.length > 0 && i < some.size; i++) {
+            some.values[i] = some.isNull(i) ? 0 : codes[some.code(i)];
+          }
+          some.dictionary = Dictionary.NONE;
+          results.resize(results.size + some.size);
+          results.copy(results.size - some.size, some, 0, some.size);
+          stopped.set(distinct.footprint() > most);
+        });
+    if (stopped.get()) {
+      return Optional.empty();
+    }
+    results.dictionary = Slots.isText(type()) ? distinct.entries().share() : Dictionary.NONE;
+    return Optional.of(new Answers(results, failed, Zone.of(type(), results).withNulls(true)));
+  }
+
+  /** Returns the results of some entries, with text as codes into their distinct values. */
+  private Batch answer(Dictionary entries, int from, int to, boolean[] failed) {
     Batch entry = new Batch().reset(1);
     entry.dictionary = entries;
     Batch one = new Batch();
-    Batch results = new Batch().reset(entries.size());
-    boolean[] failed = new boolean[entries.size()];
+    Batch results = new Batch().reset(to - from);
     Interner distinct = new Interner();
-    boolean text = Slots.isText(type());
-    for (int code = 0; code < failed.length; code++) {
+    boolean text = Slots.isText(type()); long most = Caller.budget() / 4; for (int code = from; code < to; code++) {
       entry.values[0] = code;
       try {
         rule.apply(entry, 0, one.reset(1), 0);
@@ -162,16 +200,17 @@ public final class PerValue extends Vector {
         failed[code] = true;
       }
       if (failed[code] || one.isNull(0)) {
-        results.setNull(code);
+        results.setNull(code - from);
       } else {
-        results.values[code] = text ? distinct.intern(one.dictionary, one.code(0)) : one.values[0];
+        results.values[code - from] = text ? distinct.intern(one.dictionary, one.code(0)) : one.values[0];
       }
-      if (distinct.footprint() > Caller.budget() / 4) {
-        return Optional.empty();
+      if (distinct.entries().byteCount() > most) {
+        results.size = code - from + 1;
+        break;
       }
     }
-    results.dictionary = text ? distinct.entries().share() : Dictionary.NONE;
-    return Optional.of(new Answers(results, failed, Zone.of(type(), results).withNulls(true)));
+    results.dictionary = distinct.entries();
+    return results;
   }
 
   @Override

@@ -25,7 +25,7 @@ public final class SqlTextKernels {
   public static List<ScalarFunction> all() {
     return List.of(
         strict("like", a -> Like.of(typed(a, "tt").get(0), a.second(), a.option(0))),
-        text("substr", "tnn", row -> substr(row.text(0), row.whole(1), row.whole(2))),
+        strict("substr", SqlTextKernels::substr),
         text("left", "tn", row -> end(row.text(0), row.whole(1), true)),
         text("right", "tn", row -> end(row.text(0), row.whole(1), false)),
         text("reverse", "t", row -> new StringBuilder(row.text(0)).reverse().toString()),
@@ -93,6 +93,22 @@ public final class SqlTextKernels {
     return length == text.length()
         ? text.substring(start, end)
         : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
+  }
+
+  private static Vector substr(Arguments arguments) {
+    List<Named> all = typed(arguments, "tnn");
+    long start = positive(all.get(1));
+    long count = positive(all.get(2));
+    return start > 0 && count > 0
+        ? CodePoints.cut(all.get(0).vector(), (int) start - 1, (int) Math.min(Integer.MAX_VALUE, start - 1 + count))
+        : Boxed.of(DataType.STRING, all, false, row -> substr(row.text(0), row.whole(1), row.whole(2)));
+  }
+
+  /** Returns a literal, kept within the positive ints; or 0 for any other operand. */
+  private static long positive(Named number) {
+    return number.vector() instanceof Constant constant && constant.value() instanceof Number value
+        ? clamp(value.longValue(), 0, Integer.MAX_VALUE)
+        : 0;
   }
 
   private static String substr(String text, long start, long count) {

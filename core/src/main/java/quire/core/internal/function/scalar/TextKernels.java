@@ -37,7 +37,7 @@ public final class TextKernels {
         edit("upper", DataType.STRING, (text, a) -> text.toUpperCase(Locale.ROOT)),
         edit("lower", DataType.STRING, (text, a) -> text.toLowerCase(Locale.ROOT)),
         edit("trim", DataType.STRING, (text, a) -> trim(text)),
-        edit("length", DataType.INT, (text, a) -> length(text)),
+        strict("length", a -> CodePoints.length(text(a).vector())),
         edit(
             "replace",
             DataType.STRING,
@@ -46,8 +46,7 @@ public final class TextKernels {
             "split",
             DataType.STRING,
             (text, a) -> piece(a.<Pattern>option(0).split(text, -1), a.integer(1))),
-        edit(
-            "substring", DataType.STRING, (text, a) -> substring(text, a.integer(0), a.integer(1))),
+        strict("substring", a -> CodePoints.cut(text(a).vector(), a.integer(0), a.integer(1))),
         edit("padLeft", DataType.STRING, (text, a) -> padding(text, a) + text),
         edit("padRight", DataType.STRING, (text, a) -> text + padding(text, a)),
         find("contains", (part, bytes, from, to) -> part.indexIn(bytes, from, to) >= 0),
@@ -172,10 +171,7 @@ public final class TextKernels {
     return index >= 0 && index < pieces.length ? pieces[index] : null;
   }
 
-  private static String substring(String text, int from, int to) {
-    int start = offset(text, from);
-    return text.substring(start, Math.max(start, offset(text, to)));
-  }
+  
 
   private static String padding(String text, Arguments arguments) {
     return arguments.<String>option(1).repeat(Math.max(0, arguments.integer(0) - length(text)));
@@ -185,9 +181,5 @@ public final class TextKernels {
     return text.codePointCount(0, text.length());
   }
 
-  private static int offset(String text, int position) {
-    int length = length(text);
-    return text.offsetByCodePoints(
-        0, position < 0 ? Math.max(0, length + position) : Math.min(length, position));
-  }
+  
 }

@@ -1,11 +1,17 @@
 package quire.core.internal.operator.aggregate;
 
 import quire.core.internal.data.Batch;
+import quire.core.internal.vector.Scan;
 
 /** The running state of one statistic for a range of groups. It never sees a null. */
 abstract class Accumulator {
   /** Adds {@code count} rows, in the order of the table, to the groups that {@code ids} name. */
   abstract void add(long[] ids, Batch[] in, int count);
+
+  /** As {@link #add(long[], Batch[], int)}, for a statistic of the rows' own numbers. */
+  void add(Scan rows, long[] ids, Batch[] in, int count) {
+    add(ids, in, count);
+  }
 
   /** Adds the state of another accumulator of the same statistic, whose rows came later. */
   abstract void merge(Accumulator later);

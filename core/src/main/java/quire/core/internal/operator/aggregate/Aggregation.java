@@ -3,9 +3,11 @@ package quire.core.internal.operator.aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Deferred;
+import quire.core.internal.vector.Stages;
 import quire.core.internal.vector.Vector;
 
 /** Collects aggregates over groups that are not known yet, so that they can share one pass. */
@@ -16,11 +18,15 @@ public final class Aggregation {
 
   /** Starts an aggregation. The supplier gives the same grouping each time. */
   public Aggregation(Supplier<Grouping> grouping) {
-    this.grouping = grouping;
+    this(grouping, null);
+  }
+
+  /** Starts an aggregation of the rows that pass some stages, if any are given. */
+  Aggregation(Supplier<Grouping> grouping, @Nullable Stages stages) { this.grouping = grouping;
     planned =
         new Once<>(
             () -> {
-              Pass pass = new Pass(grouping.get());
+              Pass pass = new Pass(grouping.get(), stages);
               return aggregates.stream().map(aggregate -> aggregate.plan().apply(pass)).toList();
             });
   }

@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
@@ -24,7 +26,8 @@ import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Kernel;
-import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sieve;
+import quire.core.internal.vector.Stages;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
 
@@ -43,13 +46,19 @@ public final class Pass {
   // Sums that round are cut into at least this many stretches, or into none.
   private static final int FEWEST_STRETCHES = 8;
   private static final int FEWEST_RANGES = 64;
-  private final Grouping grouping;
+  private final Grouping grouping; private final @Nullable Stages stages;
   private final Map<List<Object>, Vector> requested = new HashMap<>();
   private final List<Statistic> statistics = new ArrayList<>();
   private final Once<List<Vector>> results = new Once<>(this::run);
 
   public Pass(Grouping grouping) {
+    this(grouping, null);
+  }
+
+  /** Prepares a pass that ends a pipeline, if one is given. Its groups must be few. */
+  Pass(Grouping grouping, @Nullable Stages stages) {
     this.grouping = grouping;
+    this.stages = stages;
   }
 
   public Grouping grouping() {
@@ -102,8 +111,7 @@ public final class Pass {
   /** Tallies all groups at once, unless they are too many for the heap or for the threads. */
   private Optional<List<List<Run>>> byRows(List<Statistic> some, Store store) {
     int count = grouping.count();
-    if (count > 1
-        && (count > 16L * Tuning.block()
+    if (stages == null && count > 1 && (count > 16L * Tuning.block()
             || (grouping.isOrdered() && count > grouping.rows() / Tuning.batch()))) {
       return Optional.empty();
     }
@@ -114,8 +122,7 @@ public final class Pass {
     boolean large = least > Tuning.block();
     boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
     // Such stretches decide the last digits, so they must not depend on what memory is free.
-    boolean fixed =
-        count == 1
+    boolean fixed = count == 1 || stages != null
             || (bytes <= Caller.budget() / 16
                 && (!large || (rounds && stretches >= FEWEST_STRETCHES)));
     int tasks = fixed ? stretches : rounds ? 1 : Math.min(Caller.threads(), 2 * stretches);
@@ -151,11 +158,10 @@ public final class Pass {
         tasks,
         window,
         () -> {
-          Scan scan = new Scan();
-          return task ->
+          Sieve sieve = new Sieve(stages == null ? Stages.NONE : stages, new LongAdder()); return task ->
               new Tally(some, grouping.count())
                   .add(
-                      scan.over(edge.applyAsInt(task), edge.applyAsInt(task + 1)),
+                      sieve, edge.applyAsInt(task), edge.applyAsInt(task + 1),
                       grouping.ids(),
                       0,
                       input -> input);
@@ -201,7 +207,7 @@ public final class Pass {
           int to = clusters.start(shift == 0 ? ranges.end(range) : range + 1, from);
           return new Tally(some, Math.max(2, ranges.size(range)), ranges.size(range))
               .add(
-                  new Scan().over(from, to),
+                  new Sieve(Stages.NONE, new LongAdder()), from, to,
                   clusters.column(0),
                   ranges.start(range),
                   input -> clusters.column(1 + inputs.indexOf(input)))

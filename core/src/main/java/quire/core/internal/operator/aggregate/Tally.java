@@ -11,6 +11,7 @@ import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Sieve;
 import quire.core.internal.vector.Vector;
 
 /** The accumulators of some statistics for one range of groups, fed from a scan. */
@@ -31,32 +32,34 @@ final class Tally {
   }
 
   /**
-   * Adds the rows that a scan is set to go over.
+   * Adds the rows of a stretch that pass a sieve.
    *
    * @param firstGroup the id of this tally's first group
    * @param source gives the vector that an input is read from
    */
-  Tally add(Scan scan, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
-    Present present = scan.state(Present.class, Present.class, Present::new);
+  Tally add(Sieve sieve, int from, int to, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
     List<List<Vector>> forms =
         statistics.stream()
             .map(s -> s.inputs().stream().map(source).map(s.form()).toList())
             .toList();
     List<Vector> wanted =
         Stream.concat(Stream.of(ids), forms.stream().flatMap(List::stream)).toList();
-    while (scan.next(wanted)) {
-      long[] own = present.rebase(scan.read(ids), firstGroup);
-      for (int s = 0; s < statistics.size(); s++) {
-        List<Vector> inputs = forms.get(s);
-        if (s == 0 || !inputs.equals(forms.get(s - 1))) {
-          Batch[] in = new Batch[inputs.size()];
-          Arrays.setAll(in, i -> scan.read(inputs.get(i)));
-          present.select(own, in, scan.count());
-        }
-        accumulators.get(s).add(present.ids, present.in, present.count);
-      }
-    }
+    sieve.forEach(from, to, wanted, scan -> add(scan, ids, firstGroup, forms));
     return this;
+  }
+
+  private void add(Scan scan, Vector ids, int firstGroup, List<List<Vector>> forms) {
+    Present present = scan.state(Present.class, Present.class, Present::new);
+    long[] own = present.rebase(scan.read(ids), firstGroup);
+    for (int s = 0; s < statistics.size(); s++) {
+      List<Vector> inputs = forms.get(s);
+      if (s == 0 || !inputs.equals(forms.get(s - 1))) {
+        Batch[] in = new Batch[inputs.size()];
+        Arrays.setAll(in, i -> scan.read(inputs.get(i)));
+        present.select(own, in, scan.count());
+      }
+      accumulators.get(s).add(scan, present.ids, present.in, present.count);
+    }
   }
 
   void merge(Tally later) {

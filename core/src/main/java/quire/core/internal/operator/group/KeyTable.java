@@ -40,7 +40,7 @@ public final class KeyTable {
 
   private KeyTable(DataType type, int rows) {
     text = Slots.isText(type);
-    shards = new KeyShard[rows > Tuning.block() ? 1 << SHARD_BITS : 1];
+    shards = new KeyShard[Layout.blocks(rows).parts() > 1 ? 1 << SHARD_BITS : 1];
     Arrays.setAll(shards, any -> new KeyShard(text));
     firstNumbers = new int[shards.length + 1];
   }

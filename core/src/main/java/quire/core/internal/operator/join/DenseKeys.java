@@ -139,9 +139,12 @@ final class DenseKeys implements KeySet {
           truth[i] = bit(place(values[i]));
         }
         for (int i = 0; in.hasNulls && i < out.size; i++) {
-          truth[i] = in.nulls[i] ? 0 : truth[i];
-        }
-        return out;
+          truth[i] = in.nulls[i] ? 0 : truth[i]; } return out; }
+
+      @Override
+      public int select(Scan scan, int[] slots) {
+        Batch in = scan.read(keys);
+        return in.withoutNulls(slots, present(in.values, in.size, slots));
       }
     };
   }
@@ -152,6 +155,15 @@ final class DenseKeys implements KeySet {
     return from <= last
         && to >= least
         && rank(Math.min(to, last) - least + 1) > rank(Math.max(from, least) - least);
+  }
+
+  private int present(long[] keys, int size, int[] slots) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      slots[count] = i;
+      count += (int) bit(place(keys[i]));
+    }
+    return count;
   }
 
   private long place(long key) {

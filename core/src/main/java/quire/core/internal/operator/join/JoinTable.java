@@ -88,6 +88,11 @@ public final class JoinTable {
   private static Vector bounded(KeySet set, Vector found, Vector probes) {
     return new View(found) {
       @Override
+      public int select(Scan scan, int[] slots) {
+        return found.select(scan, slots);
+      }
+
+      @Override
       public Zone zone(int row, boolean open) {
         Zone zone = probes.zone(row, open);
         boolean possible =
