@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
   private static final int FEWEST_PARTS = 16;
 
- private final int[] starts;
+  private final int[] starts;
   // The part that holds the first row of each stretch of 2^shift rows.
   private final int[] hints;
   private final int shift;

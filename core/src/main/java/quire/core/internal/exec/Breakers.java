@@ -84,7 +84,10 @@ final class Breakers {
     List<String> numbers = restore == null ? List.of() : deciding(flow, restore);
     return Optimizer.isEnabled() && streams(node)
         ? Pipelines.deferred(
-            node.heading().schema(), () -> streamed(flow, node, numbers).orElseGet(() -> stored(flow, node, restore, numbers)), false)
+            node.heading().schema(),
+            () ->
+                streamed(flow, node, numbers).orElseGet(() -> stored(flow, node, restore, numbers)),
+            false)
         : stored(flow, node, restore, numbers);
   }
 
@@ -97,7 +100,9 @@ final class Breakers {
             .allMatch(
                 part ->
                     !(part instanceof Call call)
-                        || (call.function() instanceof ScalarFunction scalar ? !scalar.opaque() : FewGroups.FUNCTIONS.contains(call.name())));
+                        || (call.function() instanceof ScalarFunction scalar
+                            ? !scalar.opaque()
+                            : FewGroups.FUNCTIONS.contains(call.name())));
   }
 
   private static Optional<Table> streamed(Flow flow, AggregateNode node, List<String> numbers) {
@@ -107,11 +112,19 @@ final class Breakers {
         return Optional.empty();
       }
       Evaluator input = flow.evaluator();
-      List<SortKey> places = SortKey.reduce(numbers.stream().map(flow::vector).map(SortKey::ascending).toList(), rows);
+      List<SortKey> places =
+          SortKey.reduce(numbers.stream().map(flow::vector).map(SortKey::ascending).toList(), rows);
       return places.size() > 1
           ? Optional.empty()
-          : FewGroups.of(input.vectors(node.keys()), rows, flow.stages(List.of()), places.isEmpty() ? null : places.get(0).vector())
-              .map(groups -> Named.table(input.of(groups).named(node.outputs()), Extent.of(groups.count())));
+          : FewGroups.of(
+                  input.vectors(node.keys()),
+                  rows,
+                  flow.stages(List.of()),
+                  places.isEmpty() ? null : places.get(0).vector())
+              .map(
+                  groups ->
+                      Named.table(
+                          input.of(groups).named(node.outputs()), Extent.of(groups.count())));
     } catch (RuntimeException e) {
       // The error may be that of an aggregate which is never read.
       Parallel.checkInterrupt();
@@ -119,7 +132,8 @@ final class Breakers {
     }
   }
 
-  private static Table stored(Flow flow, AggregateNode node, @Nullable RestoreNode restore, List<String> numbers) {
+  private static Table stored(
+      Flow flow, AggregateNode node, @Nullable RestoreNode restore, List<String> numbers) {
     Set<String> needed = columns(node);
     if (restore == null || numbers.isEmpty()) {
       return group(flow.table(needed), node, null);

@@ -128,9 +128,7 @@ record Flow(
             .filter(via -> via != null && (!via.mayFail() || carried.contains(via)))
             .distinct()
             .toList();
-    Where index = new Where(stages(kept),
-            rows,
-            conditions.stream().anyMatch(Vector::mayFail));
+    Where index = new Where(stages(kept), rows, conditions.stream().anyMatch(Vector::mayFail));
     List<Vector> stored = IntStream.range(0, kept.size()).mapToObj(index::kept).toList();
     wanted.replaceAll(
         (name, lane) -> {

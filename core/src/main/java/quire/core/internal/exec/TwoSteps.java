@@ -12,6 +12,7 @@ import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Partials;
 import quire.core.internal.plan.Plan;
@@ -27,7 +28,11 @@ import quire.core.internal.vector.Table;
 record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
   Table run(Flows input, Plan rows, Set<String> read) {
     Partials partials = new Partials("part");
-    List<Output> outputs = partials.merged(node.outputs(), part -> part instanceof Ref || node.keys().contains(part) ? partials.column(part) : null);
+    List<Output> outputs =
+        partials.merged(
+            node.outputs(),
+            part ->
+                part instanceof Ref || node.keys().contains(part) ? partials.column(part) : null);
     List<String> numbers = restore == null ? List.of() : restore.numbers();
     int place = input.leading() == null ? -1 : numbers.indexOf(input.leading());
     if (!partials.unmerged().isEmpty() || (restore != null && place < 0)) {

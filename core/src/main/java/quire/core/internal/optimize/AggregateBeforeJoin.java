@@ -1,8 +1,21 @@
 package quire.core.internal.optimize;
 
+import java.util.List;
+import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.operator.aggregate.FewGroups;
+import quire.core.internal.plan.AggregateNode;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.plan.JoinNode;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Partials;
+import quire.core.internal.plan.Plan;
+
 /**
- * Groups the right side of a left join by its keys, where the rows of each left row are only
- * summed up afterwards. Such a side has to be built, and this leaves it a row for each key.
+ * Groups the right side of a left join by its keys, where the rows of each left row are only summed
+ * up afterwards. Such a side has to be built, and this leaves it a row for each key.
  */
 final class AggregateBeforeJoin {
   private static final double FEWEST_ROWS_PER_KEY = 3;
@@ -27,7 +40,8 @@ final class AggregateBeforeJoin {
         && !join.rightKeys().isEmpty()
         && !join.mayFail()
         && aggregate.keys().stream().allMatch(join.left().heading()::covers)
-        && Output.values(aggregate.outputs()).stream().allMatch(value -> fits(value, aggregate, join))
+        && Output.values(aggregate.outputs()).stream()
+            .allMatch(value -> fits(value, aggregate, join))
         && pays(join))) {
       return plan;
     }
@@ -59,6 +73,8 @@ final class AggregateBeforeJoin {
     return rows > Tuning.block()
         && estimates.rows(join) > rows / 4
         && join.rightKeys().stream().allMatch(Ref.class::isInstance)
-        && rows > FEWEST_ROWS_PER_KEY * Spread.of(estimates.spreads(join.right(), join.rightKeys())).distinct();
+        && rows
+            > FEWEST_ROWS_PER_KEY
+                * Spread.of(estimates.spreads(join.right(), join.rightKeys())).distinct();
   }
 }

@@ -35,7 +35,8 @@ public final class Optimizer {
             PruneParts::apply,
             SplitSources::apply,
             SearchTrees::apply,
-            PushLimits::apply, input -> AggregateBeforeJoin.apply(input, estimates),
+            PushLimits::apply,
+            input -> AggregateBeforeJoin.apply(input, estimates),
             input -> OrderJoins.apply(input, estimates),
             input -> PassKeys.apply(input, estimates),
             FindRanges::apply);

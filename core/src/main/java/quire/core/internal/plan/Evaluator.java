@@ -77,7 +77,10 @@ public final class Evaluator {
   /** Returns the evaluator of expressions with a value for each group that ends a pipeline. */
   public Evaluator of(FewGroups groups) {
     return new Evaluator(
-        name -> groups.atFirstRows(columns.apply(name)), Extent.lazy(groups::count), null, call -> groups.add(aggregate(call)));
+        name -> groups.atFirstRows(columns.apply(name)),
+        Extent.lazy(groups::count),
+        null,
+        call -> groups.add(aggregate(call)));
   }
 
   /** Returns the value of an expression that reads no column, unless computing it fails. */

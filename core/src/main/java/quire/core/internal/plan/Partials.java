@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Aggregates;
@@ -66,7 +68,8 @@ public final class Partials {
    *
    * @param others gives the replacement of a part that is no aggregate, or null to look into it
    */
-  public List<Output> merged(List<Output> outputs, Function<Expression, @Nullable Expression> others) {
+  public List<Output> merged(
+      List<Output> outputs, Function<Expression, @Nullable Expression> others) {
     Rewriter rewriter =
         new Rewriter(
             part ->

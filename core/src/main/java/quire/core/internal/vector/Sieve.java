@@ -34,10 +34,10 @@ public final class Sieve {
 
   private final Stages stages;
   private final List<Stage> order = new ArrayList<>();
-  
+
   private final LongAdder skipped;
   private final Scan scan = new Scan();
-  
+
   private int[] slots = new int[0];
   private int batches;
 
@@ -58,13 +58,16 @@ public final class Sieve {
       }
       int end = Math.min(to, zone.end());
       if (zone.mayBeTrue()) {
-        for (scan.over(row, end); scan.next(reads); ) { if (scan.count() > 0) { sink.accept(scan); } }
+        for (scan.over(row, end); scan.next(reads); ) {
+          if (scan.count() > 0) {
+            sink.accept(scan);
+          }
+        }
       } else {
         skipped.add(end - (long) row);
       }
       row = end;
     }
-    
   }
 
   /** Returns the zone of all conditions together, and notes those that hold throughout it. */
@@ -103,7 +106,9 @@ public final class Sieve {
         }
       }
     }
-    for (int i = 0; i < wanted.size(); i++) { scan.read(wanted.get(i)); }
+    for (int i = 0; i < wanted.size(); i++) {
+      scan.read(wanted.get(i));
+    }
   }
 
   private void reorder() {
@@ -114,6 +119,4 @@ public final class Sieve {
       stage.removed *= 0.9;
     }
   }
-
-  
 }

@@ -13,9 +13,9 @@ import java.util.List;
 public record Stages(
     List<Vector> conditions, int movable, List<Vector> carried, List<Vector> kept) {
   /** The stages that every row passes. */
- public static final Stages NONE = new Stages(List.of(), 0, List.of(), List.of());
+  public static final Stages NONE = new Stages(List.of(), 0, List.of(), List.of());
 
- /** Returns the stages of one condition. */
+  /** Returns the stages of one condition. */
   public static Stages of(Vector condition) {
     return new Stages(List.of(condition), 0, List.of(), List.of());
   }

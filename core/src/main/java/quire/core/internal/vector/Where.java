@@ -192,7 +192,8 @@ public final class Where extends Vector implements Extent {
           parts.parts(),
           Integer.MAX_VALUE,
           () -> {
-            Finder finder = new Finder(stages, store); return part -> finder.find(from + parts.start(part), from + parts.end(part));
+            Finder finder = new Finder(stages, store);
+            return part -> finder.find(from + parts.start(part), from + parts.end(part));
           },
           blocks::add);
     }
@@ -227,7 +228,9 @@ public final class Where extends Vector implements Extent {
       sieve.forEach(from, to, kept, this::collect);
       return found[0].size == 0
           ? List.of()
-          : Stream.of(found).map(column -> encoder.store(DataType.LONG, column, null, store)).toList();
+          : Stream.of(found)
+              .map(column -> encoder.store(DataType.LONG, column, null, store))
+              .toList();
     }
 
     private void collect(Scan scan) {

@@ -1,5 +1,7 @@
 package quire.dsl.limits;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.concat;
 import static quire.dsl.Quire.countDistinct;
@@ -8,6 +10,11 @@ import static quire.dsl.Quire.read;
 import static quire.dsl.Quire.sum;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -15,15 +22,29 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import quire.core.DataType;
+import quire.core.Limits;
+import quire.core.QuireException;
+import quire.core.Row;
+import quire.core.Settings;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
+import quire.core.internal.runtime.Meter;
+import quire.core.internal.runtime.Parallel;
 import quire.dsl.Frame;
 
 /** Many callers at once, and the limits that each may set. */
-@Timeout(600)
+@Timeout(120)
 class CallersTest {
   private final long budget = Settings.memoryBudget();
   private final int threads = Settings.threads();
@@ -39,7 +60,10 @@ class CallersTest {
 
   private static Frame rows(int count) {
     return Frames.numbers(count)
-        .select(col("k").as("id"), col("k").mod(count / 6).as("key"), concat("name ", col("k").mod(count / 15).cast(DataType.STRING)).as("name"));
+        .select(
+            col("k").as("id"),
+            col("k").mod(count / 6).as("key"),
+            concat("name ", col("k").mod(count / 15).cast(DataType.STRING)).as("name"));
   }
 
   private static List<Callable<String>> jobs(Path file) {
@@ -51,7 +75,8 @@ class CallersTest {
                   Frame result =
                       switch (n % 4) {
                         case 0 -> all.sort("name", "id");
-                        case 1 -> all.groupBy("key").agg(sum(col("id").div(7)), countDistinct("name"));
+                        case 1 ->
+                            all.groupBy("key").agg(sum(col("id").div(7)), countDistinct("name"));
                         case 2 -> all.join(all.select(col("id"), col("key").as("other")), "id");
                         default -> all.groupBy("name").agg(median("id"));
                       };
@@ -64,7 +89,8 @@ class CallersTest {
   private static ExecutorService callers() throws ReflectiveOperationException {
     return Runtime.version().feature() < 21
         ? Executors.newCachedThreadPool()
-        : (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        : (ExecutorService)
+            Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
   }
 
   private static void together(Path folder, int count) throws Exception {
@@ -94,6 +120,7 @@ class CallersTest {
 
   @Test
   @Tag("slow")
+  @Timeout(1200)
   void sixteenCallersShareASmallHeap() throws IOException, InterruptedException {
     Child.run(CallersTest.class, "inASmallHeap", folder);
   }
@@ -106,11 +133,18 @@ class CallersTest {
       AtomicInteger peak = new AtomicInteger();
       Runnable work =
           () ->
-              Parallel.forEach("outer", 8, outer -> Parallel.forEach("inner", 8, inner -> {
-                peak.accumulateAndGet(working.incrementAndGet(), Math::max);
-                LockSupport.parkNanos(200_000);
-                working.decrementAndGet();
-              }));
+              Parallel.forEach(
+                  "outer",
+                  8,
+                  outer ->
+                      Parallel.forEach(
+                          "inner",
+                          8,
+                          inner -> {
+                            peak.accumulateAndGet(working.incrementAndGet(), Math::max);
+                            LockSupport.parkNanos(200_000);
+                            working.decrementAndGet();
+                          }));
       Limits.none().threads(most).run(work);
       // A thread that ends a wait goes on at once, and another stops at the end of its task.
       assertThat(peak.get()).isBetween(1, most == 1 ? 1 : 2 * Math.min(most, 4));
@@ -119,7 +153,6 @@ class CallersTest {
 
   @Test
   void aShortQueryGetsItsTurnBesideEndlessAndBlockedOnes() throws Exception {
-    new Tuning(64, 256).install();
     Settings.threads(2);
     Settings.memoryBudget(1 << 20);
     CountDownLatch started = new CountDownLatch(6);
@@ -144,12 +177,14 @@ class CallersTest {
       slow.add(callers.submit(frame::size));
     }
     started.await();
-    assertThat(Frames.numbers(5000).sort("k").distinct("k").size()).isEqualTo(5000);
+    assertThat(Frames.numbers(50_000).sort("k").distinct("k").size()).isEqualTo(50_000);
     assertThat(slow).noneMatch(Future::isDone);
     finished.countDown();
     callers.shutdownNow();
     for (Future<?> each : slow) {
-      assertThatThrownBy(each::get).isInstanceOf(ExecutionException.class).hasMessageContaining("Interrupted");
+      assertThatThrownBy(each::get)
+          .isInstanceOf(ExecutionException.class)
+          .hasMessageContaining("Interrupted");
     }
   }
 
@@ -160,7 +195,15 @@ class CallersTest {
         .isInstanceOf(QuireException.class)
         .hasMessageContaining("deadline")
         .hasCauseInstanceOf(TimeoutException.class);
-    assertThatThrownBy(() -> Limits.none().deadline(Duration.ofMillis(50)).run(() -> Limits.none().deadline(Duration.ofDays(1)).run(() -> Frames.numbers(Integer.MAX_VALUE).digest())))
+    assertThatThrownBy(
+            () ->
+                Limits.none()
+                    .deadline(Duration.ofMillis(50))
+                    .run(
+                        () ->
+                            Limits.none()
+                                .deadline(Duration.ofDays(1))
+                                .run(() -> Frames.numbers(Integer.MAX_VALUE).digest())))
         .hasMessageContaining("after 50 ms");
     assertThat(sorted.digest()).isEqualTo(Frames.numbers(200_000).sort("k").digest());
   }
@@ -190,8 +233,12 @@ class CallersTest {
   @Test
   void aProfileTellsTheWorkFromItsLongestChain() {
     Row whole = Frames.numbers(2_000_000).filter(col("k").mod(3).eq(0)).profile().get(0);
-    assertThat(whole.getDouble("chainMilliseconds")).isPositive().isLessThan(whole.getDouble("workMilliseconds"));
-    assertThat(whole.getDouble("projectedGain64")).isGreaterThanOrEqualTo(whole.getDouble("projectedGain16")).isLessThan(64);
+    assertThat(whole.getDouble("chainMilliseconds"))
+        .isPositive()
+        .isLessThan(whole.getDouble("workMilliseconds"));
+    assertThat(whole.getDouble("projectedGain64"))
+        .isGreaterThanOrEqualTo(whole.getDouble("projectedGain16"))
+        .isLessThan(64);
     assertThat(new Meter.Effort(1600, 100).speedUp(15)).isEqualTo(8);
   }
 }

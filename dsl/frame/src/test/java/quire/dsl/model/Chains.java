@@ -151,7 +151,10 @@ final class Chains {
     return keyed
         .leftJoin(right.combine(right), key, columns.subList(1, 2))
         .groupBy(some(frame, 0))
-        .agg(count(columns.get(3)).as(fresh()), pick(List.of(sum(columns.get(0)), mean(columns.get(2)), max(columns.get(3)))).as(fresh()));
+        .agg(
+            count(columns.get(3)).as(fresh()),
+            pick(List.of(sum(columns.get(0)), mean(columns.get(2)), max(columns.get(3))))
+                .as(fresh()));
   }
 
   private Frame renamed(Frame frame) {

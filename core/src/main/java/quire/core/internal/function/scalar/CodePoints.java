@@ -1,5 +1,8 @@
 package quire.core.internal.function.scalar;
 
+import quire.core.DataType;
+import quire.core.internal.vector.Vector;
+
 /** Counts and cuts UTF-8 by its code points, without decoding it. */
 final class CodePoints {
   private CodePoints() {}
@@ -11,7 +14,9 @@ final class CodePoints {
             (in, i, out, j) -> {
               byte[] bytes = in.dictionary.bytes();
               int count = 0;
-              for (int at = in.dictionary.start(in.code(i)), end = in.dictionary.end(in.code(i)); at < end; at++) {
+              for (int at = in.dictionary.start(in.code(i)), end = in.dictionary.end(in.code(i));
+                  at < end;
+                  at++) {
                 count += isFirst(bytes[at]) ? 1 : 0;
               }
               out.values[j] = count;

@@ -149,7 +149,8 @@ public enum Comparison {
     private final Vector b;
     private final Vector leftKeys;
     private final Vector rightKeys;
-    private final boolean text; private final @Nullable Interval interval;
+    private final boolean text;
+    private final @Nullable Interval interval;
     private final Once<Zone> summary;
 
     Compare(Vector a, Vector b) {
@@ -161,7 +162,10 @@ public enum Comparison {
       text = Slots.isText(a.type());
       summary = new Once<>(() -> Zone.of(a.summary().nulls() || b.summary().nulls(), 0, 1));
       interval =
-          !text && accepted != (BELOW | ABOVE) && rightKeys instanceof Constant bound && bound.value() != null
+          !text
+                  && accepted != (BELOW | ABOVE)
+                  && rightKeys instanceof Constant bound
+                  && bound.value() != null
               ? interval(bound.batch().values[0])
               : null;
     }

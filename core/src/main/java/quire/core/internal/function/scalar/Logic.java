@@ -77,7 +77,8 @@ public final class Logic {
 
     private final Vector a;
     private final Vector b;
-    private final long decisive; private final @Nullable Interval interval;
+    private final long decisive;
+    private final @Nullable Interval interval;
     private final Once<Zone> summary;
     // Conditions form a graph, and one that is used twice must not be asked twice.
     private volatile Answer last = new Answer(-1, false, Zone.UNKNOWN);

@@ -2,7 +2,9 @@ package quire.core.internal.function.scalar;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
@@ -12,6 +14,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
@@ -165,7 +168,13 @@ public final class PerValue extends Vector {
         "computing",
         parts.parts(),
         2 * Caller.threads(),
-        () -> part -> answer(entries, parts.start(part), stopped.get() ? parts.start(part) : parts.end(part), failed),
+        () ->
+            part ->
+                answer(
+                    entries,
+                    parts.start(part),
+                    stopped.get() ? parts.start(part) : parts.end(part),
+                    failed),
         some -> {
           long[] codes = new long[some.dictionary.size()];
           Arrays.setAll(codes, code -> distinct.intern(some.dictionary, code));
@@ -191,7 +200,9 @@ public final class PerValue extends Vector {
     Batch one = new Batch();
     Batch results = new Batch().reset(to - from);
     Interner distinct = new Interner();
-    boolean text = Slots.isText(type()); long most = Caller.budget() / 4; for (int code = from; code < to; code++) {
+    boolean text = Slots.isText(type());
+    long most = Caller.budget() / 4;
+    for (int code = from; code < to; code++) {
       entry.values[0] = code;
       try {
         rule.apply(entry, 0, one.reset(1), 0);
@@ -202,7 +213,8 @@ public final class PerValue extends Vector {
       if (failed[code] || one.isNull(0)) {
         results.setNull(code - from);
       } else {
-        results.values[code - from] = text ? distinct.intern(one.dictionary, one.code(0)) : one.values[0];
+        results.values[code - from] =
+            text ? distinct.intern(one.dictionary, one.code(0)) : one.values[0];
       }
       if (distinct.entries().byteCount() > most) {
         results.size = code - from + 1;

@@ -14,7 +14,9 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.function.Arguments;
 import quire.core.internal.function.ScalarFunction;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
 
 /** The functions of text whose arguments may all be columns. They count code points, from 1. */
 public final class SqlTextKernels {
@@ -100,8 +102,12 @@ public final class SqlTextKernels {
     long start = positive(all.get(1));
     long count = positive(all.get(2));
     return start > 0 && count > 0
-        ? CodePoints.cut(all.get(0).vector(), (int) start - 1, (int) Math.min(Integer.MAX_VALUE, start - 1 + count))
-        : Boxed.of(DataType.STRING, all, false, row -> substr(row.text(0), row.whole(1), row.whole(2)));
+        ? CodePoints.cut(
+            all.get(0).vector(),
+            (int) start - 1,
+            (int) Math.min(Integer.MAX_VALUE, start - 1 + count))
+        : Boxed.of(
+            DataType.STRING, all, false, row -> substr(row.text(0), row.whole(1), row.whole(2)));
   }
 
   /** Returns a literal, kept within the positive ints; or 0 for any other operand. */

@@ -171,8 +171,6 @@ public final class TextKernels {
     return index >= 0 && index < pieces.length ? pieces[index] : null;
   }
 
-  
-
   private static String padding(String text, Arguments arguments) {
     return arguments.<String>option(1).repeat(Math.max(0, arguments.integer(0) - length(text)));
   }
@@ -180,6 +178,4 @@ public final class TextKernels {
   private static int length(String text) {
     return text.codePointCount(0, text.length());
   }
-
-  
 }

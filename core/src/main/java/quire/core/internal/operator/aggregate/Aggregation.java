@@ -22,7 +22,8 @@ public final class Aggregation {
   }
 
   /** Starts an aggregation of the rows that pass some stages, if any are given. */
-  Aggregation(Supplier<Grouping> grouping, @Nullable Stages stages) { this.grouping = grouping;
+  Aggregation(Supplier<Grouping> grouping, @Nullable Stages stages) {
+    this.grouping = grouping;
     planned =
         new Once<>(
             () -> {

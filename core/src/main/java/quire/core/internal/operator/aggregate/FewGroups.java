@@ -33,7 +33,8 @@ import quire.core.internal.vector.Where;
  */
 public final class FewGroups {
   /** The aggregates that need nothing but such a pass, and no order of the rows. */
-  public static final Set<String> FUNCTIONS = Set.of("count", "sum", "wideSum", "mean", "min", "max", "any", "all");
+  public static final Set<String> FUNCTIONS =
+      Set.of("count", "sum", "wideSum", "mean", "min", "max", "any", "all");
 
   private final Aggregation aggregation;
   private final Vector firstRows;
@@ -42,12 +43,21 @@ public final class FewGroups {
   private FewGroups(Grouping grouping, Stages stages, @Nullable Vector places) {
     aggregation = new Aggregation(() -> grouping, stages);
     firstRows =
-        aggregation.add(new Aggregate(DataType.LONG, pass -> pass.get(new Statistic("first row", DataType.LONG, 4, FirstRow::new))));
-    Vector order = places == null ? firstRows : aggregation.add(Aggregates.min(Named.of("place", places)));
+        aggregation.add(
+            new Aggregate(
+                DataType.LONG,
+                pass -> pass.get(new Statistic("first row", DataType.LONG, 4, FirstRow::new))));
+    Vector order =
+        places == null ? firstRows : aggregation.add(Aggregates.min(Named.of("place", places)));
     found =
         new Once<>(
             () -> {
-              Stored ids = Where.all(grouping.full() ? Logic.isNull(firstRows, false) : new Constant(DataType.BOOL, true), grouping.count());
+              Stored ids =
+                  Where.all(
+                      grouping.full()
+                          ? Logic.isNull(firstRows, false)
+                          : new Constant(DataType.BOOL, true),
+                      grouping.count());
               Table table = Named.table(List.of(Named.of("id", ids)), Extent.of(ids.size()));
               return Sort.of(table, List.of(SortKey.ascending(Gather.of(order, ids))));
             });
@@ -58,10 +68,12 @@ public final class FewGroups {
    *
    * @param places what the groups are in the order of, by their least, if not of their rows
    */
-  public static Optional<FewGroups> of(List<Vector> keys, int rows, Stages stages, @Nullable Vector places) {
+  public static Optional<FewGroups> of(
+      List<Vector> keys, int rows, Stages stages, @Nullable Vector places) {
     List<Packed.Digit> digits = new ArrayList<>();
     for (Vector key : keys) {
-      Optional<Packed.Digit> digit = Packed.Digit.of(key, false).filter(next -> Packed.fit(digits, next));
+      Optional<Packed.Digit> digit =
+          Packed.Digit.of(key, false).filter(next -> Packed.fit(digits, next));
       if (digit.isEmpty()) {
         return Optional.empty();
       }
@@ -74,7 +86,8 @@ public final class FewGroups {
     // An id with no row is dropped, so no aggregate need count rows to tell.
     return ids.range() > rows / Tuning.batch()
         ? Optional.empty()
-        : Optional.of(new FewGroups(new Grouping(ids, rows, (int) ids.range(), true), stages, places));
+        : Optional.of(
+            new FewGroups(new Grouping(ids, rows, (int) ids.range(), true), stages, places));
   }
 
   /** Returns an aggregate with a row for each group. Add all of them before reading any. */

@@ -46,7 +46,8 @@ public final class Pass {
   // Sums that round are cut into at least this many stretches, or into none.
   private static final int FEWEST_STRETCHES = 8;
   private static final int FEWEST_RANGES = 64;
-  private final Grouping grouping; private final @Nullable Stages stages;
+  private final Grouping grouping;
+  private final @Nullable Stages stages;
   private final Map<List<Object>, Vector> requested = new HashMap<>();
   private final List<Statistic> statistics = new ArrayList<>();
   private final Once<List<Vector>> results = new Once<>(this::run);
@@ -111,7 +112,9 @@ public final class Pass {
   /** Tallies all groups at once, unless they are too many for the heap or for the threads. */
   private Optional<List<List<Run>>> byRows(List<Statistic> some, Store store) {
     int count = grouping.count();
-    if (stages == null && count > 1 && (count > 16L * Tuning.block()
+    if (stages == null
+        && count > 1
+        && (count > 16L * Tuning.block()
             || (grouping.isOrdered() && count > grouping.rows() / Tuning.batch()))) {
       return Optional.empty();
     }
@@ -122,7 +125,9 @@ public final class Pass {
     boolean large = least > Tuning.block();
     boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
     // Such stretches decide the last digits, so they must not depend on what memory is free.
-    boolean fixed = count == 1 || stages != null
+    boolean fixed =
+        count == 1
+            || stages != null
             || (bytes <= Caller.budget() / 16
                 && (!large || (rounds && stretches >= FEWEST_STRETCHES)));
     int tasks = fixed ? stretches : rounds ? 1 : Math.min(Caller.threads(), 2 * stretches);
@@ -158,10 +163,13 @@ public final class Pass {
         tasks,
         window,
         () -> {
-          Sieve sieve = new Sieve(stages == null ? Stages.NONE : stages, new LongAdder()); return task ->
+          Sieve sieve = new Sieve(stages == null ? Stages.NONE : stages, new LongAdder());
+          return task ->
               new Tally(some, grouping.count())
                   .add(
-                      sieve, edge.applyAsInt(task), edge.applyAsInt(task + 1),
+                      sieve,
+                      edge.applyAsInt(task),
+                      edge.applyAsInt(task + 1),
                       grouping.ids(),
                       0,
                       input -> input);
@@ -207,7 +215,9 @@ public final class Pass {
           int to = clusters.start(shift == 0 ? ranges.end(range) : range + 1, from);
           return new Tally(some, Math.max(2, ranges.size(range)), ranges.size(range))
               .add(
-                  new Sieve(Stages.NONE, new LongAdder()), from, to,
+                  new Sieve(Stages.NONE, new LongAdder()),
+                  from,
+                  to,
                   clusters.column(0),
                   ranges.start(range),
                   input -> clusters.column(1 + inputs.indexOf(input)))

@@ -37,7 +37,8 @@ final class Tally {
    * @param firstGroup the id of this tally's first group
    * @param source gives the vector that an input is read from
    */
-  Tally add(Sieve sieve, int from, int to, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
+  Tally add(
+      Sieve sieve, int from, int to, Vector ids, int firstGroup, UnaryOperator<Vector> source) {
     List<List<Vector>> forms =
         statistics.stream()
             .map(s -> s.inputs().stream().map(source).map(s.form()).toList())

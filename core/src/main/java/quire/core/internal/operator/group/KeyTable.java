@@ -13,7 +13,6 @@ import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;

@@ -139,7 +139,10 @@ final class DenseKeys implements KeySet {
           truth[i] = bit(place(values[i]));
         }
         for (int i = 0; in.hasNulls && i < out.size; i++) {
-          truth[i] = in.nulls[i] ? 0 : truth[i]; } return out; }
+          truth[i] = in.nulls[i] ? 0 : truth[i];
+        }
+        return out;
+      }
 
       @Override
       public int select(Scan scan, int[] slots) {
