@@ -52,7 +52,10 @@ public final class Executor {
     Plan plan = Resolver.resolve(query, Executor::table, true);
     Table table =
         Pipelines.lazily(
-            plan, () -> new Pipelines(null).run(Optimizer.optimize(plan, new Estimates())));
+            plan,
+            () ->
+                new Pipelines(null)
+                    .run(Optimizer.optimize(plan, new Estimates(), Executor::table)));
     List<Named> columns = new ArrayList<>();
     for (Output output : query.heading().outputs()) {
       Vector lazy = table.vector(output.name());

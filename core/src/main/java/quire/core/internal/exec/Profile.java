@@ -82,7 +82,7 @@ public final class Profile {
     return PlanText.lines(
             plan,
             origin ->
-                !shared.contains(origin) && origin.hasRun()
+                !shared.contains(origin.whole()) && origin.hasRun()
                     ? Optional.empty()
                     : Optional.of(optimized(origin, estimates)))
         .stream()
@@ -106,7 +106,8 @@ public final class Profile {
     List<PlanText.Line> lines =
         PlanText.lines(
             profile.ran(query),
-            origin -> Optional.of(origin).filter(shared::contains).map(profile::ran));
+            origin ->
+                Optional.of(origin).filter(own -> shared.contains(own.whole())).map(profile::ran));
     return Columns.copyOfRows(SCHEMA, lines.stream().map(profile::row).toList());
   }
 
@@ -125,7 +126,9 @@ public final class Profile {
 
   private static Plan optimized(Query query, Estimates estimates) {
     return Parallel.nested(
-        () -> Optimizer.optimize(Resolver.resolve(query, Executor::table, false), estimates));
+        () ->
+            Optimizer.optimize(
+                Resolver.resolve(query, Executor::table, false), estimates, Executor::table));
   }
 
   private List<@Nullable Object> row(PlanText.Line line) {

@@ -1,8 +1,11 @@
 package quire.core.internal.optimize;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import quire.core.internal.plan.Plan;
+import quire.core.internal.plan.Query;
+import quire.core.internal.vector.Table;
 
 /**
  * Applies the rules, in their order, to a resolved plan. No rule changes a value or the order of
@@ -24,7 +27,7 @@ public final class Optimizer {
   }
 
   /** Returns a plan with the same result. Only a plan with joins has its sources sampled. */
-  public static Plan optimize(Plan plan, Estimates estimates) {
+  public static Plan optimize(Plan plan, Estimates estimates, Function<Query, Table> tables) {
     List<UnaryOperator<Plan>> rules =
         List.of(
             FoldConstants::apply,
@@ -32,6 +35,7 @@ public final class Optimizer {
             EliminateOuterJoins::apply,
             PushFilters::apply,
             FoldConstants::apply,
+            input -> NarrowShared.apply(input, tables),
             PruneParts::apply,
             SplitSources::apply,
             SearchTrees::apply,

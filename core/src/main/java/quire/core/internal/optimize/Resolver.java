@@ -48,6 +48,9 @@ import quire.core.internal.vector.Table;
  * is computed already, or is used twice, becomes a source.
  */
 public final class Resolver {
+  /** The label of a source that is the table of a query. */
+  static final String RESULT = "Result";
+
   // A few joins are planned anew for each use, since each may filter them in its own way.
   private static final int MOST_JOINS_REPEATED = 8;
   // Work that this many queries have repeated is done once for all that follow.
@@ -112,6 +115,7 @@ public final class Resolver {
         pending.addAll(next.inputs());
       }
     }
+    parents.forEach(Query::markParents);
     if (toRun) {
       parents.keySet().stream().filter(this::isShared).forEach(Query::markShared);
     }
@@ -129,7 +133,7 @@ public final class Resolver {
     return Parallel.nested(
         () ->
             query.isComputed() || isShared(query) || (query.works() && repeated)
-                ? source("Result", tables.apply(query), List.of(query), query.mayFail(), needed)
+                ? source(RESULT, tables.apply(query), List.of(query), query.mayFail(), needed)
                 : node(query, needed));
   }
 

@@ -30,6 +30,8 @@ public final class Query implements Plan {
   private final AtomicInteger uses = new AtomicInteger();
   private volatile boolean read;
   private volatile boolean shared;
+  private volatile int parents;
+  private Query whole = this;
 
   Query(Plan node, int size) {
     this.node = node;
@@ -83,6 +85,27 @@ public final class Query implements Plan {
   /** Notes that this query's own table is being read, so that others had better start from it. */
   public void markRead() {
     read = true;
+  }
+
+  /** Notes how many nodes of the latest plan read this. */
+  public void markParents(int count) {
+    parents = count;
+  }
+
+  public int parents() {
+    return parents;
+  }
+
+  /** Returns some of the rows, to be computed apart from this query's own table. */
+  public Query narrow(Expression condition) {
+    Query some = Verbs.filter(new Query(node, size), List.of(condition));
+    some.whole = this;
+    return some;
+  }
+
+  /** Returns the query that this was narrowed from, or else itself. */
+  public Query whole() {
+    return whole;
   }
 
   /** Notes that a plan uses this query twice, and so starts from its table. */

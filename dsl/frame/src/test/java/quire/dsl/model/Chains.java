@@ -132,7 +132,10 @@ final class Chains {
       case 7 ->
           random.nextBoolean() ? frame.head(random.nextInt(12)) : frame.distinct(some(frame, 1));
       case 8 -> random.nextInt(4) == 0 ? summed(frame) : frame.select(some(frame, 3));
-      case 9 -> frame.filter(condition(frame, 0)).combine(frame);
+      case 9 ->
+          frame
+              .filter(condition(frame, 0))
+              .combine(random.nextBoolean() ? frame : frame.filter(condition(frame, 0)));
       default ->
           join(
               frame,
