@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Series;
-import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.operator.group.Groups;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Scan;
@@ -113,7 +113,7 @@ final class Thinning implements PointSummary {
     Parallel.ordered(
         "Drawing",
         (size - 1) / TASK_ROWS + 1,
-        2 * Settings.threads(),
+        2 * Caller.threads(),
         () ->
             task -> {
               PointSummary part = empty.get();

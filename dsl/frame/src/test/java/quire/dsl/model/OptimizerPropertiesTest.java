@@ -51,7 +51,15 @@ class OptimizerPropertiesTest {
               Optional<List<String>> pieces = new Chains(seed, true).outcome();
               // A piece is aggregated or sorted whole, which may meet an error that no read would.
               if (whole.isPresent() && pieces.isPresent()) {
-                assertThat(pieces).as("seed %d", seed).isEqualTo(whole);
+                assertThat(pieces.get()).as("seed %d", seed).hasSameSizeAs(whole.get());
+                for (int i = 0; i < whole.get().size(); i++) {
+                  // An aggregate that fails in one group fails in all that are tallied with it.
+                  if (!whole.get().get(i).startsWith("{unreadable")) {
+                    assertThat(pieces.get().get(i))
+                        .as("seed %d", seed)
+                        .isEqualTo(whole.get().get(i));
+                  }
+                }
                 compared.incrementAndGet();
               }
             } catch (TooManyRows e) {
