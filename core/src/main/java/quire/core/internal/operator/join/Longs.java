@@ -34,7 +34,8 @@ final class Longs {
           "joining",
           blocks.parts(),
           block -> {
-            for (Scan scan = new Scan().over(blocks.start(block), blocks.end(block)); scan.next(); ) {
+            for (Scan scan = new Scan().over(blocks.start(block), blocks.end(block));
+                scan.next(); ) {
               System.arraycopy(scan.read(values).values, 0, array, scan.from(), scan.count());
             }
           });

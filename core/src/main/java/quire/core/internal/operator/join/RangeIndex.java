@@ -104,7 +104,8 @@ public final class RangeIndex {
         Batch group = scan.read(ids);
         for (int i = 0; i < out.size; i++) {
           int place = scan.row(i);
-          boolean follows = i > 0 && scan.row(i - 1) == place - 1 && group.code(i) == group.code(i - 1);
+          boolean follows =
+              i > 0 && scan.row(i - 1) == place - 1 && group.code(i) == group.code(i - 1);
           long before = follows ? out.values[i - 1] : least((int) starts.get(group.code(i)), place);
           out.values[i] = Math.min(before, minima[0].get(place));
         }
