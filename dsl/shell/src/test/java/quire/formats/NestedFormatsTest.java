@@ -2,6 +2,7 @@ package quire.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static quire.dsl.Quire.count;
 import static quire.dsl.Quire.read;
 import static quire.dsl.Quire.readNested;
 
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,12 +26,15 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Settings;
+import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.dsl.Frame;
 import quire.io.FixedWidth;
+import quire.io.Folder;
 import quire.io.Formats;
 import quire.io.Jdbc;
 import quire.io.orc.Orc;
@@ -204,5 +209,32 @@ class NestedFormatsTest {
     empty.write(folder.resolve("t.parquet"));
     assertThat(text(readNested(folder.resolve("t.parquet"))))
         .isEqualTo("[a:STRING, l:LIST<STRUCT<b:STRING>>] [[{}], [[{\"b\":\"{}\"},{\"b\":null}]]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void elementsAreGroupedWithinTheBoundsOfTheirStatistics(String extension) {
+    Path file = folder.resolve("t." + extension);
+    List<List<Integer>> lists =
+        IntStream.range(0, 900)
+            .mapToObj(
+                i ->
+                    i < 300
+                        ? Collections.<Integer>nCopies(i % 2, null)
+                        : Arrays.asList(i / 100, null, -3))
+            .toList();
+    Frame table = Frame.of(Column.of("l", DataType.list(DataType.INT), lists));
+    table.write(
+        file,
+        extension.equals("orc")
+            ? Orc.format().stripeBytes(2000)
+            : Parquet.format().rowGroupBytes(2000));
+    assertThat(text(readNested(file).explode("l").groupBy("l").agg(count())))
+        .isEqualTo(text(table.explode("l").groupBy("l").agg(count())));
+    Zone bounds =
+        Nesting.flatten(
+                Table.of(Formats.read(file, Folder.format().nested())).vector(0), Extent.of(900))
+            .summary();
+    assertThat(new long[] {bounds.min(), bounds.max()}).containsExactly(-3, 8);
   }
 }

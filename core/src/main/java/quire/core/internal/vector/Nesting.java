@@ -13,6 +13,8 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Types;
+import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -194,7 +196,21 @@ public final class Nesting {
         IntStream.range(0, sizes.size())
             .<Vector>mapToObj(part -> new Deferred(type, () -> parts.apply(part)))
             .toList();
-    return new Concat(type, () -> layout, lazy::get);
+    Once<Zone> summary =
+        new Once<>(
+            () ->
+                Parallel.map(
+                        "measuring",
+                        lazy.size(),
+                        part -> layout.size(part) == 0 ? Zone.EMPTY : lazy.get(part).summary())
+                    .stream()
+                    .reduce(Zone.EMPTY, Zone::union));
+    return new Concat(type, () -> layout, lazy::get) {
+      @Override
+      public Zone summary() {
+        return summary.get();
+      }
+    };
   }
 
   /** Returns some values with nothing left to compute, and each part in a column of its own. */

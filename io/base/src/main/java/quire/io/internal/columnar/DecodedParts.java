@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Cache;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.store.Region;
@@ -55,7 +57,17 @@ public final class DecodedParts {
 
   /** Returns one column of one part, and decodes nothing yet. */
   public Vector column(int part, int position) {
+    return column(part, position, () -> Zone.UNKNOWN);
+  }
+
+  /** As {@link #column(int, int)}, with what the file's statistics say of all its values. */
+  public Vector column(int part, int position, Supplier<Zone> statistics) {
     return new Vector(types.get(position)) {
+      @Override
+      public Zone summary() {
+        return PartedTable.sensible(statistics).withNulls(true);
+      }
+
       @Override
       protected Batch fill(Scan scan, Batch out) {
         Stored values = stored(part, position);

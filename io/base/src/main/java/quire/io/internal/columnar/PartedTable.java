@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.Field;
@@ -100,7 +101,10 @@ public final class PartedTable {
             layout.parts(), part -> Damage.guard(file, describe(member.name), () -> open.of(part)));
     Once<List<Zone>> zones =
         new Once<>(
-            () -> IntStream.range(0, layout.parts()).mapToObj(p -> zone(member, p)).toList());
+            () ->
+                IntStream.range(0, layout.parts())
+                    .mapToObj(p -> sensible(() -> member.zones.apply(p)))
+                    .toList());
     return new Concat(member.type, () -> layout, parts) {
       @Override
       protected Zone partZone(int part, int row, boolean open) {
@@ -161,9 +165,9 @@ public final class PartedTable {
   }
 
   /** Statistics that make no sense say nothing. The values may still be readable. */
-  private static Zone zone(Member member, int part) {
+  static Zone sensible(Supplier<Zone> statistics) {
     try {
-      return member.zones.apply(part);
+      return statistics.get();
     } catch (Damage | ArithmeticException | NumberFormatException e) {
       return Zone.UNKNOWN;
     }

@@ -2,12 +2,14 @@ package quire.io.json.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Values;
 import quire.io.internal.columnar.UniqueNames;
 
 /**
@@ -28,6 +30,10 @@ final class Member {
   }
 
   final String key;
+
+  /** The key as a parser can look for it, unless it has half a surrogate pair. */
+  final @Nullable SerializedString spelling;
+
   final Kinds kinds = new Kinds();
   final Map<String, Member> members = new LinkedHashMap<>();
   private final @Nullable String name;
@@ -66,6 +72,7 @@ final class Member {
   private Member(Map<String, DataType> given, int room, @Nullable Member guide) {
     this.room = room;
     key = "";
+    spelling = null;
     name = null;
     this.given = given;
     this.guide = guide;
@@ -73,6 +80,7 @@ final class Member {
 
   private Member(Member parent, String key, String name, @Nullable Member guide) {
     this.key = key;
+    spelling = Values.isUnicode(key) ? new SerializedString(key) : null;
     this.name = name;
     this.guide = guide;
     given = parent.given;

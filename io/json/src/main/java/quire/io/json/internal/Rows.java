@@ -14,10 +14,12 @@ interface Rows {
   String LABELS = "\0index";
 
   /** Takes the cells of a table. Those of one key come in the order of their rows. */
-  @FunctionalInterface
   interface Cells {
     /** Takes the value that a parser is at, and moves to its end. */
     void take(String key, JsonParser in, int row) throws IOException;
+
+    /** Takes each value of the object that a parser is at, and moves to its end. */
+    void takeAll(JsonParser in, int row) throws IOException;
   }
 
   /** Hands over every cell of a document, and returns the number of rows. */
@@ -36,10 +38,7 @@ interface Rows {
   /** Hands over the object that a parser is at as a row, and returns the number of the next. */
   static int object(JsonParser in, Cells cells, int row) throws IOException {
     require(in, JsonToken.START_OBJECT, "each row must be an object");
-    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-      in.nextToken();
-      cells.take(key, in, row);
-    }
+    cells.takeAll(in, row);
     return next(row);
   }
 

@@ -3,6 +3,7 @@ package quire.io.json.internal;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ import quire.core.internal.vector.ColumnBuilder;
  * The rows of one span, read by one thread. Each value is stored in the type that fits the values
  * so far. Once a later one needs another, the span is spoiled, and only takes notes from then on.
  */
-final class SpanRows {
+final class SpanRows implements Rows.Cells {
   static final int MOST_COLUMNS = 100_000;
   private static final int MOST_PENDING = 1 << 21;
   private static final int LEAST_PENDING = 1 << 14;
@@ -32,12 +33,12 @@ final class SpanRows {
   private final Object lock;
   private final Store store;
   private final boolean settled;
+  private final boolean binary;
   private final Spelled spelled = new Spelled();
   private final List<Filling> fillings = new ArrayList<>();
   private final long mostPending =
       Math.max(LEAST_PENDING, Math.min(MOST_PENDING, Caller.budget() / 64 / Caller.threads()));
   private long pending;
-  private @Nullable Member lastColumn;
 
   /**
    * Creates a span.
@@ -50,34 +51,57 @@ final class SpanRows {
     this.span = span;
     this.store = store;
     this.settled = settled;
+    binary = document.syntax() == Syntax.CBOR;
     root = known.blank();
     lock = known;
   }
 
   SpanRows read(Rows layout) {
     layout.columns().forEach(name -> member(root, name));
-    rows = document.pass(span, in -> layout.visit(in, this::cell));
+    rows = document.pass(span, in -> layout.visit(in, this));
     flush();
     return this;
   }
 
-  private void cell(String key, JsonParser in, int row) throws IOException {
-    lastColumn = take(root, lastColumn, key, in, row);
+  @Override
+  public void take(String key, JsonParser in, int row) throws IOException {
+    field(root, find(root, null, key, in), in, row);
   }
 
-  /** Takes the value of one key of an object, and returns its member. */
-  private Member take(Member struct, @Nullable Member before, String key, JsonParser in, int place)
-      throws IOException {
-    Member member = before == null ? struct.first : before.next;
-    if (member == null || !member.key.equals(key)) {
-      member = find(struct, before, key, in);
+  @Override
+  public void takeAll(JsonParser in, int row) throws IOException {
+    fields(root, in, row);
+  }
+
+  /**
+   * Keys mostly come in the order that they last did, and are then just compared with the bytes.
+   */
+  private void fields(Member struct, JsonParser in, int place) throws IOException {
+    Member before = null;
+    while (struct.form == Member.Form.STRUCT) {
+      Member member = before == null ? struct.first : before.next;
+      SerializedString expected = member == null || binary ? null : member.spelling;
+      boolean matches = expected != null && in.nextFieldName(expected);
+      if (!matches
+          && (expected == null ? in.nextToken() : in.currentToken()) == JsonToken.END_OBJECT) {
+        return;
+      }
+      before = matches && member != null ? member : find(struct, before, in.currentName(), in);
+      in.nextToken();
+      field(struct, before, in, place);
+      if (!matches && struct.hasBecomeCrowded()) {
+        reconsider(struct);
+      }
     }
+    entries(struct, in);
+  }
+
+  private void field(Member struct, Member member, JsonParser in, int place) throws IOException {
     if (member.lastPlace >= place) {
       refuseTwice(struct, member, in);
     }
     member.lastPlace = place;
     value(member, in, place);
-    return member;
   }
 
   private Member find(Member struct, @Nullable Member before, String key, JsonParser in)
@@ -149,16 +173,15 @@ final class SpanRows {
     if (struct.isNested() && !spoiled) {
       at(presence, place).add(1);
     }
-    Member before = null;
+    fields(struct, in, place);
+  }
+
+  /** Takes the rest of an object whose keys are data. */
+  private void entries(Member map, JsonParser in) throws IOException {
     for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
       in.nextToken();
-      if (struct.form == Member.Form.STRUCT) {
-        before = take(struct, before, key, in, place);
-        if (struct.hasBecomeCrowded()) {
-          reconsider(struct);
-        }
-      } else if (struct.form == Member.Form.MAP) {
-        entry(struct, key, in);
+      if (map.form == Member.Form.MAP) {
+        entry(map, key, in);
       } else {
         in.skipChildren();
       }
@@ -168,10 +191,7 @@ final class SpanRows {
   private void list(Member list, JsonParser in, int place) throws IOException {
     int first = list.elements;
     if (list.form == Member.Form.MAP) {
-      for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-        in.nextToken();
-        entry(list, key, in);
-      }
+      entries(list, in);
     } else {
       while (in.nextToken() != JsonToken.END_ARRAY) {
         value(element(list), in, nextElement(list));

@@ -212,7 +212,10 @@ public final class OrcReader {
 
   private Vector result(TypeDescription stored, int stripe, int which) {
     Results found = Objects.requireNonNull(results.get(stored.getId()));
-    return found.parts.column(stripe, found.first + which);
+    DataType type = Objects.requireNonNull(nodes.get(stored.getId())).type();
+    boolean asText = OrcTypes.isMoment(stored) && !type.isTemporal();
+    return found.parts.column(
+        stripe, found.first + which, () -> asText ? Zone.UNKNOWN : zone(stripe, stored, type));
   }
 
   private Zone zone(int stripe, TypeDescription stored, DataType type) {

@@ -101,9 +101,11 @@ final class LeafChoice {
   /** Returns the leaf of INT96 within JSON text, where any year has room for any fraction. */
   Leaf int96AsText() {
     return Leaf.of(
-        DataType.STRING,
-        (out, i, data, from, length) ->
-            out.setString(i, Texts.of(LocalDateTime.ofInstant(int96(data, from), ZoneOffset.UTC))));
+            DataType.STRING,
+            (out, i, data, from, length) ->
+                out.setString(
+                    i, Texts.of(LocalDateTime.ofInstant(int96(data, from), ZoneOffset.UTC))))
+        .orderedIf(least -> false);
   }
 
   /** Returns the moment of eight bytes of nanoseconds in the day and four of Julian day. */

@@ -12,10 +12,12 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -107,7 +109,10 @@ public final class ParquetReader {
       PrimitiveType stored = columns.get(branch.position).getPrimitiveType();
       Leaf leaf = nester.isText() && isInt96(stored) ? leaves.int96AsText() : leaf(name, branch);
       DecodedParts values = decode(name, branch, leaf == null ? LeafChoice.refusing(stored) : leaf);
-      return group -> nester.scalar(values.column(group, 0));
+      return group ->
+          nester.scalar(
+              values.column(
+                  group, 0, () -> leaf == null ? Zone.UNKNOWN : zone(branch, leaf, group)));
     }
     boolean known = branch.form == Branch.Form.STRUCT ? isNullable(branch) : ask(branch);
     Nester inner = branch.form == Branch.Form.MAP ? nester.entries() : nester.inner();
@@ -125,6 +130,12 @@ public final class ParquetReader {
         default -> nester.struct(known ? first.apply(group) : null, names(branch), own);
       };
     };
+  }
+
+  private Zone zone(Branch scalar, Leaf leaf, int group) {
+    ColumnMetaData chunk = footer.chunk(group, scalar.position);
+    return new Bounds(footer.creator(), columns.get(scalar.position), leaf)
+        .of(chunk.getStatistics(), chunk.getNum_values());
   }
 
   private static List<String> names(Branch struct) {
