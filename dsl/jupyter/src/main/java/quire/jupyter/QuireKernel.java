@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.dflib.jjava.jupyter.channels.JupyterConnection;
 import org.dflib.jjava.jupyter.channels.JupyterInputStream;
 import org.dflib.jjava.jupyter.channels.ShellReplyEnvironment;
@@ -128,7 +129,7 @@ final class QuireKernel extends BaseKernel {
       value.ifPresent(result -> output.publish(new PublishExecuteResult(count, result)));
       output.flush();
       env.reply(new ExecuteReply(count, Map.of()));
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | InternalError e) {
+    } catch (RuntimeException | Error e) {
       String text = Failures.message(e);
       output.publish(new PublishError("Error", text, text.lines().toList()));
       if (request.shouldStopOnError() && !request.isSilent()) {
@@ -180,17 +181,25 @@ final class QuireKernel extends BaseKernel {
 
   @Override
   public ReplacementOptions complete(String text, int point) {
-    Suggestions found = cells.complete(text, index(text, point));
+    Suggestions found = answer(() -> cells.complete(text, index(text, point)));
     return new ReplacementOptions(found.texts(), text.codePointCount(0, found.start()), point);
   }
 
   @Override
   public @Nullable DisplayData inspect(String text, int point, boolean detailed) {
-    return cells
-        .help(text, index(text, point))
+    return answer(() -> cells.help(text, index(text, point)))
         .map(Failures::printable)
         .map(DisplayData::new)
         .orElse(null);
+  }
+
+  /** The library replies to an exception, but an error would end its thread, and all replies. */
+  private static <T> T answer(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Error e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Jupyter counts code points. */
@@ -200,7 +209,7 @@ final class QuireKernel extends BaseKernel {
 
   @Override
   public String isComplete(String text) {
-    return cells.isUnfinished(text) ? "  " : IS_COMPLETE_YES;
+    return answer(() -> cells.isUnfinished(text)) ? "  " : IS_COMPLETE_YES;
   }
 
   @Override

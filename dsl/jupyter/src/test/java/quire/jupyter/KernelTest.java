@@ -52,7 +52,14 @@ class KernelTest {
 
   private String jupyter(String... args) throws Exception {
     assumeTrue(hasJupyter(), "needs jupyter_client and nbconvert");
-    KernelSpec.install(folder.resolve("data"));
+    // A user's kernel has no JUnit, which some public types of quire-testing need.
+    String classPath = System.getProperty("java.class.path");
+    System.setProperty("java.class.path", classPath.replaceAll(":[^:]*junit[^:]*", ""));
+    try {
+      KernelSpec.install(folder.resolve("data"));
+    } finally {
+      System.setProperty("java.class.path", classPath);
+    }
     assertThat(python(args)).withFailMessage(this::log).isZero();
     return log();
   }

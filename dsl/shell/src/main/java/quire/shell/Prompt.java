@@ -119,7 +119,7 @@ abstract class Prompt {
   private static <T> T safely(Supplier<T> answer, T otherwise) {
     try {
       return answer.get();
-    } catch (RuntimeException | InternalError | StackOverflowError e) {
+    } catch (RuntimeException | Error e) {
       return otherwise;
     }
   }

@@ -54,9 +54,11 @@ public final class ApiDocs {
 
   private static Stream<Class<?>> load(String name) {
     try {
-      return withNested(Class.forName(name, false, ApiDocs.class.getClassLoader()));
-    } catch (ClassNotFoundException e) {
-      // Without a clean build, a jar keeps the source of a class that is gone.
+      return withNested(Class.forName(name, false, ApiDocs.class.getClassLoader()))
+          .toList()
+          .stream();
+    } catch (ClassNotFoundException | NoClassDefFoundError e) {
+      // It needs a library that only tests have, or its source is left over from an earlier build.
       return Stream.of();
     }
   }
@@ -89,8 +91,16 @@ public final class ApiDocs {
         .sorted();
   }
 
+  private static Stream<Member> members(Class<?> type) {
+    try {
+      return Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getFields()));
+    } catch (NoClassDefFoundError ofAnOptionalLibrary) {
+      return Stream.of();
+    }
+  }
+
   private static Stream<String> memberNames(Class<?> type) {
-    return Stream.<Member>concat(Stream.of(type.getMethods()), Stream.of(type.getFields()))
+    return members(type)
         .filter(member -> member.getDeclaringClass().getName().startsWith("quire."))
         .map(Member::getName)
         .filter(name -> !name.matches("equals|hashCode|toString"))
