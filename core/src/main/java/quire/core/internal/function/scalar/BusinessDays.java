@@ -1,5 +1,6 @@
 package quire.core.internal.function.scalar;
 
+import java.io.Serializable;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -15,11 +16,13 @@ import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
 
 /** A calendar of working days, which numbers them so that any count or step is a search. */
-public final class BusinessDays {
+public final class BusinessDays implements Serializable {
   /** Monday to Friday, with no holidays. */
   public static final BusinessDays USUAL =
       new BusinessDays(Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), List.of());
 
+  // Spark sends the options of a function to its executors.
+  private static final long serialVersionUID = 1;
   // The first Monday of 1970.
   private static final int MONDAY = 4;
   private final Set<DayOfWeek> weekend;
