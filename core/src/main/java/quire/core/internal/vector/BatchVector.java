@@ -1,7 +1,6 @@
 package quire.core.internal.vector;
 
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -43,7 +42,7 @@ public final class BatchVector extends Vector {
     if (count <= Tuning.batch()) {
       return (rows == null ? scan.seek(first, count) : scan.seek(rows, count)).read(vector);
     }
-    out.reset(count).dictionary = Objects.requireNonNullElse(vector.dictionary(), Dictionary.NONE);
+    out.reset(count);
     for (int done = 0; done < count; done += Tuning.batch()) {
       Parallel.checkInterrupt();
       int step = Math.min(Tuning.batch(), count - done);
@@ -52,9 +51,28 @@ public final class BatchVector extends Vector {
       } else {
         scan.seek(Arrays.copyOfRange(rows, done, done + step), step);
       }
-      out.copy(done, scan.read(vector), 0, step);
+      append(scan.read(vector), done, out);
     }
     return out;
+  }
+
+  /**
+   * Keeps codes for as long as all pieces share a dictionary, and from then on copies their text.
+   */
+  private static void append(Batch piece, int at, Batch out) {
+    Dictionary before = out.dictionary;
+    if (before == Dictionary.NONE && piece.dictionary.isShared()) {
+      out.dictionary = piece.dictionary;
+    } else if (before != Dictionary.NONE
+        && before.isShared()
+        && piece.dictionary != before
+        && piece.dictionary != Dictionary.NONE) {
+      for (int i = 0; i < at; i++) {
+        out.values[i] = out.isNull(i) ? 0 : out.ownDictionary().add(before, out.code(i));
+      }
+      out.ownDictionary();
+    }
+    out.copy(at, piece, 0, piece.size);
   }
 
   /** Returns the first {@code count} values of a vector as one batch. */

@@ -146,6 +146,15 @@ public class Concat extends Vector {
     return new Concat(model.type(), layout, part -> pushed.get().apply(part), this, model);
   }
 
+  /** Reads lists from a part, if one has all the rows. */
+  @Nullable ListBatch lists(Scan scan) {
+    Layout all = layout.get();
+    List<Visit> visits = scan.state(all, Router.class, Router::new).split(scan, all);
+    return visits.size() == 1
+        ? ListBatch.read(visits.get(0).scan, parts.apply(visits.get(0).part))
+        : null;
+  }
+
   public Layout partRows() {
     return layout.get();
   }

@@ -60,6 +60,13 @@ public final class Gather extends Vector {
     return of(source.push(function), index);
   }
 
+  /** Reads lists from the source, unless the index has a null. */
+  @Nullable ListBatch lists(Scan scan) {
+    Route route = scan.state(index.routeKey(), Route.class, Route::new);
+    route.follow(scan, index);
+    return route.inner.count() == scan.count() ? ListBatch.read(route.inner, source) : null;
+  }
+
   Vector source() {
     return source;
   }

@@ -1,6 +1,5 @@
 package quire.core.internal.vector;
 
-import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.BatchTooLarge;
@@ -24,7 +23,6 @@ public final class ListBatch {
   private final Scan inner = new Scan();
   private int[] rows = new int[0];
   private long stamp = -1;
-  private @Nullable ListVector columns;
 
   private ListBatch() {
     own.scanned = true;
@@ -32,10 +30,17 @@ public final class ListBatch {
 
   /** Reads any vector of lists. A {@link ListVector} is read without being put together first. */
   public static ListBatch read(Scan scan, Vector list) {
+    Vector bare = Deferred.force(list);
+    ListBatch beneath =
+        bare instanceof Gather gather
+            ? gather.lists(scan)
+            : bare instanceof Concat concat ? concat.lists(scan) : null;
+    if (beneath != null) {
+      return beneath;
+    }
     ListBatch elements = scan.state(list.routeKey(), ListBatch.class, ListBatch::new);
     if (elements.stamp != scan.stamp()) {
-      ListVector columns = elements.columnsOf(list);
-      if (columns != null) {
+      if (bare instanceof ListVector columns) {
         elements.gather(scan, columns);
       } else {
         elements.lists = scan.read(list);
@@ -45,13 +50,6 @@ public final class ListBatch {
       elements.stamp = scan.stamp();
     }
     return elements;
-  }
-
-  private @Nullable ListVector columnsOf(Vector list) {
-    if (stamp < 0) {
-      columns = Nesting.asColumns(list);
-    }
-    return columns;
   }
 
   /** Returns these lists as a column, from which an element is read without the others. */

@@ -160,7 +160,10 @@ public final class Nesting {
 
   /** Returns the first lists in a form whose lengths and elements are cheap to read apart. */
   public static Vector columnar(Vector list, int rows) {
-    return isColumnar(list) ? list : decode(list, rows);
+    // Moved lists of scalars are quicker to copy than to follow. Of structs, a field may be all
+    // that is read.
+    boolean moved = Deferred.force(list) instanceof Gather && !list.type().element().isNested();
+    return !moved && isColumnar(list) ? list : decode(list, rows);
   }
 
   private static ListVector decode(Vector list, int rows) {
@@ -252,7 +255,7 @@ public final class Nesting {
     return origin instanceof ListVector || origin instanceof StructVector;
   }
 
-  static @Nullable ListVector asColumns(Vector list) {
+  private static @Nullable ListVector asColumns(Vector list) {
     Vector bare = Deferred.force(list);
     if (bare instanceof Gather gather) {
       ListVector source = asColumns(gather.source());

@@ -5,11 +5,14 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.function.scalar.Operands;
 import quire.core.internal.vector.BatchVector;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.ListBatch;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.OrderKeys;
@@ -105,11 +108,11 @@ final class ListOrder {
     DataType type = wanted.type();
     ListKernel.Loop loop =
         (in, others, out) -> {
-          Keys keys = Keys.of(type, in.values);
+          IntBinaryOperator equal = equality(type, in.values, wanted, others[0]);
           for (int i = 0; i < out.size; i++) {
             int at = in.offsets[i];
             int end = out.isNull(i) ? at : in.offsets[i + 1];
-            while (at < end && (in.values.isNull(at) || keys.compare(at, others[0], i) != 0)) {
+            while (at < end && (in.values.isNull(at) || equal.applyAsInt(at, i) == 0)) {
               at++;
             }
             out.values[i] = at < end ? at - in.offsets[i] : -1;
@@ -121,5 +124,19 @@ final class ListOrder {
         false,
         Operands.convert(list, DataType.list(type)),
         OrderKeys.of(wanted));
+  }
+
+  /** Returns 1 where an element equals what is wanted in a row. A constant is looked up by code. */
+  private static IntBinaryOperator equality(
+      DataType type, Batch elements, Vector wanted, Batch wantedKeys) {
+    if (wanted instanceof Constant) {
+      long[] hits =
+          BatchVector.readAll(
+                  Comparison.EQ.of(new BatchVector(type, elements), wanted), elements.size)
+              .values;
+      return (at, row) -> (int) hits[at];
+    }
+    Keys keys = Keys.of(type, elements);
+    return (at, row) -> keys.compare(at, wantedKeys, row) == 0 ? 1 : 0;
   }
 }
