@@ -28,6 +28,9 @@ public final class EntryCache {
       Arrays.fill(answers, UNKNOWN);
     }
     int[] known = answers;
+    if (known.length > 0 && !text.hasNulls && recall(known, text.values, out, text.size)) {
+      return;
+    }
     for (int i = 0; i < text.size; i++) {
       if (known.length == 0 || text.isNull(i)) {
         out[i] = answer.applyAsInt(i);
@@ -39,5 +42,16 @@ public final class EntryCache {
         out[i] = known[code];
       }
     }
+  }
+
+  /** Looks up every code, and returns whether all have their answers. */
+  private static boolean recall(int[] known, long[] codes, long[] out, int count) {
+    int least = 0;
+    for (int i = 0; i < count; i++) {
+      int answer = known[(int) codes[i]];
+      out[i] = answer;
+      least = Math.min(least, answer);
+    }
+    return least != UNKNOWN;
   }
 }

@@ -55,6 +55,12 @@ final class FoldConstants {
 
   /** What fails is left as it is, to fail if a row ever reaches it. */
   private static Expression fold(Expression part) {
+    boolean or = Call.as("or", part) != null;
+    for (int i = 0; i < 2 && (or || Call.as("and", part) != null); i++) {
+      if (part.inputs().get(i) instanceof Literal known && known.constant().value() instanceof Boolean truth) {
+        return truth == or ? known : part.inputs().get(1 - i);
+      }
+    }
     boolean constant =
         part instanceof Call call
             && call.function() instanceof ScalarFunction function

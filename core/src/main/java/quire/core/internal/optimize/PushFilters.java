@@ -34,7 +34,9 @@ final class PushFilters {
   private static final Map<String, Arithmetic> WRAPPING =
       Map.of("plus", Arithmetic.PLUS, "minus", Arithmetic.MINUS, "times", Arithmetic.TIMES);
 
-  private PushFilters() {}
+  private static final int DEEPEST = 4;
+
+ private PushFilters() {}
 
   static Plan apply(Plan plan) {
     return push(plan, List.of());
@@ -118,19 +120,38 @@ final class PushFilters {
     List<Expression> moving = new ArrayList<>();
     List<Expression> staying = new ArrayList<>();
     for (Expression condition : conditions) {
-      Expression moved =
-          definitions != null
-                  && Expressions.columns(condition).stream()
-                      .allMatch(name -> definitions.apply(name) != null)
-              ? Rewriter.ofColumns(definitions).apply(condition)
-              : null;
-      if (moved == null || moved.mayFail()) {
+      Predicate<Expression> movable =
+          part ->
+              definitions != null
+                  && Expressions.columns(part).stream().allMatch(name -> definitions.apply(name) != null)
+                  && !Rewriter.ofColumns(definitions).apply(part).mayFail();
+      Expression moved = definitions == null ? null : implied(condition, movable).orElse(null);
+      if (moved != null) {
+        moving.add(Rewriter.ofColumns(requireNonNull(definitions)).apply(moved));
+      }
+      if (!condition.equals(moved)) {
         staying.add(condition);
-      } else {
-        moving.add(moved);
       }
     }
     return FilterNode.of(plan.mapInputs(input -> push(input, moving)), staying);
+  }
+
+  /** Returns a condition that can move and holds wherever another does, if one is found. */
+  static Optional<Expression> implied(Expression condition, Predicate<Expression> movable) {
+    return implied(condition, movable, DEEPEST);
+  }
+
+  private static Optional<Expression> implied(Expression condition, Predicate<Expression> movable, int depth) {
+    if (depth == 0 || movable.test(condition)) {
+      return Optional.of(condition).filter(any -> depth > 0);
+    }
+    String junction = Call.as("or", condition) != null ? "or" : "and";
+    List<Expression> operands = Expressions.split(junction, condition);
+    List<Expression> found =
+        operands.size() == 1 ? List.of() : operands.stream().flatMap(each -> implied(each, movable, depth - 1).stream()).toList();
+    return found.isEmpty() || (junction.equals("or") && found.size() < operands.size())
+        ? Optional.empty()
+        : Optional.of(Expressions.join(junction, List.copyOf(new LinkedHashSet<>(found))));
   }
 
   /** Where a projection has windows, only what all of them are divided by can be filtered first. */

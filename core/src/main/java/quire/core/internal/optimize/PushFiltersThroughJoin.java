@@ -24,7 +24,7 @@ import quire.core.internal.plan.Rewriter;
  * condition for each.
  */
 final class PushFiltersThroughJoin {
-  private static final int DEEPEST = 4;
+  
 
   private PushFiltersThroughJoin() {}
 
@@ -42,8 +42,8 @@ final class PushFiltersThroughJoin {
         right.add(condition);
       } else {
         above.add(condition);
-        implied(condition, join.left().heading(), DEEPEST).ifPresent(left::add);
-        implied(condition, join.right().heading(), inner ? DEEPEST : 0).ifPresent(right::add);
+        PushFilters.implied(condition, join.left().heading()::covers).ifPresent(left::add);
+        PushFilters.implied(condition, join.right().heading()::covers).filter(any -> inner).ifPresent(right::add);
       }
     }
     List<Expression> toLeft = copies(right, join.rightKeys(), join.leftKeys());
@@ -78,22 +78,6 @@ final class PushFiltersThroughJoin {
     }
     return new JoinNode(
         join.kind(), join.left(), join.right(), JoinNode.Match.on(left, right), join.heading());
-  }
-
-  /** Returns a condition on some columns that holds wherever another does, if one is found. */
-  private static Optional<Expression> implied(Expression condition, Heading side, int depth) {
-    if (depth == 0 || side.covers(condition)) {
-      return Optional.of(condition).filter(any -> depth > 0);
-    }
-    String junction = Call.as("or", condition) != null ? "or" : "and";
-    List<Expression> operands = Expressions.split(junction, condition);
-    List<Expression> found =
-        operands.size() == 1
-            ? List.of()
-            : operands.stream().flatMap(each -> implied(each, side, depth - 1).stream()).toList();
-    return found.isEmpty() || (junction.equals("or") && found.size() < operands.size())
-        ? Optional.empty()
-        : Optional.of(Expressions.join(junction, List.copyOf(new LinkedHashSet<>(found))));
   }
 
   /** Returns those conditions that read only keys, as they read the other side's keys. */

@@ -58,7 +58,15 @@ public final class Choice extends Vector {
     return out;
   }
 
-  private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
+  @SuppressWarnings("ShortCircuitBoolean")
+ private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
+    if (side instanceof Constant constant && constant.value() == null) {
+      boolean[] mine = out.mask();
+      for (int i = 0, count = out.size; i < count; i++) {
+        mine[i] |= (truth[i] ^ wanted) == 0;
+      }
+      return;
+    }
     Batch all;
     try {
       // Reading every row is quicker, and shares work with the other columns of the scan.
@@ -82,9 +90,9 @@ public final class Choice extends Vector {
         boolean[] theirs = all.nulls;
         boolean[] mine = out.mask();
         for (int i = 0, count = out.size; i < count; i++) {
-          boolean taken = truth[i] == wanted;
-          boolean missing = theirs[i];
-          mine[i] |= taken && missing;
+          // Not a short circuit, which would be a branch again.
+          boolean taken = (truth[i] ^ wanted) == 0;
+          mine[i] |= taken & theirs[i];
         }
       }
       return;
