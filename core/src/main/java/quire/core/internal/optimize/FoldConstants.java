@@ -57,7 +57,8 @@ final class FoldConstants {
   private static Expression fold(Expression part) {
     boolean or = Call.as("or", part) != null;
     for (int i = 0; i < 2 && (or || Call.as("and", part) != null); i++) {
-      if (part.inputs().get(i) instanceof Literal known && known.constant().value() instanceof Boolean truth) {
+      if (part.inputs().get(i) instanceof Literal known
+          && known.constant().value() instanceof Boolean truth) {
         return truth == or ? known : part.inputs().get(1 - i);
       }
     }

@@ -1,11 +1,16 @@
 package quire.core.internal.optimize;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.plan.AggregateNode;
@@ -36,7 +41,7 @@ final class PushFilters {
 
   private static final int DEEPEST = 4;
 
- private PushFilters() {}
+  private PushFilters() {}
 
   static Plan apply(Plan plan) {
     return push(plan, List.of());
@@ -123,7 +128,8 @@ final class PushFilters {
       Predicate<Expression> movable =
           part ->
               definitions != null
-                  && Expressions.columns(part).stream().allMatch(name -> definitions.apply(name) != null)
+                  && Expressions.columns(part).stream()
+                      .allMatch(name -> definitions.apply(name) != null)
                   && !Rewriter.ofColumns(definitions).apply(part).mayFail();
       Expression moved = definitions == null ? null : implied(condition, movable).orElse(null);
       if (moved != null) {
@@ -141,14 +147,19 @@ final class PushFilters {
     return implied(condition, movable, DEEPEST);
   }
 
-  private static Optional<Expression> implied(Expression condition, Predicate<Expression> movable, int depth) {
+  private static Optional<Expression> implied(
+      Expression condition, Predicate<Expression> movable, int depth) {
     if (depth == 0 || movable.test(condition)) {
       return Optional.of(condition).filter(any -> depth > 0);
     }
     String junction = Call.as("or", condition) != null ? "or" : "and";
     List<Expression> operands = Expressions.split(junction, condition);
     List<Expression> found =
-        operands.size() == 1 ? List.of() : operands.stream().flatMap(each -> implied(each, movable, depth - 1).stream()).toList();
+        operands.size() == 1
+            ? List.of()
+            : operands.stream()
+                .flatMap(each -> implied(each, movable, depth - 1).stream())
+                .toList();
     return found.isEmpty() || (junction.equals("or") && found.size() < operands.size())
         ? Optional.empty()
         : Optional.of(Expressions.join(junction, List.copyOf(new LinkedHashSet<>(found))));

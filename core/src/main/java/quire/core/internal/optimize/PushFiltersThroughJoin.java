@@ -3,17 +3,13 @@ package quire.core.internal.optimize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.FilterNode;
-import quire.core.internal.plan.Heading;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.Rewriter;
@@ -24,7 +20,6 @@ import quire.core.internal.plan.Rewriter;
  * condition for each.
  */
 final class PushFiltersThroughJoin {
-  
 
   private PushFiltersThroughJoin() {}
 
@@ -43,7 +38,9 @@ final class PushFiltersThroughJoin {
       } else {
         above.add(condition);
         PushFilters.implied(condition, join.left().heading()::covers).ifPresent(left::add);
-        PushFilters.implied(condition, join.right().heading()::covers).filter(any -> inner).ifPresent(right::add);
+        PushFilters.implied(condition, join.right().heading()::covers)
+            .filter(any -> inner)
+            .ifPresent(right::add);
       }
     }
     List<Expression> toLeft = copies(right, join.rightKeys(), join.leftKeys());

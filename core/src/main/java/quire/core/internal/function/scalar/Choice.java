@@ -59,7 +59,7 @@ public final class Choice extends Vector {
   }
 
   @SuppressWarnings("ShortCircuitBoolean")
- private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
+  private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
     if (side instanceof Constant constant && constant.value() == null) {
       boolean[] mine = out.mask();
       for (int i = 0, count = out.size; i < count; i++) {
