@@ -18,6 +18,8 @@
     <dependency><groupId>io.trino.tpch</groupId><artifactId>tpch</artifactId><version>1.2</version><scope>test</scope></dependency>
     <dependency><groupId>org.dflib</groupId><artifactId>dflib-csv</artifactId><version>2.0.0-M6</version></dependency>
     <dependency><groupId>org.locationtech.jts</groupId><artifactId>jts-core</artifactId><version>1.20.0</version></dependency>
+    <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>1.37</version></dependency>
+    <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-generator-annprocess</artifactId><version>1.37</version><scope>runtime</scope></dependency>
     <dependency><groupId>tech.tablesaw</groupId><artifactId>tablesaw-core</artifactId><version>0.44.4</version></dependency>
   </dependencies>
 

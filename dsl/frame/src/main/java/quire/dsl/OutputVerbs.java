@@ -93,7 +93,7 @@ abstract class OutputVerbs extends ShapeVerbs {
   public boolean contentEquals(Cursor other) {
     return schema().names().equals(other.schema().names())
         && schema().types().equals(other.schema().types())
-        && size() == other.size()
+        && table().extent().rowCount() == Table.of(other).extent().rowCount()
         && digest().equals(Digests.of(Table.of(other)));
   }
 

@@ -100,6 +100,17 @@ record BenchQuery(String name, Supplier<Frame> chain, String sql) {
             "pivot sales on item using sum(qty) group by date, store"));
   }
 
+  /**
+   * Returns a join that no array serves: its keys are scattered over all longs, and its built side
+   * has a fifth of the rows.
+   */
+  static BenchQuery sparseJoin(Frame facts, Frame keyed) {
+    return new BenchQuery(
+        "sparse join",
+        () -> facts.join(keyed, "code").groupBy("id4").agg(sum("weight").as("weight")),
+        "select id4, sum(weight) weight from facts join keyed using (code) group by id4");
+  }
+
   /** Returns the steps that prepare a forecast. Quire writes their results to a volume. */
   static List<BenchQuery> forecast(Frame sales) {
     String items =

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import quire.core.Settings;
+import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 import quire.plot.Chart;
@@ -29,6 +31,7 @@ public final class Benchmark implements Callable<Integer> {
     QUERIES,
     FORECAST,
     FUNCTIONS,
+    SPARSE,
     SUM,
     THREADS
   }
@@ -82,6 +85,9 @@ public final class Benchmark implements Callable<Integer> {
     List<BenchQuery> core = BenchQuery.core(groups, volume(folder, "lookup"), sales);
     if (!Collections.disjoint(parts, Set.of(Part.QUERIES, Part.FORECAST, Part.FUNCTIONS))) {
       besideDuckDb(folder, core, BenchQuery.forecast(sales));
+    }
+    if (parts.contains(Part.SPARSE)) {
+      sparse(folder, groups);
     }
     if (parts.contains(Part.SUM)) {
       sum(groups);
@@ -137,6 +143,35 @@ public final class Benchmark implements Callable<Integer> {
         Files.deleteIfExists(file);
       }
     }
+  }
+
+  private void sparse(Path folder, Frame groups) throws Exception {
+    Expr drawn = Quire.rowNumber().times(2_654_435_761L).mod(rows / 4);
+    Map<String, Frame> tables =
+        Map.of(
+            "facts", groups.select(scattered(drawn), Quire.col("id4")),
+            "keyed",
+                groups
+                    .head(rows / 5)
+                    .select(scattered(Quire.rowNumber()), Quire.col("v3").as("weight")));
+    try (Duck duck = new Duck(folder)) {
+      for (Map.Entry<String, Frame> table : tables.entrySet()) {
+        Path file = folder.resolve(table.getKey() + ".csv");
+        if (!Files.exists(file)) {
+          table.getValue().write(file);
+        }
+        duck.load(table.getKey());
+      }
+      Stopwatch.heading("query", "Quire", "DuckDB");
+      race(
+          duck,
+          List.of(BenchQuery.sparseJoin(volume(folder, "facts"), volume(folder, "keyed"))),
+          Frame::materialize);
+    }
+  }
+
+  private static Expr scattered(Expr number) {
+    return number.times(48_271).mod(2_147_483_647).times(4_000_000_007L).as("code");
   }
 
   /** Prints the times, and returns each query with its ratio. */

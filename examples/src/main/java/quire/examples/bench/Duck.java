@@ -29,6 +29,10 @@ final class Duck implements AutoCloseable {
     run("set temp_directory = " + text(folder.resolve("duckdb.tmp")));
   }
 
+  void limit(String memory) throws SQLException {
+    run("set memory_limit = " + text(memory));
+  }
+
   void load(String table) throws SQLException {
     run(
         "create table "

@@ -1,6 +1,5 @@
 package quire.examples.bench;
 
-import static java.util.Objects.requireNonNull;
 import static quire.dsl.Quire.read;
 import static quire.dsl.Quire.sum;
 
@@ -9,6 +8,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.List;
+import quire.dsl.Frame;
 import quire.io.Jdbc;
 
 /**
@@ -38,15 +39,15 @@ public final class ParquetBench {
                       + literal(theirs)
                       + " (compression snappy)"));
       System.out.printf("bytes: Quire %d, DuckDB %d%n", Files.size(ours), Files.size(theirs));
-      Stopwatch.inTurns(
-          "g1 from Parquet",
-          Stopwatch.REPEATS,
-          () -> requireNonNull(read(ours).groupBy("id1").agg(sum("v1")).materialize()),
-          () ->
-              duck.execute(
-                  "create or replace temp table r as select id1, sum(v1) from "
-                      + literal(theirs)
-                      + " group by id1"));
+      try (Duck peer = new Duck(Path.of(arguments[1]))) {
+        peer.attach("groups", theirs, false);
+        BenchQuery g1 =
+            new BenchQuery(
+                "g1 from Parquet",
+                () -> read(theirs).groupBy("id1").agg(sum("v1").as("v1")),
+                "select id1, sum(v1) v1 from groups group by id1");
+        Race.run(peer, List.of(g1), Frame::materialize);
+      }
       String summary = "select count(*), sum(hash(t)) from %s t";
       if (!Jdbc.query(db, summary.formatted(literal(ours)))
           .get(0)

@@ -16,9 +16,12 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import quire.core.Settings;
+import quire.core.internal.runtime.Meter;
 import quire.dsl.Frame;
+import quire.sql.Sql;
 
 /** Runs TPC-H beside DuckDB in one JVM, and checks every answer against DuckDB's. */
 @CommandLine.Command(
@@ -49,6 +52,26 @@ public final class TpchBench implements Callable<Integer> {
       description = "Runs four queries with their joins and filters in three orders.")
   private boolean reworded;
 
+  @CommandLine.Option(
+      names = "--as-sql",
+      description = "Gives Quire the SQL, and not the fluent chains.")
+  private boolean asSql;
+
+  @CommandLine.Option(
+      names = "--polars",
+      paramLabel = "PYTHON",
+      description = "Also times Polars on Parquet, with a Python that has it.")
+  private @Nullable String python;
+
+  @CommandLine.Option(names = "--peer-memory", description = "DuckDB's memory limit, such as 1GB.")
+  private @Nullable String peerMemory;
+
+  @CommandLine.Option(
+      names = "--alone",
+      description =
+          "Runs Quire alone, twice, and projects from the second run what more cores would gain.")
+  private boolean alone;
+
   private TpchBench() {}
 
   /** Runs the benchmark; {@code --help} lists its options. */
@@ -71,13 +94,88 @@ public final class TpchBench implements Callable<Integer> {
         Stopwatch.REPEATS);
     for (String store : chosen.isEmpty() ? stores : chosen) {
       boolean volumes = store.equals("volumes");
-      List<BenchQuery> queries = choose(queries(tables(data, volumes), sql), names);
+      Function<String, Frame> tables = tables(data, volumes);
+      List<BenchQuery> queries =
+          choose(queries(tables, sql), names).stream()
+              .map(query -> asSql ? inSql(query, tables) : query)
+              .toList();
+      if (alone) {
+        project(queries);
+        continue;
+      }
       try (Duck duck = peer(data, volumes)) {
+        if (peerMemory != null) {
+          duck.limit(peerMemory);
+        }
         Stopwatch.heading(store, "Quire", "DuckDB");
-        Race.run(duck, queries, Frame::materialize);
+        Frame times = Race.run(duck, queries, Frame::materialize);
+        if (python != null && !volumes) {
+          Polars.compare(
+              python,
+              Path.of(System.getProperty("quire.root", "."), "examples", "tpch-polars.py"),
+              data,
+              duck,
+              queries,
+              times);
+        }
       }
     }
     return 0;
+  }
+
+  static BenchQuery inSql(BenchQuery query, Function<String, Frame> tables) {
+    List<String> used =
+        TABLES.stream()
+            .filter(table -> query.sql().matches("(?s).*\\b" + table + "\\b.*"))
+            .toList();
+    return new BenchQuery(
+        query.name(),
+        () -> {
+          Sql.Named session = Sql.with(used.get(0), tables.apply(used.get(0)));
+          for (String table : used.subList(1, used.size())) {
+            session = session.with(table, tables.apply(table));
+          }
+          return session.query(query.sql());
+        },
+        query.sql());
+  }
+
+  private static void project(List<BenchQuery> queries) throws Exception {
+    queries.forEach(query -> query.chain().get().materialize());
+    System.out.printf(
+        Locale.ROOT,
+        "%n%-8s %8s %8s %8s %9s %9s%n",
+        "query",
+        "ms",
+        "work",
+        "chain",
+        "16 cores",
+        "64 cores");
+    long work = 0;
+    long span = 0;
+    double total = 0;
+    for (BenchQuery query : queries) {
+      List<Meter.Effort> effort = new ArrayList<>();
+      double millis =
+          Stopwatch.millis(() -> effort.add(Meter.of(() -> query.chain().get().materialize())));
+      print(query.name(), millis, effort.get(0));
+      work += effort.get(0).work();
+      span += effort.get(0).span();
+      total += millis;
+    }
+    print("all", total, new Meter.Effort(work, span));
+  }
+
+  private static void print(String name, double millis, Meter.Effort effort) {
+    System.out.printf(
+        Locale.ROOT,
+        "%-8s %8.0f %8d %8d %9.1f %9.1f%n",
+        name,
+        millis,
+        effort.work() / 1_000_000,
+        effort.span() / 1_000_000,
+        effort.speedUp(16),
+        effort.speedUp(64));
   }
 
   private List<BenchQuery> choose(List<BenchQuery> all, List<String> names) {

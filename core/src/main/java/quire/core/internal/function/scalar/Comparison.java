@@ -144,13 +144,13 @@ public enum Comparison {
     return low == null || high == null || Arrays.compareUnsigned(low, high) < slack;
   }
 
-  private final class Compare extends Vector implements Interval.Test {
+  private final class Compare extends Vector implements SlotRange.Test {
     private final Vector a;
     private final Vector b;
     private final Vector leftKeys;
     private final Vector rightKeys;
     private final boolean text;
-    private final @Nullable Interval interval;
+    private final @Nullable SlotRange interval;
     private final Once<Zone> summary;
 
     Compare(Vector a, Vector b) {
@@ -170,18 +170,18 @@ public enum Comparison {
               : null;
     }
 
-    private @Nullable Interval interval(long bound) {
+    private @Nullable SlotRange interval(long bound) {
       long step = (accepted & EQUAL) == 0 ? 1 : 0;
       return bound == Long.MIN_VALUE || bound == Long.MAX_VALUE
           ? null
-          : new Interval(
+          : new SlotRange(
               leftKeys,
               (accepted & BELOW) == 0 ? bound + step : Long.MIN_VALUE,
               (accepted & ABOVE) == 0 ? bound - step : Long.MAX_VALUE);
     }
 
     @Override
-    public @Nullable Interval interval() {
+    public @Nullable SlotRange interval() {
       return interval;
     }
 

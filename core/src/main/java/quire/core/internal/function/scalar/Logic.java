@@ -72,13 +72,13 @@ public final class Logic {
   }
 
   /** And or or: the decisive value if either side has it, else null if either side is null. */
-  private static final class Junction extends Vector implements Interval.Test {
+  private static final class Junction extends Vector implements SlotRange.Test {
     private record Answer(int row, boolean open, Zone zone) {}
 
     private final Vector a;
     private final Vector b;
     private final long decisive;
-    private final @Nullable Interval interval;
+    private final @Nullable SlotRange interval;
     private final Once<Zone> summary;
     // Conditions form a graph, and one that is used twice must not be asked twice.
     private volatile Answer last = new Answer(-1, false, Zone.UNKNOWN);
@@ -89,11 +89,11 @@ public final class Logic {
       this.b = b;
       this.decisive = decisive;
       summary = new Once<>(() -> Zone.of(a.summary().nulls() || b.summary().nulls(), 0, 1));
-      interval = decisive == 0 ? Interval.both(Interval.of(a), Interval.of(b)) : null;
+      interval = decisive == 0 ? SlotRange.both(SlotRange.of(a), SlotRange.of(b)) : null;
     }
 
     @Override
-    public @Nullable Interval interval() {
+    public @Nullable SlotRange interval() {
       return interval;
     }
 

@@ -5,21 +5,21 @@ import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
 /** What a comparison with constants asks of a vector: slots from one to another, both included. */
-record Interval(Vector slots, long least, long most) {
+record SlotRange(Vector slots, long least, long most) {
   /** A condition that may be such a test, which lists its rows in one loop. */
   interface Test {
-    @Nullable Interval interval();
+    @Nullable SlotRange interval();
   }
 
-  static @Nullable Interval of(Vector condition) {
+  static @Nullable SlotRange of(Vector condition) {
     return condition instanceof Test test ? test.interval() : null;
   }
 
   /** Returns what both of two ask, if they ask it of one vector. */
-  static @Nullable Interval both(@Nullable Interval a, @Nullable Interval b) {
+  static @Nullable SlotRange both(@Nullable SlotRange a, @Nullable SlotRange b) {
     return a == null || b == null || a.slots != b.slots
         ? null
-        : new Interval(a.slots, Math.max(a.least, b.least), Math.min(a.most, b.most));
+        : new SlotRange(a.slots, Math.max(a.least, b.least), Math.min(a.most, b.most));
   }
 
   int select(Scan scan, int[] out) {
