@@ -173,9 +173,9 @@ public final class RangePairs implements Extent {
     Parallel.checkInterrupt();
     if (total.addAndGet(pairs) > Integer.MAX_VALUE) {
       throw new QuireException(
-          "The join would have more than the "
+          "The range join would have more than "
               + Integer.MAX_VALUE
-              + " rows that a frame holds; narrow its condition");
+              + " pairs; narrow its condition, or join the left rows in batches");
     }
   }
 
