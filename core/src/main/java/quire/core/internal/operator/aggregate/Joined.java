@@ -1,6 +1,6 @@
 package quire.core.internal.operator.aggregate;
 
-import it.unimi.dsi.fastutil.bytes.ByteArrayList;
+import it.unimi.dsi.fastutil.io.FastByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import quire.core.DataType;
@@ -27,7 +27,7 @@ final class Joined {
   private final String name;
   private final byte[] separator;
   private final Scan scan = new Scan();
-  private final ByteArrayList text = new ByteArrayList();
+  private final FastByteArrayOutputStream text = new FastByteArrayOutputStream();
   private boolean any;
 
   private Joined(Clusters clusters, String name, String separator) {
@@ -85,21 +85,21 @@ final class Joined {
   }
 
   private void append(Dictionary texts, int code) {
-    if ((long) text.size() + separator.length + texts.length(code) > MOST_BYTES) {
+    if ((long) text.length + separator.length + texts.length(code) > MOST_BYTES) {
       throw new QuireException("The joined texts of a group of '" + name + "' would exceed 1 GiB");
     }
-    text.addElements(text.size(), separator, 0, any ? separator.length : 0);
-    text.addElements(text.size(), texts.bytes(), texts.start(code), texts.length(code));
+    text.write(separator, 0, any ? separator.length : 0);
+    text.write(texts.bytes(), texts.start(code), texts.length(code));
     any = true;
   }
 
   private void finish(ColumnBuilder results) {
     if (any) {
-      results.addText(text.elements(), 0, text.size());
+      results.addText(text.array, 0, text.length);
     } else {
       results.addNull();
     }
-    text.clear();
+    text.reset();
     any = false;
   }
 }
