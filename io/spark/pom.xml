@@ -18,14 +18,15 @@
     <dependency><groupId>dev.quire</groupId><artifactId>quire-dsl</artifactId></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><version>4.3.0</version><scope>provided</scope></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-sql</artifactId><scope>test</scope></dependency>
-    <!-- These run on Spark's own Parquet and Jackson. -->
+    <!-- This runs on the libraries that Spark supplies. -->
     <dependency>
       <groupId>dev.quire</groupId><artifactId>quire-parquet</artifactId><scope>test</scope>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.quire</groupId><artifactId>quire-json</artifactId><scope>test</scope>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      <exclusions>
+        <exclusion><groupId>org.apache.parquet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.arrow</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.fasterxml.jackson.core</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <!-- The frames and the tables of TPC-H. -->
     <dependency>

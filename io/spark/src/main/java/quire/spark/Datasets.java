@@ -17,7 +17,7 @@ import quire.spark.internal.Translator;
  *
  * <pre>{@code
  * Dataset<Row> totals = Datasets.of(spark, read("lake/sales").groupBy("store").agg(sum("amount")));
- * Dataset<Row> best = Datasets.mapGroups(sales, List.of("store"), store -> store.top(3, "amount"));
+ * Dataset<Row> first = Datasets.mapGroups(sales, List.of("store"), store -> store.head(3));
  * }</pre>
  *
  * <p>No method starts a job. Executors need Quire's jars, and the same paths to the files.
