@@ -121,7 +121,8 @@ public final class Pieces {
       if (layout.isDone()) {
         return layout.get().atMost(limit);
       }
-      long found = pull(limit + 1L);
+      // A refusal names the size, if that is not much more work.
+      long found = pull(limit == Integer.MAX_VALUE ? 2L * limit : limit + 1L);
       return found <= limit
           ? layout.get().rows()
           : limit == Integer.MAX_VALUE ? Layout.checkRows(found) : limit;

@@ -81,7 +81,7 @@ final class ChunkEncoder {
   }
 
   /** Writes a column that lies in lists or structs. Each page starts a row. */
-  void encode(ColumnDescriptor column, Shredder.Shreds shreds, PageWriter pages)
+  void encode(ColumnDescriptor column, LevelWriter.Shreds shreds, PageWriter pages)
       throws IOException {
     addDictionary(pages);
     byte[] repetitions = shreds.repetitions().toByteArray();

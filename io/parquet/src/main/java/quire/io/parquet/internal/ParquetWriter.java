@@ -128,13 +128,13 @@ public record ParquetWriter(
             .encode(columns.get(0), store.getPageWriter(columns.get(0)));
         return store;
       }
-      Shredder shredder = new Shredder(alone, to - from, dictionary);
+      LevelWriter shredder = new LevelWriter(alone, to - from, dictionary);
       for (Scan scan = new Scan().over(from, to); scan.next(List.of(vector)); ) {
         shredder.add(vector.type(), scan.read(vector));
       }
       for (int i = 0; i < columns.size(); i++) {
         ColumnDescriptor column = columns.get(i);
-        Shredder.Shreds shreds = shredder.scalars.get(i);
+        LevelWriter.Shreds shreds = shredder.scalars.get(i);
         new ChunkEncoder(column.getPrimitiveType(), shreds.chunk(), pageBytes)
             .encode(column, shreds, store.getPageWriter(column));
       }

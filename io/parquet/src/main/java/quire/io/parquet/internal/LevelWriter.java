@@ -13,7 +13,7 @@ import quire.core.internal.data.NestedBatches;
  * Takes a column of lists or structs apart into a chunk for each scalar in it, with the levels that
  * say where each value lies.
  */
-final class Shredder {
+final class LevelWriter {
   /** The values of a scalar, and its two levels, as bytes without a sign. */
   record Shreds(
       Chunk chunk, ByteArrayOutputStream repetitions, ByteArrayOutputStream definitions) {}
@@ -42,7 +42,7 @@ final class Shredder {
   private final Branch root;
 
   /** Creates a shredder for a schema of one field, which {@link Message#of} has made. */
-  Shredder(MessageType alone, int rows, boolean dictionary) {
+  LevelWriter(MessageType alone, int rows, boolean dictionary) {
     root = Branch.of(alone).get(0);
     for (ColumnDescriptor column : alone.getColumns()) {
       Chunk chunk = new Chunk(column.getPrimitiveType().getPrimitiveTypeName(), rows, dictionary);
