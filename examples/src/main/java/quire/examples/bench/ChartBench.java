@@ -47,7 +47,11 @@ public final class ChartBench {
               double cpu = cpuSeconds();
               chart.write(folder.resolve(name + ".png"));
               System.out.printf(
-                  Locale.ROOT, "%-14s %.1f s, %.1f s of CPU%n", name, (System.nanoTime() - start) / 1e9, cpuSeconds() - cpu);
+                  Locale.ROOT,
+                  "%-14s %.1f s, %.1f s of CPU%n",
+                  name,
+                  (System.nanoTime() - start) / 1e9,
+                  cpuSeconds() - cpu);
             });
   }
 
