@@ -145,4 +145,30 @@ class PlanTest {
     assertThat(wide.plan().lines()).hasSize(3);
     assertThat(wide.get(1).getLong("c9999")).isEqualTo(10_000);
   }
+
+  @Test
+  void aLeftJoinThatIsOnlyCountedGroupsItsRightSideFirst() {
+    Frame keys = Frame.ofColumn("k", DataType.LONG, Series.of(1001, i -> (long) i)).materialize();
+    Frame many =
+        Frame.ofColumn("v", DataType.LONG, Series.of(100_000, i -> (long) i))
+            .with(col("v").mod(1000).as("k"))
+            .materialize();
+    Frame counts = keys.leftJoin(many, "k").groupBy("k").agg(count("v").as("n"));
+    assertThat(counts.plan()).containsSubsequence("Aggregate", "Join left", "Aggregate");
+    assertThat(counts.tail(2).column("n").toList()).isEqualTo(List.of(100L, 0L));
+  }
+
+  @Test
+  void aSharedGroupingIsFilteredByWhatItsUsesKeep() {
+    Frame rows =
+        Frame.ofColumn("v", DataType.LONG, Series.of(100, i -> (long) i))
+            .with(col("v").mod(5).as("k"))
+            .materialize();
+    Frame counts = rows.groupBy("k").agg(count().as("n"));
+    Frame pair =
+        counts.filter(col("k").eq(1).and(col("n").gt(0))).join(counts.filter(col("k").eq(2)), "n");
+    assertThat(pair.plan()).containsSubsequence("Aggregate", "Filter", " or ", "Scan");
+    assertThat(pair.toDoubles()).isEqualTo(new double[][] {{1, 20, 2}});
+    assertThat(counts.size()).isEqualTo(5);
+  }
 }

@@ -114,6 +114,24 @@ public final class Run {
   }
 
   /**
+   * Lists which of {@code count} slots from {@code from} hold {@code least} to {@code most},
+   * without widening them. Returns how many they are, or -1 if this run must be read to tell.
+   */
+  public int selectBetween(int from, int count, long least, long most, int[] out) {
+    if (!simple || width == 0 || width > 2 || count > STEP || base > Long.MAX_VALUE - mask) {
+      return -1;
+    }
+    long low = Math.max(least, base);
+    long high = Math.min(most, base + mask);
+    if (low > high) {
+      return 0;
+    }
+    byte[] buffer = BUFFER.get();
+    data.get(start + from * width, buffer, 0, count * width);
+    return NarrowSlots.select(buffer, width, count, low - base, high - low, out);
+  }
+
+  /**
    * Reads row {@code rows[i] - first} into slot i of a batch, for i from {@code from} to {@code
    * to}.
    */

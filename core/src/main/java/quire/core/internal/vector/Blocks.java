@@ -92,6 +92,19 @@ public abstract class Blocks extends Vector {
     return out;
   }
 
+  @Override
+  public int selectBetween(Scan scan, long least, long most, int[] slots) {
+    int block = scan.isRun() && scan.count() > 0 ? layout.partOf(scan.from()) : -1;
+    int found =
+        block >= 0
+                && scan.greatest() < layout.end(block)
+                && run(block).dictionary() == dictionaryFor(scan)
+            ? run(block)
+                .selectBetween(scan.from() - layout.start(block), scan.count(), least, most, slots)
+            : -1;
+    return found >= 0 ? found : super.selectBetween(scan, least, most, slots);
+  }
+
   /** Returns whether neighbouring rows, in a few places of a list, lie in different blocks. */
   private boolean isScattered(int[] rows, int count) {
     int jumps = 0;

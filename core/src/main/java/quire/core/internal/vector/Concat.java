@@ -180,6 +180,16 @@ public class Concat extends Vector {
     return out;
   }
 
+  @Override
+  public final int selectBetween(Scan scan, long least, long most, int[] slots) {
+    Layout all = layout.get();
+    List<Visit> visits =
+        scan.count() == 0 ? List.of() : scan.state(all, Router.class, Router::new).split(scan, all);
+    return visits.size() == 1
+        ? parts.apply(visits.get(0).part).selectBetween(visits.get(0).scan, least, most, slots)
+        : super.selectBetween(scan, least, most, slots);
+  }
+
   /** The rows that a batch takes from one part, and the slots that they go to. */
   private static final class Visit {
     final int part;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Types;
@@ -37,6 +38,7 @@ public enum Comparison {
   private static final int BELOW = 0b001;
   private static final int EQUAL = 0b010;
   private static final int ABOVE = 0b100;
+  private static final int MOST_SEARCHED = 1 << 12;
   private final int accepted;
 
   Comparison(int accepted) {
@@ -151,6 +153,7 @@ public enum Comparison {
     private final Vector rightKeys;
     private final boolean text;
     private final @Nullable SlotRange interval;
+    private final Once<Optional<SlotRange>> code = new Once<>(this::code);
     private final Once<Zone> summary;
 
     Compare(Vector a, Vector b) {
@@ -187,7 +190,24 @@ public enum Comparison {
 
     @Override
     public int select(Scan scan, int[] slots) {
-      return interval == null ? super.select(scan, slots) : interval.select(scan, slots);
+      SlotRange range = interval != null ? interval : code.get().orElse(null);
+      return range == null ? super.select(scan, slots) : range.select(scan, slots);
+    }
+
+    /** Text that is all in one small dictionary equals a constant just where it has one code. */
+    private Optional<SlotRange> code() {
+      if (accepted == EQUAL
+          && a.type().equals(DataType.STRING)
+          && b instanceof Constant wanted
+          && wanted.value() != null) {
+        Dictionary entries = a.dictionary();
+        for (int i = 0; entries != null && i < Math.min(entries.size(), MOST_SEARCHED); i++) {
+          if (entries.compare(i, wanted.batch().dictionary, wanted.batch().code(0)) == 0) {
+            return Optional.of(new SlotRange(a, i, i));
+          }
+        }
+      }
+      return Optional.empty();
     }
 
     @Override

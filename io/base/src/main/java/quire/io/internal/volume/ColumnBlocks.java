@@ -63,6 +63,11 @@ final class ColumnBlocks extends Blocks {
   }
 
   @Override
+  public int selectBetween(Scan scan, long least, long most, int[] slots) {
+    return source.guard(() -> super.selectBetween(scan, least, most, slots));
+  }
+
+  @Override
   protected Run run(int block) {
     Run run = runs[block];
     return run != null ? run : load(block);

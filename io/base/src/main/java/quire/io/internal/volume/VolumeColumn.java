@@ -43,6 +43,11 @@ final class VolumeColumn extends Vector implements Digests.Known, RTree.Source {
   }
 
   @Override
+  public int selectBetween(Scan scan, long least, long most, int[] slots) {
+    return blocks().selectBetween(scan, least, most, slots);
+  }
+
+  @Override
   public Zone zone(int row, boolean open) {
     return row < volume.root.rows() ? blocks().zone(row, open) : Zone.EMPTY;
   }
