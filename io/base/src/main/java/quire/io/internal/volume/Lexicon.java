@@ -1,9 +1,12 @@
 package quire.io.internal.volume;
 
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
 import quire.core.internal.runtime.Caller;
@@ -39,7 +42,8 @@ final class Lexicon {
   private final Allowance allowance;
   private final @Nullable Dictionary known;
   private final int[] knownCodes;
-  private Interner interner = new Interner();
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private volatile Interner interner = new Interner();
   private Dictionary entries = interner.entries();
   private long credit;
   private long leased;
@@ -65,30 +69,44 @@ final class Lexicon {
     return closed;
   }
 
-  /** Turns codes into distinct entries into codes of this dictionary, or leaves them be. */
-  boolean admit(Batch codes, Dictionary source) {
-    // Each is a code of this dictionary plus one, or 0 if that has not been looked up.
-    int[] translation = source == known ? knownCodes : new int[source.size()];
-    long[] slots = codes.values;
-    for (int i = 0; i < codes.size && !closed; i++) {
-      if (!codes.isNull(i)) {
-        values++;
-        if (translation[(int) slots[i]] == 0) {
-          translation[(int) slots[i]] = 1 + intern(source, (int) slots[i]);
-        }
+  /**
+   * Looks up the entries that a block uses, on any thread and ahead of its turn. Returns for each
+   * entry its code here plus one, or 0 if it is not here yet.
+   */
+  int[] lookUp(Dictionary source, BitSet used) {
+    if (source == known) {
+      return knownCodes;
+    }
+    int[] translation = new int[source.size()];
+    lock.readLock().lock();
+    try {
+      used.stream().forEach(code -> translation[code] = 1 + interner.find(source, code));
+    } finally {
+      lock.readLock().unlock();
+    }
+    return translation;
+  }
+
+  /** Adds the entries that a block's look-up has missed, or returns false. Blocks come in order. */
+  boolean admit(Dictionary source, IntList missed, int[] translation, int count) {
+    lock.writeLock().lock();
+    try {
+      for (int i = 0; i < missed.size() && !closed; i++) {
+        int code = missed.getInt(i);
+        translation[code] = translation[code] == 0 ? 1 + intern(source, code) : translation[code];
       }
+      if (closed) {
+        return false;
+      }
+      values += count;
+      size = entries.size();
+      if (known == null && size >= TRIAL_ENTRIES && size > values - values / 100) {
+        close();
+      }
+      return true;
+    } finally {
+      lock.writeLock().unlock();
     }
-    if (closed) {
-      return false;
-    }
-    for (int i = 0; i < codes.size; i++) {
-      slots[i] = codes.isNull(i) ? 0 : translation[(int) slots[i]] - 1;
-    }
-    size = entries.size();
-    if (known == null && size >= TRIAL_ENTRIES && size > values - values / 100) {
-      close();
-    }
-    return true;
   }
 
   void close() {

@@ -1,5 +1,6 @@
 package quire.io.internal.volume;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
@@ -24,6 +25,11 @@ final class TextPiece extends Piece {
   private final int heapLimit = (int) Math.min(4 << 20, Caller.budget() / 16);
   private final Batch slots = new Batch();
   private final BitSet seen = new BitSet();
+  // The codes in use, by their first rows, and those of them that the column's dictionary lacks.
+  private final IntArrayList inOrder = new IntArrayList();
+  private final IntArrayList missed = new IntArrayList();
+  private int[] translation = new int[0];
+  private int present;
   private Interner local = new Interner();
   private Dictionary entries;
   private @Nullable PlainText plain;
@@ -75,19 +81,41 @@ final class TextPiece extends Piece {
     if (plain != null) {
       encode(encoder, slots);
       encoded = true;
+      return;
     }
+    translation = lexicon.lookUp(entries, seen);
+    for (int i = 0; i < inOrder.size(); i++) {
+      if (translation[inOrder.getInt(i)] == 0) {
+        missed.add(inOrder.getInt(i));
+      }
+    }
+    // Most blocks bring no new entry, and so leave nothing to do in their turn.
+    if (missed.isEmpty()) {
+      encode(encoder, translated());
+      encoded = true;
+    }
+  }
+
+  private Batch translated() {
+    Batch codes = new Batch().reset(slots.size);
+    codes.addNulls(slots);
+    for (int i = 0; i < codes.size; i++) {
+      codes.values[i] = codes.isNull(i) ? 0 : translation[slots.code(i)] - 1;
+    }
+    return codes;
   }
 
   @Override
   Entry write(Sink sink, RunEncoder encoder) {
-    if (plain == null && !lexicon.admit(slots, entries)) {
+    if (plain == null && !lexicon.admit(entries, missed, translation, present)) {
       becomePlain();
+      encoded = false;
     }
     if (plain != null) {
       lexicon.close();
     }
     if (!encoded) {
-      encode(encoder, slots);
+      encode(encoder, plain == null ? translated() : slots);
     }
     return writeEncoded(sink, plain);
   }
@@ -98,8 +126,10 @@ final class TextPiece extends Piece {
       return plain.add(source, code);
     }
 
+    present++;
     if (!seen.get(own)) {
       seen.set(own);
+      inOrder.add(own);
       observe(source, code);
     }
     return own;
