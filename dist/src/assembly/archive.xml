@@ -15,6 +15,7 @@
         <include>docs/**</include>
         <include>examples/*.jsh</include>
         <include>examples/*.ipynb</include>
+        <include>examples/sales.csv</include>
         <include>examples/README.md</include>
       </includes>
     </fileSet>

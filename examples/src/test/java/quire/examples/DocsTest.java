@@ -5,28 +5,45 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the Java blocks of each page, in order, as one script in a folder that holds {@code
- * sales.csv}. A block marked {@code java norun} is left out. Errors give the page's line numbers.
+ * Runs the examples of each page, in order, as one script in a folder that holds {@code sales.csv}.
+ * Errors give the page's line numbers. The examples are:
+ *
+ * <ul>
+ *   <li>Java blocks, unless they are marked {@code java norun};
+ *   <li>in shell blocks, what makes a small file, and calls of {@code quire} other than those that
+ *       start a shell or install a kernel;
+ *   <li>the calls in a table that translates from pandas, Polars or SQL. Its page declares the
+ *       frame {@code df}, and for SQL {@code stock}.
+ * </ul>
  */
 class DocsTest {
+  private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]*)(?:#([^)]+))?\\)");
+  private static final Pattern COMMAND =
+      Pattern.compile("(echo|printf|cat) .*|(\\./)?quire (?!shell|kernel).*");
+  private static final Pattern TRANSLATION =
+      Pattern.compile("\\| (pandas|Polars|SQL) \\| Quire \\|");
+  private static final Pattern CODE = Pattern.compile("`([^`]+)`");
+
   @TempDir Path dir;
 
   static Stream<String> pages() throws IOException {
     try (Stream<Path> docs = Files.walk(Scripts.ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(Scripts.ROOT.resolve("README.md")), docs.sorted())
-          .filter(page -> page.toString().endsWith(".md"))
-          .map(page -> Scripts.ROOT.relativize(page).toString())
+      return Stream.concat(
+          Stream.of("README.md", "examples/README.md"),
+          docs.sorted().map(page -> Scripts.ROOT.relativize(page).toString()))
+          .filter(page -> page.endsWith(".md"))
           .toList()
           .stream();
     }
@@ -34,46 +51,87 @@ class DocsTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void theCodeRunsAndTheLinksLeadSomewhere(String name) throws Exception {
+  void theLinksLeadSomewhere(String name) throws IOException {
     Path page = Scripts.ROOT.resolve(name);
-    List<String> script = new ArrayList<>();
-    String block = "";
-    for (String line : Files.readAllLines(page)) {
-      boolean fence = line.strip().startsWith("```");
-      script.add(!fence && block.equals("```java") ? line : "");
-      if (fence) {
-        block = block.isEmpty() ? line.strip() : "";
-      } else if (block.isEmpty()) {
-        Pattern.compile("]\\(([\\w./-]+)[)#]")
-            .matcher(line.replaceAll("`[^`]*`", ""))
-            .results()
-            .forEach(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+    for (MatchResult link :
+        LINK.matcher(CODE.matcher(prose(page)).replaceAll("")).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).as(name).exists();
+      if (link.group(2) != null) {
+        assertThat(anchors(target)).as("%s in %s", link.group(), name).contains(link.group(2));
       }
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void theExamplesRun(String name) throws Exception {
+    Path page = Scripts.ROOT.resolve(name);
+    List<String> script = script(Files.readAllLines(page));
     if (!String.join("", script).isBlank()) {
-      Files.writeString(dir.resolve("sales.csv"), sales());
+      Path sales = Scripts.ROOT.resolve("examples/sales.csv");
+      Files.copy(sales, dir.resolve("sales.csv"));
+      Files.copy(sales, Files.createDirectory(dir.resolve("examples")).resolve("sales.csv"));
       Scripts.run(dir, Files.write(dir.resolve(page.getFileName()), script));
     }
   }
 
-  /** Four weeks of three stores and four items, with no combination twice and some missing. */
-  private static String sales() {
-    StringBuilder csv = new StringBuilder("date,store,item,qty,amount\n");
-    List<String> items = List.of("apples", "bread", "coffee", "tea");
-    for (int i = 0; i < 28 * 12; i++) {
-      int qty = 1 + i * i % 11;
-      if (i % 7 != 5) {
-        csv.append(
-            String.format(
-                Locale.ROOT,
-                "%s,s%03d,%s,%d,%.2f\n",
-                LocalDate.of(2024, 1, 1 + i / 12),
-                1 + i / 4 % 3,
-                items.get(i % 4),
-                qty,
-                qty * (1.25 + i % 4)));
+  /** Returns a line of Java for each line of a page. A table becomes one block, to compile once. */
+  private static List<String> script(List<String> page) {
+    List<String> script = new ArrayList<>();
+    String block = "";
+    String table = "";
+    for (String line : Stream.concat(page.stream(), Stream.of("")).toList()) {
+      String code = "";
+      if (line.strip().startsWith("```")) {
+        block = block.isEmpty() ? line.strip() : "";
+      } else if (block.equals("```java")) {
+        code = line;
+      } else if (block.equals("```sh") && COMMAND.matcher(line).matches()) {
+        code = "quire.examples.DocSteps.shell(" + quoted(line) + ");";
+      } else if (TRANSLATION.matcher(line).matches()) {
+        table = line;
+        code = "{";
+      } else if (!table.isEmpty() && line.isEmpty()) {
+        table = "";
+        code = "}";
+      } else if (!table.isEmpty() && line.contains("`")) {
+        code = translation(table.contains("SQL"), line.split(" \\| "));
       }
+      script.add(code);
     }
-    return csv.toString();
+    return script;
+  }
+
+  private static String translation(boolean sql, String[] cells) {
+    if (sql) {
+      return "quire.examples.DocSteps.agree(Sql.with(\"df\", df).with(\"stock\", stock).query(%s), %s);"
+          .formatted(quoted(code(cells[0]).get(0)), code(cells[1]).get(0));
+    }
+    return code(cells[1]).stream()
+        .filter(call -> call.endsWith(")"))
+        .map(call -> "quire.examples.DocSteps.compute(df, () -> " + call + ");")
+        .collect(Collectors.joining(" "));
+  }
+
+  private static List<String> code(String cell) {
+    return CODE.matcher(cell).results().map(found -> found.group(1)).toList();
+  }
+
+  private static String quoted(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static String prose(Path page) throws IOException {
+    return Files.readString(page).replaceAll("(?s)```.*?```", "");
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return prose(page)
+        .lines()
+        .filter(line -> line.matches("#+ .*"))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .toList();
   }
 }
