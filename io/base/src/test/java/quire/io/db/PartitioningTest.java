@@ -24,6 +24,7 @@ import quire.core.Settings;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Committer;
@@ -173,7 +174,7 @@ class PartitioningTest {
   }
 
   @Test
-  void aTableMayHoldMoreRowsThanACursor() {
+  void aTableMayHoldMoreRowsThanAnIntNumbers() {
     MemoryDisk disk = new MemoryDisk();
     Database large = Database.open(MemoryDisk.ROOT, disk);
     int rows = 1 << 20;
@@ -205,7 +206,10 @@ class PartitioningTest {
     }
     Trades.load(large, "t", Cursor.of(Column.ofLongs("n", 7)));
     assertThat(large.rowCount("t")).isEqualTo(3000L * rows + 1);
-    assertRefused(() -> large.table("t"), "range of partitions");
+    assertRefused(() -> large.table("t").size(), String.valueOf(3000L * rows + 1));
+    List<Table> pieces = Pieces.of(Table.of(large.table("t")));
+    assertThat(pieces.stream().mapToLong(Table::size).sum()).isEqualTo(3000L * rows + 1);
+    assertThat(pieces.get(pieces.size() - 1).tail(1).get(0).get("n")).isEqualTo(7L);
     assertThat(large.table("t", 1000, null).column(0).get(2000 * rows)).isEqualTo(7L);
   }
 }

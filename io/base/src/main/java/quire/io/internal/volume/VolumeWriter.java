@@ -124,7 +124,7 @@ public final class VolumeWriter {
     Root.fields(given.schema());
     Table table = VolumeTree.settle(given, tree);
     for (String name : blooms) {
-      if (table.schema().field(name).type().isNested()) {
+      if (table.schema().contains(name) && table.schema().field(name).type().isNested()) {
         throw new QuireException(
             "Column '" + name + "' holds lists or structs, so it can have no bloom filter");
       }
