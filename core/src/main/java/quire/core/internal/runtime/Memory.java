@@ -129,8 +129,11 @@ public final class Memory {
   /** Says that a read is over, so that its tables are likely to be garbage. */
   static void settle(Runner.Read read) {
     synchronized (LOCK) {
-      fresh -= read.kept;
-      read.kept = 0;
+      read.end();
+      if (read.leased == 0) {
+        fresh -= read.kept;
+        read.kept = 0;
+      }
     }
   }
 

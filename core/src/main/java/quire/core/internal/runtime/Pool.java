@@ -15,11 +15,15 @@ import quire.core.internal.runtime.Runner.Role;
  * force a lazy value that itself runs tasks.
  *
  * <p>A working thread has buffers, so only as many callers work at once as the budget has room for.
- * The others wait for a turn, the one with the fewest tasks first. A caller that gives up its turn
- * drops its buffers.
+ * They take turns, the one with the fewest tasks first, and drop their buffers in between. Large
+ * work that has not begun waits for what has, since all that is half done holds memory.
  */
 final class Pool {
-  private static final long BYTES_PER_CALLER = 16 << 20;
+  private static final long BYTES_PER_CALLER = 32 << 20;
+  private static final int FEWEST_CALLERS = 2;
+  private static final int SMALL_JOB = 32;
+  // However long other work takes, large work may begin this often.
+  private static final long PATIENCE_NANOS = 3_000_000_000L;
   private static final int HELPERS_PER_THREAD = 4;
   private static final long TURN_NANOS = 50_000_000;
   // A task that takes this long may be waiting for another caller, so its turn is lent out.
@@ -47,6 +51,7 @@ final class Pool {
   private static final List<Runner> QUEUE = new ArrayList<>();
   private static int running;
   private static int helpers;
+  private static long lastBegun = System.nanoTime();
 
   private Pool() {}
 
@@ -57,6 +62,7 @@ final class Pool {
 
   /** Waits until a caller may work on a job with so many tasks left. */
   static void enter(Runner caller, int tasks) {
+    caller.large = tasks > SMALL_JOB;
     caller.due = System.nanoTime() + Math.min(tasks * NANOS_PER_TASK, 8 * TURN_NANOS);
     try {
       for (boolean first = true; !admit(caller, first); first = false) {
@@ -82,6 +88,9 @@ final class Pool {
     caller.role = Role.CALLER;
     caller.turnStart = System.nanoTime();
     caller.taskStart = caller.turnStart;
+    lastBegun = isNew(caller) ? caller.turnStart : lastBegun;
+    caller.read.begun |= caller.large;
+    caller.read.worked |= caller.large;
     count(caller.read, 1);
     call();
     return true;
@@ -118,7 +127,9 @@ final class Pool {
 
   /** Returns whether a caller, between two tasks, should let another have a turn. */
   static synchronized boolean isTurnOver(Runner caller) {
-    return !QUEUE.isEmpty() && caller.taskStart - caller.turnStart > TURN_NANOS;
+    Runner first =
+        caller.taskStart - caller.turnStart > TURN_NANOS ? first(caller.taskStart) : null;
+    return first != null && !isHeldBack(first, caller.taskStart);
   }
 
   /** Returns whether a helper, between two tasks of a job, is one too many or is needed more. */
@@ -136,15 +147,31 @@ final class Pool {
   /** Returns the caller whose turn it is, if there is room for one. */
   private static @Nullable Runner next() {
     long now = System.nanoTime();
-    long room = Math.max(Settings.threads(), Settings.memoryBudget() / BYTES_PER_CALLER);
+    long room = Math.max(FEWEST_CALLERS, Settings.memoryBudget() / BYTES_PER_CALLER);
     for (int i = 0; i < SEATED.size(); i++) {
       room -= SEATED.get(i).resting || now - SEATED.get(i).taskStart > STALL_NANOS ? 0 : 1;
     }
+    return room > 0 ? first(now) : null;
+  }
+
+  private static @Nullable Runner first(long now) {
     Runner first = null;
-    for (int i = 0; room > 0 && i < QUEUE.size(); i++) {
-      first = first == null || QUEUE.get(i).due - first.due < 0 ? QUEUE.get(i) : first;
+    for (int i = 0; i < QUEUE.size(); i++) {
+      Runner other = QUEUE.get(i);
+      boolean held = isHeldBack(other, now);
+      boolean ahead =
+          first == null || (held == isHeldBack(first, now) ? other.due - first.due < 0 : !held);
+      first = ahead ? other : first;
     }
     return first;
+  }
+
+  private static boolean isNew(Runner caller) {
+    return caller.large && !caller.read.begun;
+  }
+
+  private static boolean isHeldBack(Runner caller, long now) {
+    return isNew(caller) && now - lastBegun < PATIENCE_NANOS;
   }
 
   /** Wakes the next caller, or else starts the helpers that there is room for. */

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's part in the work. Only that thread changes it, and {@link Pool} under its lock. */
 final class Runner {
+  private static final int READS_CARRIED = 2;
   private static final ThreadLocal<Runner> CURRENT = ThreadLocal.withInitial(Runner::new);
 
   /** How the pool counts a thread. */
@@ -20,6 +21,22 @@ final class Runner {
     // Under the lock of the ledger.
     long leased;
     long kept;
+    // Whether large work has begun, and whether some has run since the last read ended.
+    boolean begun;
+    boolean worked;
+    private int readsLeft;
+
+    /**
+     * Work that leaves a table behind is likely to go on, as a load does with a count and then a
+     * query. So it keeps its place for a few reads more.
+     */
+    void end() {
+      if (worked && leased == 0) {
+        readsLeft = readsLeft > 0 ? readsLeft - 1 : kept > 0 ? READS_CARRIED : 0;
+        begun = readsLeft > 0;
+        worked = false;
+      }
+    }
   }
 
   final Thread thread = Thread.currentThread();
@@ -37,6 +54,7 @@ final class Runner {
   long turnStart;
   volatile long taskStart;
   long due;
+  boolean large;
 
   // What a meter adds to this thread's CPU time to get the length of the chain that led here.
   long skew;

@@ -1,8 +1,8 @@
 package quire.dsl.internal.records;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -131,8 +131,8 @@ final class CellReaders {
 
   private static UUID uuid(Object cell) {
     if (cell instanceof byte[] bytes && bytes.length == 2 * Long.BYTES) {
-      ByteBuffer halves = ByteBuffer.wrap(bytes);
-      return new UUID(halves.getLong(0), halves.getLong(Long.BYTES));
+      BigInteger whole = new BigInteger(bytes);
+      return new UUID(whole.shiftRight(Long.SIZE).longValue(), whole.longValue());
     }
     if (cell instanceof String text && UUID_TEXT.matcher(text).matches()) {
       return UUID.fromString(text);
