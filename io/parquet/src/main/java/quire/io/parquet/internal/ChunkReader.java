@@ -84,6 +84,11 @@ final class ChunkReader {
     return page == null ? new Batch() : Damage.guard(file, what, () -> decoder.entries(page));
   }
 
+  /** Returns whether a page can be read without decompressing it. */
+  boolean isLoaded(int page) {
+    return kept.get(page) != null || cache.find(page) != null;
+  }
+
   /** Returns whether another thread is decompressing a page. */
   boolean isPending(int page) {
     return cache.isPending(page);

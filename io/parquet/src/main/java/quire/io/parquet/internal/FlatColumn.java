@@ -1,6 +1,8 @@
 package quire.io.parquet.internal;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -24,6 +26,8 @@ import quire.io.internal.columnar.PartedTable;
 
 /** A column with one value in each row, decoded from its pages straight into batches. */
 final class FlatColumn extends Vector {
+  private static final int MANY_PAGES = 3;
+
   private final Footer footer;
   private final int position;
   private final String what;
@@ -104,32 +108,62 @@ final class FlatColumn extends Vector {
 
   /** Reads the run of a scan, or its rows in some order, a page at a time. */
   private Batch read(Scan scan, int @Nullable [] rows, Batch out) {
-    int count = scan.count();
-    for (int at = 0, step; at < count; at += step) {
-      int row = rows == null ? scan.from() + at : rows[at];
-      int group = groups.partOf(row);
-      ChunkReader chunk = chunks.apply(group);
-      int number = chunk.layout().partOf(row - groups.start(group));
-      int start = groups.start(group) + chunk.layout().start(number);
-      int size = Math.min(chunk.layout().size(number), groups.end(group) - start);
-      step =
-          rows == null
-              ? Math.min(count - at, size - (row - start))
-              : within(scan, rows, at, start, size);
-      prepareAhead(group, number);
-      Supplier<Batch> entries = () -> entries(group);
-      FlatPage page = chunk.page(number, entries, dictionary());
-      Batch part = step == count ? out : part(scan);
-      if (rows == null) {
-        page.read(row - start, step, entries, part);
-      } else {
-        page.gather(rows, at, start, step, entries, part);
+    List<Visit> visits = visits(scan, rows);
+    if (visits.size() == 1) {
+      read(visits.get(0), rows, out);
+    } else if (visits.size() >= MANY_PAGES && !visits.stream().allMatch(this::isLoaded)) {
+      // A few rows from all over cost a page each, which is work for all cores.
+      List<Batch> parts =
+          Parallel.map("reading", visits.size(), i -> read(visits.get(i), rows, new Batch()));
+      for (int i = 0; i < visits.size(); i++) {
+        append(parts.get(i), out, visits.get(i).at);
       }
-      if (part != out) {
-        append(part, out, at);
-      }
+    } else {
+      visits.forEach(visit -> append(read(visit, rows, part(scan)), out, visit.at));
     }
     return Slots.isText(type()) ? withCommonCodes(out) : out;
+  }
+
+  /**
+   * The rows that a batch takes from one page.
+   *
+   * @param start the first row of the page
+   * @param row the first of the rows, which is in slot {@code at} of the batch
+   */
+  private record Visit(int group, int page, int start, int row, int at, int count) {}
+
+  private List<Visit> visits(Scan scan, int @Nullable [] rows) {
+    List<Visit> visits = new ArrayList<>(2);
+    for (int at = 0, step; at < scan.count(); at += step) {
+      int row = rows == null ? scan.from() + at : rows[at];
+      int group = groups.partOf(row);
+      Layout pages = chunks.apply(group).layout();
+      int page = pages.partOf(row - groups.start(group));
+      int start = groups.start(group) + pages.start(page);
+      int size = Math.min(pages.size(page), groups.end(group) - start);
+      step =
+          rows == null
+              ? Math.min(scan.count() - at, size - (row - start))
+              : within(scan, rows, at, start, size);
+      visits.add(new Visit(group, page, start, row, at, step));
+    }
+    return visits;
+  }
+
+  private boolean isLoaded(Visit visit) {
+    return chunks.apply(visit.group).isLoaded(visit.page);
+  }
+
+  private Batch read(Visit visit, int @Nullable [] rows, Batch out) {
+    prepareAhead(visit.group, visit.page);
+    Supplier<Batch> entries = () -> entries(visit.group);
+    FlatPage page = chunks.apply(visit.group).page(visit.page, entries, dictionary());
+    if (rows == null) {
+      page.read(visit.row - visit.start, visit.count, entries, out);
+    } else {
+      page.gather(rows, visit.at, visit.start, visit.count, entries, out);
+    }
+    return out;
   }
 
   /** Returns how many rows, from one on, lie in a stretch. */
