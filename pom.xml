@@ -34,7 +34,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests tagged "slow" need minutes or gigabytes: mvn verify -Dgroups=slow -Dexcluded.tags=none -->
     <excluded.tags>slow</excluded.tags>
-    <test.jvm>-Xmx1g</test.jvm>
+    <!-- Most tests are too short to repay the optimising compiler. -->
+    <test.jvm>-Xmx1g -XX:TieredStopAtLevel=1</test.jvm>
     <!-- -Dwarnings=-Xlint lists every warning instead of stopping at the first. -->
     <warnings>-Werror</warnings>
   </properties>

@@ -134,11 +134,12 @@ final class Breakers {
 
   private static Table stored(
       Flow flow, AggregateNode node, @Nullable RestoreNode restore, List<String> numbers) {
-    Set<String> needed = columns(node);
-    if (restore == null || numbers.isEmpty()) {
-      return group(flow.table(needed), node, null);
+    Set<String> needed =
+        restore == null || numbers.isEmpty() ? columns(node) : withNumbers(columns(node), restore);
+    Table input = flow.closeKeeping(needed, Expressions.columns(node.keys())).table(needed);
+    if (numbers.isEmpty()) {
+      return group(input, node, null);
     }
-    Table input = flow.table(withNumbers(needed, restore));
     if (node.keys().isEmpty() || node.seesOrder()) {
       return group(Sort.ascending(input, numbers), node, null);
     }

@@ -6,19 +6,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Slots;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stages;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.View;
 import quire.core.internal.vector.Where;
 
 /**
@@ -141,6 +146,35 @@ record Flow(
 
   Stages stages(List<Vector> kept) {
     return new Stages(conditions, movable, carried, kept);
+  }
+
+  /**
+   * As {@link #close}, for rows that will be read several times or in any order. The survivors of
+   * some columns are then stored on first use, where reading them means decoding their pages again.
+   */
+  Flow closeKeeping(Set<String> needed, Set<String> repeated) {
+    Flow closed = close(needed);
+    Map<String, Lane> kept = new LinkedHashMap<>();
+    for (String name : conditions.isEmpty() ? Set.<String>of() : repeated) {
+      Vector values = closed.columns.containsKey(name) ? closed.vector(name) : null;
+      if (values != null && !values.mayFail() && !Slots.isText(values.type())) {
+        Vector source = requireNonNull(columns.get(name)).source;
+        Supplier<Vector> once =
+            () -> source.isAtHand() ? values : Materializer.vector(values, closed.rows.size());
+        kept.put(
+            name,
+            Lane.of(
+                source.isAtHand()
+                    ? values
+                    : new View(new Deferred(values.type(), once)) {
+                      @Override
+                      public Vector written() {
+                        return values.written();
+                      }
+                    }));
+      }
+    }
+    return closed.adding(kept);
   }
 
   /** Returns some consecutive rows. This must be closed. */

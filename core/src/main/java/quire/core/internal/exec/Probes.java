@@ -72,7 +72,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
                             groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
               });
     }
-    return right.whole(join.right(), ofRight).close(ofRight);
+    return right.whole(join.right(), ofRight).closeKeeping(ofRight, ofRight);
   }
 
   private Flow probe(Flow open, Flow right, JoinTable table, Set<String> ofLeft, Set<String> read) {
