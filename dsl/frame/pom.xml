@@ -10,6 +10,11 @@
   <artifactId>quire-dsl</artifactId>
   <description>Frames and expressions: the dependency that users add.</description>
 
+  <properties>
+    <!-- CutShortTest needs the optimising compiler. -->
+    <test.jvm>-Xmx1g</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-io</artifactId></dependency>
     <dependency><groupId>tech.units</groupId><artifactId>indriya</artifactId><optional>true</optional></dependency>

@@ -78,6 +78,21 @@ class ScratchTest {
     Child.run(ScratchTest.class, "loop", folder, "-Xms2g", "-Xmx2g", "-Dquire.memory=1m");
   }
 
+  @Test
+  @Tag("slow")
+  void periodicCollectionsStandInForExplicitOnes() throws Exception {
+    Child.run(
+        ScratchTest.class,
+        "loop",
+        folder,
+        "-Xms2g",
+        "-Xmx2g",
+        "-Dquire.memory=1m",
+        "-XX:+UseG1GC",
+        "-XX:+DisableExplicitGC",
+        "-XX:G1PeriodicGCInterval=500");
+  }
+
   /** Holds scratch, writes most of a file, says so, and waits to be killed. */
   static void stall(Path folder) {
     Frame sorted = Frames.numbers(200_000).sort("k").materialize();
