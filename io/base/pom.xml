@@ -10,6 +10,11 @@
   <artifactId>quire-io</artifactId>
   <description>Volumes, CSV, fixed-width and binary records, the partitioned database, JDBC.</description>
 
+  <properties>
+    <!-- Every other module waits for this one. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-core</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></dependency>

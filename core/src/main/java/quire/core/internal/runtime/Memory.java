@@ -37,7 +37,12 @@ public final class Memory {
     /** Returns how much more could be had now. */
     public long room() {
       synchronized (LOCK) {
-        return Math.min(Math.min(most - bytes, callers - read.leased - read.kept), free());
+        long own = read.leased + read.kept;
+        long budget = Settings.memoryBudget();
+        long free = free();
+        // Much of what is counted is garbage, so a caller that holds little may overdraw.
+        long shared = Math.max(free, Math.min(budget / 3 - own, free + budget / 2));
+        return Math.min(Math.min(most - bytes, callers - own), shared);
       }
     }
 
