@@ -23,9 +23,15 @@ public final class ListFunctions {
     this.source = source;
   }
 
-  /** Returns the number of elements, as an INT. */
+  /**
+   * Returns the number of elements, as an INT. That of {@code tags} is named {@code tags_length}.
+   */
   public Expr length() {
-    return derive("length", "listLength");
+    return Expr.named(
+        "length",
+        written("length"),
+        List.of(source),
+        scope -> Call.of("listLength", List.of(list(scope)), List.of()));
   }
 
   /** Returns the element at a position, or null if there is none. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import quire.core.Column;
 import quire.core.DataType;
 import quire.dsl.Edits;
 import quire.dsl.Expr;
@@ -180,5 +181,14 @@ class NestedVerbsTest {
                 .with(lit(null, DataType.list(DataType.DATE)).as("more")));
     assertThatThrownBy(() -> db.createTable("u", rows.schema(), Partitioning.byValue("xs")))
         .hasMessageContaining("other than LIST");
+  }
+
+  @Test
+  void aLengthHasANameOfItsOwn() {
+    Frame tags =
+        Frame.of(Column.of("tags", DataType.list(DataType.STRING), List.of(List.of("a", "b"))));
+    assertThatFrame(tags.select(col("tags").list().length(), col("tags").list().get(0)))
+        .hasValues("tags_length", 2)
+        .hasValues("tags", "a");
   }
 }
