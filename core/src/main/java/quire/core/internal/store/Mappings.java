@@ -31,6 +31,9 @@ public final class Mappings {
   private static final int MORE_SCRATCH_FILES = 500;
   private static final long LEAST_SCRATCH = 1L << 30;
 
+  /** The monitor of this class. */
+  static final Object LOCK = Mappings.class;
+
   private static final Ledger ALL = new Ledger();
   private static final Ledger SCRATCH = new Ledger();
   private static final Ledger COPIES = new Ledger();

@@ -112,10 +112,17 @@ public final class Region {
       if (copy && size <= 1L << windowBits) {
         return read(file.toString(), channel, (int) size);
       }
-      if (!shared && !Mappings.hasRoom()) {
+      Region region;
+      // No other thread may take the room between the question and the mapping.
+      synchronized (Mappings.LOCK) {
+        region =
+            shared || Mappings.hasRoom()
+                ? map(file.toString(), channel, 0, size, windowBits, false)
+                : null;
+      }
+      if (region == null) {
         return UnmappedFile.region(file, before);
       }
-      Region region = map(file.toString(), channel, 0, size, windowBits, false);
       region.origin = region.guard(() -> new Origin(file, before, region, shared));
       return region;
     }
