@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Random;
@@ -109,21 +111,41 @@ class DecodingTest {
         .isEqualTo("abc");
   }
 
+  private static byte[] repetitive(Random random) {
+    byte[] plain = new byte[random.nextInt(1 << random.nextInt(18))];
+    random.nextBytes(plain);
+    for (int at = 1; at < plain.length; at += random.nextInt(1 << random.nextInt(10))) {
+      int offset = 1 + random.nextInt(Math.min(at, 1 << random.nextInt(16)));
+      for (int end = Math.min(plain.length, at + 1 + random.nextInt(1 << random.nextInt(8)));
+          at < end;
+          at++) {
+        plain[at] = plain[at - offset];
+      }
+    }
+    return plain;
+  }
+
+  /** Returns longs of one size, which may ascend or repeat, after a few other bytes. */
+  private static byte[] numbers(Random random) {
+    ByteBuffer plain = ByteBuffer.allocate(random.nextInt(1 << 18)).order(ByteOrder.LITTLE_ENDIAN);
+    plain.position(Math.min(plain.limit(), random.nextInt(8)));
+    int spare = 16 + random.nextInt(48);
+    int repeats = 1 << random.nextInt(5);
+    boolean ascending = random.nextBoolean();
+    for (long value = 0; plain.remaining() >= Long.BYTES; plain.putLong(value)) {
+      if (random.nextInt(repeats) == 0) {
+        value = (ascending ? value : 0) + (random.nextLong() >>> spare);
+      }
+    }
+    return plain.array();
+  }
+
   @Test
   void snappyGivesWhatWasCompressedAndSurvivesDamage() {
     Random random = new Random(3);
     int refused = 0;
     for (int trial = 0; trial < 400; trial++) {
-      byte[] plain = new byte[random.nextInt(1 << random.nextInt(18))];
-      random.nextBytes(plain);
-      for (int at = 1; at < plain.length; at += random.nextInt(1 << random.nextInt(10))) {
-        int offset = 1 + random.nextInt(Math.min(at, 1 << random.nextInt(16)));
-        for (int end = Math.min(plain.length, at + 1 + random.nextInt(1 << random.nextInt(8)));
-            at < end;
-            at++) {
-          plain[at] = plain[at - offset];
-        }
-      }
+      byte[] plain = trial % 2 == 0 ? repetitive(random) : numbers(random);
       SnappyCompressor codec = new SnappyCompressor();
       int from = plain.length + Snappy.GAP;
       int most = codec.maxCompressedLength(plain.length);
@@ -131,7 +153,8 @@ class DecodingTest {
       int to = from + codec.compress(plain, 0, plain.length, work, from, most);
       Snappy.decompress(work, plain.length, from, to);
       assertThat(Arrays.mismatch(work, 0, plain.length, plain, 0, plain.length)).isEqualTo(-1);
-      work[from + random.nextInt(Math.min(40, to - from))] ^= (byte) (1 + random.nextInt(255));
+      work[from + random.nextInt(trial % 4 < 2 ? Math.min(40, to - from) : to - from)] ^=
+          (byte) (1 + random.nextInt(255));
       try {
         Snappy.decompress(work, plain.length, from, to);
       } catch (Damage | IndexOutOfBoundsException e) {
