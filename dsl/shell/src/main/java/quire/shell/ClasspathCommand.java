@@ -16,6 +16,7 @@ final class ClasspathCommand implements Runnable {
     System.out.println(
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
             .map(entry -> Path.of(entry).toAbsolutePath().normalize().toString())
+            .distinct()
             .collect(Collectors.joining(File.pathSeparator)));
   }
 }

@@ -3,16 +3,14 @@ package quire.shell;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
 import quire.io.internal.FormatProvider;
@@ -81,10 +79,21 @@ class FormatFlags {
     return !FOR_WRITING.contains(name);
   }
 
-  @Spec(Spec.Target.MIXEE)
-  void addTo(CommandSpec command) {
+  /** Adds the formats' flags to each command that reads files. This loads every format. */
+  static void addToAll(CommandLine line) {
+    for (Object mixin : line.getMixins().values()) {
+      if (mixin instanceof FormatFlags own) {
+        own.addTo(line.getCommandSpec());
+      }
+    }
+    for (CommandLine command : Set.copyOf(line.getSubcommands().values())) {
+      addToAll(command);
+    }
+  }
+
+  private void addTo(CommandSpec command) {
     Map<String, String> help = new LinkedHashMap<>();
-    Providers.all().stream()
+    Providers.all()
         .sorted(Comparator.comparing(provider -> !provider.extensions().contains(".csv")))
         .forEach(provider -> provider.options().forEach(help::putIfAbsent));
     help.putAll(OF_ALL_FORMATS);
@@ -148,15 +157,7 @@ class FormatFlags {
 
   /** Returns the provider of an extension, which may lack its point. */
   static FormatProvider provider(String extension) {
-    Map<String, FormatProvider> known = new TreeMap<>();
-    Providers.all()
-        .forEach(
-            provider ->
-                provider.extensions().forEach(one -> known.put(one.substring(1), provider)));
-    FormatProvider found = known.get(extension.toLowerCase(Locale.ROOT).replaceFirst("^\\.", ""));
-    if (found == null) {
-      throw Names.unknown("format", extension, known.keySet());
-    }
-    return found;
+    return Providers.named(extension.replaceFirst("^\\.", ""))
+        .orElseThrow(() -> Names.unknown("format", extension, Providers.names()));
   }
 }

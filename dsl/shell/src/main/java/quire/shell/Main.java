@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -35,30 +38,33 @@ import quire.shell.internal.Failures;
     footerHeading = "%nExample:%n",
     footer = "  quire head sales.csv")
 public final class Main {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          ShellCommand.class,
-          RunCommand.class,
-          SqlCommand.class,
-          JqCommand.class,
-          HeadCommand.class,
-          DescribeCommand.class,
-          CatCommand.class,
-          SchemaCommand.class,
-          MetaCommand.class,
-          VerifyCommand.class,
-          ConvertCommand.class,
-          LsCommand.class,
-          PlotCommand.class,
-          DbCommand.class,
-          ClasspathCommand.class,
-          CompletionCommand.class);
+  // By their names, since reading those from the annotations takes time.
+  private static final Map<String, Class<?>> COMMANDS = new LinkedHashMap<>();
+
+  static {
+    COMMANDS.put("shell", ShellCommand.class);
+    COMMANDS.put("run", RunCommand.class);
+    COMMANDS.put("sql", SqlCommand.class);
+    COMMANDS.put("jq", JqCommand.class);
+    COMMANDS.put("head", HeadCommand.class);
+    COMMANDS.put("describe", DescribeCommand.class);
+    COMMANDS.put("cat", CatCommand.class);
+    COMMANDS.put("schema", SchemaCommand.class);
+    COMMANDS.put("meta", MetaCommand.class);
+    COMMANDS.put("verify", VerifyCommand.class);
+    COMMANDS.put("convert", ConvertCommand.class);
+    COMMANDS.put("ls", LsCommand.class);
+    COMMANDS.put("plot", PlotCommand.class);
+    COMMANDS.put("db", DbCommand.class);
+    COMMANDS.put("classpath", ClasspathCommand.class);
+    COMMANDS.put("completion", CompletionCommand.class);
+  }
 
   private Main() {}
 
   /** Runs a command, and ends the process. */
   public static void main(String[] args) {
-    prepare();
+    Startup.begin(args.length == 0 ? "" : args[0]);
     Stdout stdout = new Stdout();
     System.setOut(new PrintStream(new BufferedOutputStream(stdout), true, UTF_8));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
@@ -69,45 +75,56 @@ public final class Main {
     System.out.flush();
     Optional<String> failure = stdout.failure();
     failure.ifPresent(reason -> System.err.println("quire: Cannot write the output: " + reason));
-    System.exit(failure.isPresent() ? 1 : status);
+    // From JDK 21 on, System.exit opens every jar to look for a logger.
+    if (status != 0 || failure.isPresent() || !isAlone()) {
+      System.exit(failure.isPresent() ? 1 : status);
+    }
   }
 
-  static void prepare() {
-    // Otherwise picocli opens every jar to look for Groovy, and loads types that no flag has.
-    System.setProperty("picocli.disable.closures", "true");
-    System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
-    // Finding the formats opens every jar, which can be done while the command is being parsed.
-    Thread jars = new Thread(() -> ClassLoader.getSystemResource("no such file"), "jars");
-    jars.setDaemon(true);
-    jars.start();
+  private static boolean isAlone() {
+    return Thread.getAllStackTraces().keySet().stream().filter(one -> !one.isDaemon()).count() == 1;
   }
 
   static int run(String... given) {
     String[] args = ConverterFlags.commandFirst(given);
     // Preparing a command takes time, so only the one that is called is prepared.
-    List<Class<?>> called =
-        COMMANDS.stream()
-            .filter(
-                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
-            .toList();
+    Class<?> called = args.length == 0 ? null : COMMANDS.get(args[0]);
     try {
-      return commandLine(called.isEmpty() ? allCommands() : called).execute(args);
+      if (args.length == 2 && called == SqlCommand.class && !args[1].startsWith("-")) {
+        return query(args[1]);
+      }
+      CommandLine line = commandLine(called == null ? allCommands() : List.of(called));
+      if (Stream.of(args).anyMatch(arg -> arg.matches("(?s)--.*|-\\w*h.*"))) {
+        FormatFlags.addToAll(line);
+      }
+      return line.execute(args);
     } catch (OutOfMemoryError | StackOverflowError e) {
       return failed(e, List.of());
     }
   }
 
+  /** Runs a query that has no flags. To prepare picocli takes longer than to run a small one. */
+  private static int query(String sql) {
+    try {
+      return new SqlCommand(sql).call();
+    } catch (IOException | RuntimeException e) {
+      return failed(e, flags(commandLine(List.of(SqlCommand.class)).getSubcommands().get("sql")));
+    }
+  }
+
   static CommandLine commandLine() {
-    return commandLine(allCommands());
+    CommandLine line = commandLine(allCommands());
+    FormatFlags.addToAll(line);
+    return line;
   }
 
   /** Returns the commands of this module, and the kernel's if its module is on the class path. */
   private static List<Class<?>> allCommands() {
     try {
       Class<?> kernel = Class.forName("quire.jupyter.KernelCommand");
-      return Stream.concat(COMMANDS.stream(), Stream.of(kernel)).toList();
+      return Stream.concat(COMMANDS.values().stream(), Stream.of(kernel)).toList();
     } catch (ClassNotFoundException e) {
-      return COMMANDS;
+      return List.copyOf(COMMANDS.values());
     }
   }
 

@@ -32,13 +32,14 @@ final class Rehearsal {
 
   /** Works in the working folder, which is to be an empty one. */
   public static void main(String[] args) throws IOException {
-    Main.prepare();
+    Startup.begin("sql");
     Files.writeString(Path.of("a.csv"), TABLE);
     for (String other : new String[] {"a.parquet", "a.isam", "a.jsonl"}) {
       run("convert", "a.csv", "-o", other);
       run("head", other);
     }
     run("sql", QUERIES);
+    run("sql", "from 'a.csv'", "--output", "b.csv");
     run("head", "a.csv");
     run("describe", "a.csv");
     run("schema", "a.csv");

@@ -51,6 +51,12 @@ final class SqlCommand implements Callable<Integer> {
 
   @Mixin private OutputFlags output = new OutputFlags(CommandInput.STANDARD);
 
+  SqlCommand() {}
+
+  SqlCommand(String query) {
+    this.query = query;
+  }
+
   @Override
   public Integer call() throws IOException {
     SqlSession session = SqlSession.local(folder);

@@ -2,16 +2,18 @@ package quire.io.internal;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.QuireException;
-import quire.core.internal.runtime.Once;
 import quire.io.Format;
 
 /** Finds the format of a file by its name. */
@@ -30,14 +32,9 @@ public final class Providers {
           "quire-arrow",
           ".json .jsonl .ndjson .geojson .cbor",
           "quire-json");
-  private static final Once<List<FormatProvider>> ALL =
-      new Once<>(
-          () ->
-              ServiceLoader.load(FormatProvider.class, FormatProvider.class.getClassLoader())
-                  .stream()
-                  .map(ServiceLoader.Provider::get)
-                  .toList());
-
+  private static final Iterator<FormatProvider> UNSEEN =
+      ServiceLoader.load(FormatProvider.class, FormatProvider.class.getClassLoader()).iterator();
+  private static final List<FormatProvider> SEEN = new ArrayList<>();
   private static final Map<String, FormatProvider> REGISTERED = new ConcurrentSkipListMap<>();
 
   private record Registered(List<String> extensions, Format only) implements FormatProvider {
@@ -51,11 +48,40 @@ public final class Providers {
 
   /**
    * Returns the providers on the class path, and then those of the formats that users have added.
+   * Jars are opened, and providers loaded, only as far as the stream is read.
    */
-  public static List<FormatProvider> all() {
-    return REGISTERED.isEmpty()
-        ? ALL.get()
-        : Stream.concat(ALL.get().stream(), REGISTERED.values().stream()).toList();
+  public static Stream<FormatProvider> all() {
+    return Stream.concat(onClassPath(), REGISTERED.values().stream());
+  }
+
+  private static Stream<FormatProvider> onClassPath() {
+    return IntStream.iterate(0, Providers::exists, i -> i + 1).mapToObj(Providers::seen);
+  }
+
+  private static synchronized boolean exists(int index) {
+    if (index == SEEN.size() && UNSEEN.hasNext()) {
+      SEEN.add(UNSEEN.next());
+    }
+    return index < SEEN.size();
+  }
+
+  private static synchronized FormatProvider seen(int index) {
+    return SEEN.get(index);
+  }
+
+  /** Returns the provider of an extension, which is given without its point. */
+  public static Optional<FormatProvider> named(String extension) {
+    String ending = "." + extension.toLowerCase(Locale.ROOT);
+    return all().filter(provider -> provider.extensions().contains(ending)).findFirst();
+  }
+
+  /** Returns every extension, without its point, in order. */
+  public static List<String> names() {
+    return all()
+        .flatMap(provider -> provider.extensions().stream())
+        .map(ending -> ending.substring(1))
+        .sorted()
+        .toList();
   }
 
   /** Adds a user's format, in the place of any other user's with that ending. */
@@ -66,7 +92,7 @@ public final class Providers {
           "An extension is a point and a word, such as .ini, and '" + extension + "' is not one");
     }
     if (Streams.isCompressed(Path.of("file" + ending))
-        || ALL.get().stream().anyMatch(provider -> provider.extensions().contains(ending))) {
+        || onClassPath().anyMatch(provider -> provider.extensions().contains(ending))) {
       throw new QuireException(
           "The ending " + ending + " is taken; give the format to read and write as an argument");
     }
@@ -77,7 +103,7 @@ public final class Providers {
   public static Optional<FormatProvider> find(Path path) {
     String name = Streams.plainName(path.toString()).toLowerCase(Locale.ROOT);
     boolean folder = Files.isDirectory(path);
-    return all().stream()
+    return all()
         .filter(
             provider ->
                 folder
@@ -88,7 +114,7 @@ public final class Providers {
 
   /** Returns the first extension of the provider that has formats of this one's class, if any. */
   public static String extensionOf(Format format) {
-    return all().stream()
+    return all()
         .filter(provider -> !provider.extensions().isEmpty())
         // One class of a user's may serve several endings.
         .sorted(
@@ -131,7 +157,7 @@ public final class Providers {
     }
     requireModule(Streams.plainName(path.toString()), "The format of " + path);
     List<String> known =
-        all().stream().flatMap(provider -> provider.extensions().stream()).sorted().toList();
+        all().flatMap(provider -> provider.extensions().stream()).sorted().toList();
     throw new QuireException(
         "Cannot tell the format of "
             + path

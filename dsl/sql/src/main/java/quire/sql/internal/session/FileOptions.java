@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +51,9 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
     return new FileOptions(format, given);
   }
 
-  /** Returns the formats on the class path, by their extensions. */
-  static Map<String, FormatProvider> formats() {
-    Map<String, FormatProvider> formats = new TreeMap<>();
-    for (FormatProvider provider : Providers.all()) {
-      provider.extensions().stream()
-          .filter(ending -> ending.lastIndexOf('.') == 0)
-          .forEach(ending -> formats.put(ending.substring(1), provider));
-    }
-    return formats;
+  /** Returns the formats on the class path, as their extensions. */
+  static List<String> formats() {
+    return Providers.names().stream().filter(name -> !name.contains(".")).toList();
   }
 
   /** Returns whether a name ends as a file of some format does. Nothing is looked up on disk. */
@@ -70,7 +63,7 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
 
   /** Returns the ending of a name, before that of any compression, that tells its format. */
   static Optional<String> extension(String name) {
-    return Providers.all().stream()
+    return Providers.all()
         .flatMap(provider -> provider.extensions().stream())
         .filter(Streams.plainName(name).toLowerCase(Locale.ROOT)::endsWith)
         .findFirst();
@@ -190,12 +183,12 @@ record FileOptions(@Nullable String format, Map<String, Object> given) {
   }
 
   private static FormatProvider provider(String format) {
-    FormatProvider known = formats().get(format.toLowerCase(Locale.ROOT));
+    FormatProvider known = Providers.named(format).orElse(null);
     if (known != null) {
       return known;
     }
     Providers.requireModule("." + format, "The format " + format);
-    throw Names.unknown("format", format, formats().keySet());
+    throw Names.unknown("format", format, formats());
   }
 
   private Format withFlags(

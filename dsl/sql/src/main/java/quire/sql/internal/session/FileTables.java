@@ -16,13 +16,14 @@ import quire.io.Format;
 import quire.io.db.internal.Home;
 import quire.io.db.internal.Journal;
 import quire.io.internal.FileErrors;
+import quire.io.internal.Providers;
 
 /** Reads and writes the files that a statement names. */
 record FileTables(Places places, OpenFiles open) {
   /** Returns the functions that read files, each with the extension of its format. */
   static Map<String, String> functions() {
     Map<String, String> functions = new TreeMap<>();
-    for (String format : FileOptions.formats().keySet()) {
+    for (String format : FileOptions.formats()) {
       functions.put("read_" + format, format);
     }
     // Without their modules these are still known, so that the error can name what is missing.
@@ -36,7 +37,10 @@ record FileTables(Places places, OpenFiles open) {
 
   Optional<Cursor> function(
       String name, List<@Nullable Object> positional, Map<String, @Nullable Object> named) {
-    String format = functions().get(name);
+    String plain = name.replaceFirst("^read_", "");
+    // A format that is found by its name spares the search for all the others.
+    String format =
+        !plain.equals(name) && Providers.named(plain).isPresent() ? plain : functions().get(name);
     if (format == null) {
       return Optional.empty();
     }

@@ -77,7 +77,7 @@ public final class FrameTables {
   private static Optional<FormatProvider> provider(Provenance.InFiles read) {
     Format format = read.format();
     if (format != null) {
-      return Providers.all().stream()
+      return Providers.all()
           .filter(
               provider ->
                   isSame(provider.format(Map.of()), format)

@@ -51,7 +51,7 @@ record LoadedFile(Path path, String provider, long bytes, @Nullable Long modifie
   }
 
   private Format format() {
-    return Providers.all().stream()
+    return Providers.all()
         .filter(each -> each.getClass().getName().equals(provider))
         .findFirst()
         .orElseThrow(
