@@ -82,7 +82,7 @@ class FormatFlags {
   /** Adds the formats' flags to each command that reads files. This loads every format. */
   static void addToAll(CommandLine line) {
     for (Object mixin : line.getMixins().values()) {
-      if (mixin instanceof FormatFlags own) {
+      if (mixin instanceof FormatFlags own && own.flags.isEmpty()) {
         own.addTo(line.getCommandSpec());
       }
     }

@@ -94,6 +94,7 @@ public final class Main {
         return query(args[1]);
       }
       CommandLine line = commandLine(called == null ? allCommands() : List.of(called));
+      // Only help, and flags with two dashes, need the formats' options.
       if (Stream.of(args).anyMatch(arg -> arg.matches("(?s)--.*|-\\w*h.*"))) {
         FormatFlags.addToAll(line);
       }
@@ -108,7 +109,7 @@ public final class Main {
     try {
       return new SqlCommand(sql).call();
     } catch (IOException | RuntimeException e) {
-      return failed(e, flags(commandLine(List.of(SqlCommand.class)).getSubcommands().get("sql")));
+      return failed(e, flags(new CommandLine(SqlCommand.class)));
     }
   }
 
@@ -179,6 +180,7 @@ public final class Main {
   }
 
   private static Collection<String> flags(CommandLine command) {
+    FormatFlags.addToAll(command);
     return command.getCommandSpec().optionsMap().keySet();
   }
 
