@@ -3,6 +3,7 @@ package quire.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import quire.dsl.Expr;
+import quire.dsl.Frame;
 
 /**
  * Holds the public types to {@code released-api.txt}, which {@link PublicApi} printed for 0.1.0.
@@ -42,6 +45,21 @@ class ReleasedApiTest {
     Set<String> added = new TreeSet<>(NOW.keySet());
     added.removeAll(released().keySet());
     assertThat(added).filteredOn(ReleasedApiTest::clashes).isEmpty();
+  }
+
+  /** JShell's completion, reflection and method handles all ask this of the declaring class. */
+  @Test
+  void everyPublicMethodStandsInAPublicClass() throws ClassNotFoundException {
+    for (String name : NOW.keySet()) {
+      assertThat(Class.forName(name, false, getClass().getClassLoader()).getMethods())
+          .filteredOn(method -> !Modifier.isPublic(method.getDeclaringClass().getModifiers()))
+          .isEmpty();
+    }
+    assertThat(Stream.of(Frame.class, Expr.class).flatMap(type -> Stream.of(type.getMethods())))
+        .filteredOn(
+            method -> method.getReturnType() == Frame.class || method.getReturnType() == Expr.class)
+        .hasSizeGreaterThan(150)
+        .noneMatch(Method::isBridge);
   }
 
   @Test

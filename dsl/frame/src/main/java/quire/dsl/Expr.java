@@ -24,7 +24,7 @@ import quire.dsl.internal.Term;
  * <p>An operand is another expression or a literal; a string is a literal. Null in gives null out,
  * and logic has three values. An expression takes the name of its leftmost column.
  */
-public final class Expr extends ExprWindows {
+public final class Expr extends ExprWindows.Layer {
   private static final int MAX_DEPTH = 500;
   final Function<Scope, Output> binder;
   final @Nullable ColumnSelection selection;
@@ -110,6 +110,11 @@ public final class Expr extends ExprWindows {
   static Expr aggregate(
       String function, Term term, List<Expr> inputs, Function<Scope, Expression> ofRows) {
     return named(function, term, inputs, scope -> scope.aggregate(ofRows));
+  }
+
+  /** Returns what other expressions compute, under the text and the name of one function. */
+  static Expr composed(String function, Term term, List<Expr> inputs, Expr value) {
+    return named(function, term, inputs, scope -> scope.bind(value).value());
   }
 
   /** Returns an expression named after its first input and its function. */

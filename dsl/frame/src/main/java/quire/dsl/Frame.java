@@ -44,7 +44,7 @@ import quire.dsl.internal.records.FromRecords;
  * reads data when its result is first read. Frames may be shared among threads, need no closing,
  * and compare by identity.
  */
-public final class Frame extends SpaceVerbs implements Cursor {
+public final class Frame extends SpaceVerbs.Layer implements Cursor {
   static {
     Frames.open(new Frames.Access(frame -> frame.query, frame -> frame.term, Frame::new));
   }

@@ -16,67 +16,77 @@ import quire.dsl.internal.Term;
 
 /**
  * What every verb of a {@link Frame} builds on: its plan, and its text as written. The verbs stand
- * by kind in the classes between this one and {@code Frame}, which alone is public.
+ * by kind in the layers between this one and {@code Frame}, as those of {@link Expr} do.
+ *
+ * <p>Each layer is a public member of an interface that is not public. So no program can name it,
+ * and yet JShell's completion, which skips the methods of a class that is not public, offers its.
  */
-abstract class FrameBase implements Cursor {
-  final Query query;
-  final Term term;
-
-  FrameBase(Query query, Term term) {
-    this.query = query;
-    this.term = term;
-  }
-
-  abstract Frame self();
-
-  @Override
-  public Schema schema() {
-    return query.heading().schema();
-  }
-
-  static int checkCount(int count) {
-    if (count < 0) {
-      throw new QuireException("A number of rows cannot be negative: " + count);
-    }
-    return count;
-  }
-
-  /** Returns the rows to read. Frames that are made from this one will start from them. */
-  Table table() {
-    return table(query);
-  }
-
-  static Table table(Query query) {
-    query.markRead();
-    return Executor.table(query);
-  }
-
+interface FrameBase {
   /**
-   * Returns the frame of a table that a verb, which the optimiser has no rules for, made of this
-   * one's.
+   * @hidden
    */
-  Frame derived(String verb, Table result, Term text) {
-    return new Frame(
-        Query.of(Character.toUpperCase(verb.charAt(0)) + verb.substring(1), result, List.of(query)),
-        text);
-  }
+  @SuppressWarnings("InvalidBlockTag")
+  abstract class Layer implements Cursor {
+    final Query query;
+    final Term term;
 
-  Frame next(Table result, String verb, @Nullable Object... arguments) {
-    return derived(verb, result, term.step(verb, arguments));
-  }
+    Layer(Query query, Term term) {
+      this.query = query;
+      this.term = term;
+    }
 
-  Frame next(Query result, String verb, @Nullable Object... arguments) {
-    return new Frame(result, term.step(verb, arguments));
-  }
+    abstract Frame self();
 
-  Query project(Function<Projection, List<Output>> columns) {
-    Projection projection = new Projection(query);
-    return projection.select(columns.apply(projection));
-  }
+    @Override
+    public Schema schema() {
+      return query.heading().schema();
+    }
 
-  List<Output> columnsOrAll(String... names) {
-    return names.length == 0
-        ? query.heading().columns()
-        : Stream.of(names).map(query.heading()::column).toList();
+    static int checkCount(int count) {
+      if (count < 0) {
+        throw new QuireException("A number of rows cannot be negative: " + count);
+      }
+      return count;
+    }
+
+    /** Returns the rows to read. Frames that are made from this one will start from them. */
+    Table table() {
+      return table(query);
+    }
+
+    static Table table(Query query) {
+      query.markRead();
+      return Executor.table(query);
+    }
+
+    /**
+     * Returns the frame of a table that a verb, which the optimiser has no rules for, made of this
+     * one's.
+     */
+    Frame derived(String verb, Table result, Term text) {
+      return new Frame(
+          Query.of(
+              Character.toUpperCase(verb.charAt(0)) + verb.substring(1), result, List.of(query)),
+          text);
+    }
+
+    Frame next(Table result, String verb, @Nullable Object... arguments) {
+      return derived(verb, result, term.step(verb, arguments));
+    }
+
+    Frame next(Query result, String verb, @Nullable Object... arguments) {
+      return new Frame(result, term.step(verb, arguments));
+    }
+
+    Query project(Function<Projection, List<Output>> columns) {
+      Projection projection = new Projection(query);
+      return projection.select(columns.apply(projection));
+    }
+
+    List<Output> columnsOrAll(String... names) {
+      return names.length == 0
+          ? query.heading().columns()
+          : Stream.of(names).map(query.heading()::column).toList();
+    }
   }
 }

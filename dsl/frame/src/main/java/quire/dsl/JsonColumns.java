@@ -28,13 +28,13 @@ final class JsonColumns {
   static JsonColumns of(Query query) {
     return new JsonColumns(
         text -> {
-          Table rows = FrameBase.table(query);
+          Table rows = Frame.table(query);
           return Named.table(Evaluator.of(rows).named(List.of(text)), rows.extent());
         });
   }
 
   static JsonColumns of(Projection projection) {
-    return new JsonColumns(text -> FrameBase.table(projection.select(List.of(text))));
+    return new JsonColumns(text -> Frame.table(projection.select(List.of(text))));
   }
 
   /** Returns text as lists, or else as structs, and any other value as it is. */

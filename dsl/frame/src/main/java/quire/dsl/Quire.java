@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -15,14 +14,12 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.data.Names;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.Definition;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Functions;
 import quire.core.internal.plan.Output;
-import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 import quire.io.Folder;
 import quire.io.Format;
@@ -217,38 +214,29 @@ public final class Quire {
 
   /** Returns the number of each row, from 0, in the frame or in its group of {@link Expr#over}. */
   public static Expr rowNumber() {
-    return new Expr(
-        Term.of("rowNumber"),
-        "row",
-        List.of(),
-        scope -> Output.of("row", scope.window("rowNumber", "rowNumber", List.of())));
+    return WindowWords.rowNumber();
   }
 
   /**
    * Returns each value's place in an order, from 1. Ties share their first place; null has none.
    */
   public static Expr rank(SortOrder order) {
-    return ranked("rank", order);
+    return WindowWords.ranked("rank", order);
   }
 
   /** As {@link #rank}, with no places left out after a tie. */
   public static Expr denseRank(SortOrder order) {
-    return ranked("denseRank", order);
+    return WindowWords.ranked("denseRank", order);
   }
 
   /** As {@link #rank}, with ties settled by the order of the rows. */
   public static Expr ordinalRank(SortOrder order) {
-    return ranked("ordinalRank", order);
+    return WindowWords.ranked("ordinalRank", order);
   }
 
   /** Returns each value's {@link #rank} as a DOUBLE from 0, for the first, to 1. Null has none. */
   public static Expr percentRank(SortOrder order) {
-    Expr others = count(order.key).minus(1).clip(1, null);
-    return composed(
-        "percentRank",
-        Term.of("percentRank", SortOrder.terms(order).toArray()),
-        List.of(order.key),
-        rank(order).minus(1).div(others));
+    return WindowWords.percentRank(order);
   }
 
   /**
@@ -256,12 +244,7 @@ public final class Quire {
    * more where they cannot be equal, and ties go by the order of their rows. Null has none.
    */
   public static Expr ntile(int tiles, SortOrder order) {
-    Term term = Term.of("ntile", tiles, SortOrder.terms(order).get(0));
-    return composed(
-        "ntile",
-        term,
-        List.of(order.key),
-        Expr.call(term, "tile", List.of(ordinalRank(order).minus(1), count(order.key)), tiles));
+    return WindowWords.ntile(tiles, order);
   }
 
   /** Returns the ascending order of a column. Nulls come last. */
@@ -286,7 +269,7 @@ public final class Quire {
 
   /** Returns the number of rows, named {@code count}. */
   public static Expr count() {
-    return simple("count");
+    return AggregateWords.simple("count");
   }
 
   /** Returns the number of values that are not null. */
@@ -296,7 +279,7 @@ public final class Quire {
 
   /** As {@link #count(String)}, of an expression. */
   public static Expr count(Expr values) {
-    return simple("count", values);
+    return AggregateWords.simple("count", values);
   }
 
   /** Returns the number of distinct values that are not null. */
@@ -306,7 +289,7 @@ public final class Quire {
 
   /** As {@link #countDistinct(String)}, of an expression. */
   public static Expr countDistinct(Expr values) {
-    return simple("countDistinct", values);
+    return AggregateWords.simple("countDistinct", values);
   }
 
   /** Returns the sum: a checked LONG of integers or BOOLs, an exact DECIMAL, or a DOUBLE. */
@@ -316,7 +299,7 @@ public final class Quire {
 
   /** As {@link #sum(String)}, of an expression. */
   public static Expr sum(Expr values) {
-    return simple("sum", values);
+    return AggregateWords.simple("sum", values);
   }
 
   /** Returns the mean as a DOUBLE. */
@@ -326,7 +309,7 @@ public final class Quire {
 
   /** As {@link #mean(String)}, of an expression. */
   public static Expr mean(Expr values) {
-    return simple("mean", values);
+    return AggregateWords.simple("mean", values);
   }
 
   /** Returns the least value. */
@@ -336,7 +319,7 @@ public final class Quire {
 
   /** As {@link #min(String)}, of an expression. */
   public static Expr min(Expr values) {
-    return simple("min", values);
+    return AggregateWords.simple("min", values);
   }
 
   /** Returns the greatest value. */
@@ -346,7 +329,7 @@ public final class Quire {
 
   /** As {@link #max(String)}, of an expression. */
   public static Expr max(Expr values) {
-    return simple("max", values);
+    return AggregateWords.simple("max", values);
   }
 
   /** Returns the first value that is not null. */
@@ -356,7 +339,7 @@ public final class Quire {
 
   /** As {@link #first(String)}, of an expression. */
   public static Expr first(Expr values) {
-    return simple("first", values);
+    return AggregateWords.simple("first", values);
   }
 
   /** Returns the last value that is not null. */
@@ -366,7 +349,7 @@ public final class Quire {
 
   /** As {@link #last(String)}, of an expression. */
   public static Expr last(Expr values) {
-    return simple("last", values);
+    return AggregateWords.simple("last", values);
   }
 
   /**
@@ -378,7 +361,7 @@ public final class Quire {
 
   /** As {@link #first(String, String)}, of expressions. */
   public static Expr first(Expr values, Expr by) {
-    return renamed("first", "argMin", values, by);
+    return AggregateWords.renamed("first", "argMin", values, by);
   }
 
   /** Returns the value that comes last in the order of another column; of ties, the last row's. */
@@ -388,7 +371,7 @@ public final class Quire {
 
   /** As {@link #last(String, String)}, of expressions. */
   public static Expr last(Expr values, Expr by) {
-    return renamed("last", "lastBy", values, by);
+    return AggregateWords.renamed("last", "lastBy", values, by);
   }
 
   /**
@@ -400,7 +383,7 @@ public final class Quire {
 
   /** As {@link #argMin(String, String)}, of expressions. */
   public static Expr argMin(Expr values, Expr by) {
-    return simple("argMin", values, by);
+    return AggregateWords.simple("argMin", values, by);
   }
 
   /** As {@link #argMin(String, String)}, where the other is greatest. NaN is above every number. */
@@ -410,7 +393,7 @@ public final class Quire {
 
   /** As {@link #argMax(String, String)}, of expressions. */
   public static Expr argMax(Expr values, Expr by) {
-    return simple("argMax", values, by);
+    return AggregateWords.simple("argMax", values, by);
   }
 
   /**
@@ -422,7 +405,7 @@ public final class Quire {
 
   /** As {@link #weightedMean(String, String)}, of expressions. */
   public static Expr weightedMean(Expr values, Expr weights) {
-    return weighted(values, weights);
+    return AggregateWords.weighted(values, weights);
   }
 
   /**
@@ -434,7 +417,7 @@ public final class Quire {
 
   /** As {@link #skew(String)}, of an expression. */
   public static Expr skew(Expr values) {
-    return simple("skew", values);
+    return AggregateWords.simple("skew", values);
   }
 
   /**
@@ -447,7 +430,7 @@ public final class Quire {
 
   /** As {@link #kurtosis(String)}, of an expression. */
   public static Expr kurtosis(Expr values) {
-    return simple("kurtosis", values);
+    return AggregateWords.simple("kurtosis", values);
   }
 
   /** Returns the middle value, or the mean of the middle two, as a DOUBLE. */
@@ -457,7 +440,7 @@ public final class Quire {
 
   /** As {@link #median(String)}, of an expression. */
   public static Expr median(Expr values) {
-    return simple("median", values);
+    return AggregateWords.simple("median", values);
   }
 
   /** Returns the sample standard deviation, which is null for a single value. */
@@ -467,7 +450,7 @@ public final class Quire {
 
   /** As {@link #std(String)}, of an expression. */
   public static Expr std(Expr values) {
-    return simple("std", values);
+    return AggregateWords.simple("std", values);
   }
 
   /** Returns the sample variance, which is null for a single value. */
@@ -477,7 +460,7 @@ public final class Quire {
 
   /** As {@link #variance(String)}, of an expression. */
   public static Expr variance(Expr values) {
-    return simple("variance", values);
+    return AggregateWords.simple("variance", values);
   }
 
   /** Returns the most frequent value, and among several the first to appear. */
@@ -487,7 +470,7 @@ public final class Quire {
 
   /** As {@link #mode(String)}, of an expression. */
   public static Expr mode(Expr values) {
-    return simple("mode", values);
+    return AggregateWords.simple("mode", values);
   }
 
   /** Returns whether any BOOL is true. */
@@ -497,7 +480,7 @@ public final class Quire {
 
   /** As {@link #any(String)}, of an expression. */
   public static Expr any(Expr values) {
-    return simple("any", values);
+    return AggregateWords.simple("any", values);
   }
 
   /** Returns whether every BOOL is true. */
@@ -507,7 +490,7 @@ public final class Quire {
 
   /** As {@link #all(String)}, of an expression. */
   public static Expr all(Expr values) {
-    return simple("all", values);
+    return AggregateWords.simple("all", values);
   }
 
   /** Returns the value that a fraction, from 0 to 1, lies below, interpolating linearly. */
@@ -517,11 +500,7 @@ public final class Quire {
 
   /** As {@link #quantile(String, double)}, of an expression. */
   public static Expr quantile(Expr values, double fraction) {
-    return Expr.aggregate(
-        "quantile",
-        Term.of("quantile", values.term, fraction),
-        List.of(values),
-        rows -> Call.of("quantile", List.of(rows.bind(values)), List.of(fraction)));
+    return AggregateWords.quantile(values, fraction);
   }
 
   /** Returns Pearson's correlation over the rows that have both values; NaN if one is constant. */
@@ -531,7 +510,7 @@ public final class Quire {
 
   /** As {@link #corr(String, String)}, of expressions. */
   public static Expr corr(Expr x, Expr y) {
-    return simple("corr", x, y);
+    return AggregateWords.simple("corr", x, y);
   }
 
   /**
@@ -542,22 +521,7 @@ public final class Quire {
    * }</pre>
    */
   public static <T> Expr reduce(String column, Class<T> javaClass, BinaryOperator<T> reducer) {
-    return Expr.aggregate(
-        "reduce",
-        Term.of("reduce", column, Term.LAMBDA),
-        List.of(col(column)),
-        rows -> {
-          Output values = rows.column(column);
-          Types.requireClass(values.field(), javaClass);
-          return custom(
-              values.field(),
-              List.of(values),
-              group ->
-                  group.column(column, javaClass).stream()
-                      .filter(Objects::nonNull)
-                      .reduce(reducer)
-                      .orElse(null));
-        });
+    return AggregateWords.reduce(column, javaClass, reducer);
   }
 
   /**
@@ -569,13 +533,7 @@ public final class Quire {
    */
   public static Expr aggregate(
       String name, DataType type, Function<Frame, ? extends @Nullable Object> function) {
-    return Expr.aggregate(
-        name,
-        Term.of("aggregate", name, type, Term.LAMBDA),
-        List.of(),
-        rows ->
-            custom(
-                Field.of(name, type), rows.rows(name), group -> function.apply(Frame.of(group))));
+    return AggregateWords.aggregate(name, type, function);
   }
 
   /** Returns the covariance of the sample, of the rows where neither is null. */
@@ -585,7 +543,7 @@ public final class Quire {
 
   /** As {@link #covariance(String, String)}, of expressions. */
   public static Expr covariance(Expr x, Expr y) {
-    return simple("covariance", x, y);
+    return AggregateWords.simple("covariance", x, y);
   }
 
   /** Returns the product as a DOUBLE. */
@@ -595,7 +553,7 @@ public final class Quire {
 
   /** As {@link #product(String)}, of an expression. */
   public static Expr product(Expr values) {
-    return simple("product", values);
+    return AggregateWords.simple("product", values);
   }
 
   /** Returns the texts that are not null, in the order of their rows, with a separator between. */
@@ -605,11 +563,7 @@ public final class Quire {
 
   /** As {@link #joined(String, String)}, of an expression. */
   public static Expr joined(Expr texts, String separator) {
-    return Expr.aggregate(
-        "joined",
-        Term.of("joined", texts.term, separator),
-        List.of(texts),
-        rows -> Call.of("joined", List.of(rows.bind(texts)), List.of(separator)));
+    return AggregateWords.joined(texts, separator);
   }
 
   /**
@@ -634,12 +588,7 @@ public final class Quire {
 
   /** Numbers, from 1, the runs of consecutive rows that are equal in some values. */
   public static Expr runNumber(Expr... values) {
-    List<Expr> keys = List.of(values);
-    return Expr.named(
-        "runNumber",
-        Term.of("runNumber", Expr.terms(keys).toArray()),
-        keys,
-        scope -> scope.window("runNumber", "runNumber", keys));
+    return WindowWords.runNumber(values);
   }
 
   /** Returns the list of a group's values, in the order of its rows and with its nulls. */
@@ -649,7 +598,7 @@ public final class Quire {
 
   /** As {@link #collect(String)}. */
   public static Expr collect(Expr values) {
-    return simple("collect", values);
+    return AggregateWords.simple("collect", values);
   }
 
   /** Returns the list of some values or expressions, in the type that holds them all. */
@@ -677,53 +626,11 @@ public final class Quire {
     return new Expr(Term.of("element"), null, List.of(), Scope::element);
   }
 
-  private static Expression custom(
-      Field field, List<Output> columns, Function<Table, @Nullable Object> function) {
-    return Call.of("aggregate", columns, List.of(field, function));
-  }
-
-  private static Expr ranked(String function, SortOrder order) {
-    List<Expr> key = List.of(order.key);
-    return Expr.named(
-        function,
-        Term.of(function, SortOrder.terms(order).toArray()),
-        key,
-        scope -> scope.window(function, function, key, order.descending));
-  }
-
   private static Expr several(String function, Object[] operands) {
     if (operands.length == 0) {
       throw new QuireException(function + " needs at least one operand");
     }
     List<Expr> all = Stream.of(operands).map(Expr::of).toList();
     return Expr.call(Term.of(function, Expr.terms(all).toArray()), function, all);
-  }
-
-  private static Expr simple(String function, Expr... operands) {
-    return renamed(function, function, operands);
-  }
-
-  private static Expr renamed(String method, String function, Expr... operands) {
-    List<Expr> all = List.of(operands);
-    return Expr.aggregate(
-        method,
-        Term.of(method, Expr.terms(all).toArray()),
-        all,
-        rows -> Call.of(function, rows.bind(all), List.of()));
-  }
-
-  private static Expr weighted(Expr values, Expr weights) {
-    // Dividing makes doubles, so that no product overflows.
-    Expr real = weights.div(1);
-    return composed(
-        "weightedMean",
-        Term.of("weightedMean", values.term, weights.term),
-        List.of(values, weights),
-        sum(values.times(real)).div(sum(when(values.isNotNull()).then(real).otherwise(null))));
-  }
-
-  /** Returns what other expressions compute, under the text and the name of one function. */
-  private static Expr composed(String function, Term term, List<Expr> inputs, Expr value) {
-    return Expr.named(function, term, inputs, scope -> scope.bind(value).value());
   }
 }
