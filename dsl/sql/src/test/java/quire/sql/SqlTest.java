@@ -159,6 +159,13 @@ class SqlTest {
           select qty from sales fetch first 1 rows with ties  | not supported
           select 1 from sales a, sales b where a.qty = b.qty(+) | not supported
           select sum(qty) over (rows 1 preceding exclude ties) from sales | not supported
+          select * rename (qty as n) from sales               | * RENAME is not supported
+          select s.* exclude (store) rename qty as n from sales s | * RENAME is not supported
+          from sales using sample 10%                         | USING SAMPLE is not supported
+          select qty from sales where qty > 1 using sample 2  | USING SAMPLE is not supported
+          from sales where store not glob 'n*'                | GLOB is not supported
+          select store glob 'n*' from sales                   | GLOB is not supported
+          select make_timestamp(2024, 1, 2, 3, 4, 5.5)        | From parts, write make_date
           select interval 1 month                             | not supported
           select (select max(s.qty)) from sales s             | not supported
           """)

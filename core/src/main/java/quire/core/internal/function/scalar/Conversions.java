@@ -88,16 +88,10 @@ public final class Conversions {
     } else if (from.equals(DataType.DATE) && to.kind() == DataType.Kind.DATETIME) {
       change = value -> ((LocalDate) value).atStartOfDay();
     } else {
-      throw new QuireException(
-          "Cannot cast the "
-              + from
-              + " column '"
-              + column.name()
-              + "' to "
-              + to
-              + (from.isTemporal()
-                  ? "; dt() has date(), time(), toDateTime() and toInstant()"
-                  : ""));
+      throw refusal(
+          column,
+          to,
+          from.isTemporal() ? "; dt() has date(), time(), toDateTime() and toInstant()" : "");
     }
     return (in, i, out, j) ->
         Values.trySet(to, out, j, change.apply(requireNonNull(Values.get(from, in, i))));
@@ -140,5 +134,11 @@ public final class Conversions {
               }
             })
         .failingIf(!lenient && !to.equals(DataType.STRING));
+  }
+
+  /** Returns the error for a cast that no value could pass. */
+  static QuireException refusal(Named column, DataType to, String more) {
+    return new QuireException(
+        "Cannot cast the %s column '%s' to %s%s".formatted(column.type(), column.name(), to, more));
   }
 }

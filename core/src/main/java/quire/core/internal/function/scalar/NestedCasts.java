@@ -3,7 +3,6 @@ package quire.core.internal.function.scalar;
 import java.util.function.BiFunction;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
@@ -29,14 +28,8 @@ public final class NestedCasts {
     if (from.kind() != to.kind()
         || (Types.isStruct(to)
             && !from.fields().names().stream().allMatch(to.fields()::contains))) {
-      throw new QuireException(
-          "Cannot cast the "
-              + from
-              + " column '"
-              + column.name()
-              + "' to "
-              + to
-              + (from.kind() == to.kind() ? ", which lacks some of its fields" : ""));
+      throw Conversions.refusal(
+          column, to, from.kind() == to.kind() ? ", which lacks some of its fields" : "");
     }
     Vector source = column.vector();
     Vector converted =

@@ -12,45 +12,27 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.AnyComparisonExpression;
-import net.sf.jsqlparser.expression.AnyType;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.CastExpression;
-import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.WhenClause;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsUnknownExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.SimilarToExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
-import quire.core.internal.plan.Expression.Literal;
 import quire.sql.internal.parse.Parsed;
 import quire.sql.internal.parse.SqlError;
 
 /** Binds the expressions of one clause. */
 final class Scalars {
-  private static final Map<String, String> COMPARISONS =
-      Map.of("=", "eq", "<>", "ne", "!=", "ne", "<", "lt", "<=", "le", ">", "gt", ">=", "ge");
-
   /**
    * What a clause may use besides columns.
    *
@@ -188,7 +170,7 @@ final class Scalars {
       return interval.get().value();
     }
     if (node instanceof BinaryExpression binary) {
-      return binary(binary);
+      return new Predicates(this).binary(binary);
     }
     if (node instanceof Select query) {
       return subqueries.value(query);
@@ -209,7 +191,8 @@ final class Scalars {
           ? Ops.call("tryConvert", List.of(value), type)
           : Ops.cast(value, type);
     }
-    return test(node)
+    return new Predicates(this)
+        .test(node)
         .or(() -> new Calls(this).bind(node))
         .orElseGet(() -> Literals.bind(binding, node));
   }
@@ -306,144 +289,6 @@ final class Scalars {
       aliased.put(name, Optional.of(bind(clause.aliases.get(name))));
     }
     return aliased.getOrDefault(name, Optional.empty());
-  }
-
-  private Expression binary(BinaryExpression node) {
-    Object left = node.getLeftExpression();
-    Object right = node.getRightExpression();
-    String symbol = node.getStringExpression();
-    if (node instanceof ComparisonOperator && COMPARISONS.containsKey(symbol)) {
-      String function = COMPARISONS.get(symbol);
-      if (right instanceof net.sf.jsqlparser.expression.Function call
-          && call.getName().matches("(?i)any|some|all")
-          && call.getParameters() != null
-          && call.getParameters().size() == 1) {
-        binding.allow(call);
-        return ListCalls.quantified(
-            function,
-            bind(left),
-            call.getName().equalsIgnoreCase("all"),
-            bind((Object) call.getParameters().get(0)));
-      }
-      return right instanceof AnyComparisonExpression any
-          ? subqueries.quantified(
-              row(left), function, any.getAnyType() == AnyType.ALL, any.getSelect())
-          : compare(function, row(left), row(right));
-    }
-    if (node instanceof IsDistinctExpression test) {
-      return negated(!test.isNot(), Ops.compare("notDistinct", bind(left), bind(right)));
-    }
-    return match(node, Ops.as(bind(left), DataType.STRING), Ops.as(bind(right), DataType.STRING));
-  }
-
-  /** Within a row a null is a value like any other, and the greatest. */
-  private static Expression compare(String function, List<Expression> a, List<Expression> b) {
-    if (a.size() == 1 || a.size() != b.size()) {
-      return Subqueries.compare(function, a, b);
-    }
-    Expression result = Ops.call(function, Ops.TRUE, Ops.TRUE);
-    for (int i = a.size() - 1; i >= 0; i--) {
-      Expression same = Ops.compare("notDistinct", a.get(i), b.get(i));
-      Expression ofNulls =
-          Ops.call(function, Ops.call("isNull", a.get(i)), Ops.call("isNull", b.get(i)));
-      result =
-          function.equals("eq")
-              ? Ops.call("and", same, result)
-              : Ops.when(
-                  same,
-                  result,
-                  Ops.call("coalesce", Ops.compare(function, a.get(i), b.get(i)), ofNulls));
-    }
-    return result;
-  }
-
-  private Expression match(BinaryExpression node, Expression text, Expression pattern) {
-    if (node instanceof LikeExpression like) {
-      Expression escape = like.getEscape() == null ? Ops.of("") : bind(like.getEscape());
-      return negated(
-          like.isNot(),
-          switch (like.getLikeKeyWord()) {
-            case LIKE -> TextCalls.like(text, pattern, escape);
-            case ILIKE ->
-                TextCalls.like(Ops.call("lower", text), Ops.call("lower", pattern), escape);
-            case SIMILAR_TO -> TextCalls.regex("matches", text, pattern, "");
-            default -> throw binding.refuse(like.getLikeKeyWord().name());
-          });
-    }
-    String symbol = node.getStringExpression();
-    if (node instanceof SimilarToExpression || symbol.equals("~") || symbol.equals("!~")) {
-      return negated(
-          node instanceof SimilarToExpression similar ? similar.isNot() : symbol.equals("!~"),
-          TextCalls.regex("matches", text, pattern, ""));
-    }
-    throw binding.refuse("The operator " + symbol);
-  }
-
-  private Optional<Expression> test(Object node) {
-    Expression result = null;
-    if (node instanceof NotExpression not) {
-      result = Ops.not(condition(not.getExpression()));
-    } else if (node instanceof IsNullExpression test) {
-      boolean not = test.isNot() || test.isUseNotNull();
-      result = Ops.call(not ? "isNotNull" : "isNull", bind(test.getLeftExpression()));
-    } else if (node instanceof IsUnknownExpression test) {
-      result = Ops.call(test.isNot() ? "isNotNull" : "isNull", condition(test.getLeftExpression()));
-    } else if (node instanceof IsBooleanExpression test) {
-      Expression value = negated(!test.isTrue(), condition(test.getLeftExpression()));
-      result = negated(test.isNot(), Ops.call("coalesce", value, Ops.FALSE));
-    } else if (node instanceof Between test) {
-      Expression value = bind(test.getLeftExpression());
-      Expression above = Ops.compare("ge", value, bind(test.getBetweenExpressionStart()));
-      Expression below = Ops.compare("le", value, bind(test.getBetweenExpressionEnd()));
-      result = negated(test.isNot(), Ops.call("and", above, below));
-    } else if (node instanceof ExistsExpression test) {
-      result = negated(test.isNot(), subqueries.exists(test.getRightExpression()));
-    } else if (node instanceof InExpression test) {
-      result = negated(test.isNot(), in(row(test.getLeftExpression()), test.getRightExpression()));
-    }
-    return Optional.ofNullable(result);
-  }
-
-  private static Expression negated(boolean not, Expression condition) {
-    return not ? Ops.not(condition) : condition;
-  }
-
-  private Expression in(List<Expression> row, Object right) {
-    if (right instanceof Select query) {
-      return subqueries.quantified(row, "eq", false, query);
-    }
-    if (!(right instanceof ParenthesedExpressionList<?> list)) {
-      Expression elements = bind(right);
-      if (row.size() > 1 || !Types.isList(elements.type())) {
-        throw binding.refuse("IN without parentheses, before what is not a list,");
-      }
-      return ListCalls.contains(elements, row.get(0));
-    }
-    Expression value = row.get(0);
-    List<Object> constants = new ArrayList<>();
-    List<Expression> tests = new ArrayList<>();
-    for (Object item : list) {
-      List<Expression> other = row(item);
-      Expression adapted = Ops.comparable(other.get(0), value);
-      boolean alike =
-          adapted.type().equals(value.type())
-              || (Types.isExact(adapted.type()) && Types.isExact(value.type()))
-              || (value.type().isFloating() && Types.isExact(adapted.type()));
-      if (row.size() + other.size() == 2
-          && alike
-          && !Ops.isLoose(value)
-          && (value.type().isFloating() ? Ops.cast(adapted, value.type()) : adapted)
-              instanceof Literal literal
-          && literal.constant().value() != null) {
-        constants.add(literal.constant().value());
-      } else {
-        tests.add(compare("eq", row, other));
-      }
-    }
-    if (!constants.isEmpty()) {
-      tests.add(0, Ops.call("in", List.of(value), constants));
-    }
-    return Ops.join("or", tests);
   }
 
   private Expression choice(CaseExpression node) {

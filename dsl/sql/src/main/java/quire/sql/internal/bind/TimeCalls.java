@@ -54,7 +54,7 @@ final class TimeCalls {
     all.add("last_day", 1, 1, a -> clock("monthEnd", List.of(time(a.get(0)))));
     all.add("days_in_month", 1, 1, a -> part("day", clock("monthEnd", List.of(time(a.get(0))))));
     all.add("epoch_ns", 1, 1, a -> clock("toEpoch", List.of(time(a.get(0))), ChronoUnit.NANOS));
-    all.add("make_timestamp", 1, 1, a -> ofEpoch(a, ChronoUnit.MICROS));
+    all.add("make_timestamp", 0, Family.ANY, TimeCalls::timestamp);
     all.add("make_timestamp_ms", 1, 1, a -> ofEpoch(a, ChronoUnit.MILLIS));
     all.add("make_timestamp_ns", 1, 1, a -> ofEpoch(a, ChronoUnit.NANOS));
     all.add("is_business_day", 1, Family.ANY, a -> business("isBusinessDay", a, time(a.get(0))));
@@ -113,6 +113,15 @@ final class TimeCalls {
             .map(day -> (LocalDate) Ops.constant(day, DataType.DATE))
             .toList();
     return clock(function, List.of(operands), BusinessDays.USUAL.withHolidays(holidays));
+  }
+
+  private static Expression timestamp(List<Expression> arguments) {
+    if (arguments.size() != 1) {
+      throw new QuireException(
+          "make_timestamp takes only microseconds since 1970. From parts, write"
+              + " make_date(y, m, d) + to_hours(h) + to_minutes(min) + to_seconds(s)");
+    }
+    return ofEpoch(arguments, ChronoUnit.MICROS);
   }
 
   private static Expression ofEpoch(List<Expression> number, ChronoUnit unit) {

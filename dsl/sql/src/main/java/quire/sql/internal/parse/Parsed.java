@@ -6,8 +6,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.Node;
@@ -32,6 +34,20 @@ public final class Parsed {
               ("and between case distinct else end except from group having intersect join left like"
                       + " limit offset order over partition qualify select then union using values when where with")
                   .split(" ", -1)));
+
+  private static final String NO_RENAME =
+      "* RENAME is not supported; write * EXCLUDE (old), old AS new";
+  // Syntax of DuckDB's that the parser lacks, by its first words.
+  private static final Map<String, String> UNSUPPORTED =
+      Map.of(
+          "* rename",
+          NO_RENAME,
+          ") rename",
+          NO_RENAME,
+          "using sample",
+          "USING SAMPLE is not supported; write ORDER BY random() LIMIT n, or WHERE random() < share",
+          "glob",
+          "GLOB is not supported; write LIKE or SIMILAR TO");
 
   private final SqlText text;
   private final List<Word> words;
@@ -153,9 +169,28 @@ public final class Parsed {
     }
   }
 
+  private boolean standsAt(int index, String phrase) {
+    return text.words().stream()
+        .skip(index)
+        .limit(2)
+        .map(word -> word.text().toLowerCase(Locale.ROOT) + " ")
+        .collect(Collectors.joining())
+        .startsWith(phrase + " ");
+  }
+
   private SqlError syntax(Token token, Exception cause) {
     int offset = offsetOf(token);
     List<Word> upTo = text.words().stream().filter(word -> word.start() <= offset).toList();
+    // The parser stops at the first word of such syntax, or takes that for a name and goes a little
+    // on.
+    for (int i = Math.max(0, upTo.size() - 7); i < upTo.size(); i++) {
+      for (Map.Entry<String, String> known : UNSUPPORTED.entrySet()) {
+        if (standsAt(i, known.getKey())) {
+          return text.error(
+              SqlError.Kind.UNSUPPORTED, upTo.get(i).start(), known.getValue(), cause);
+        }
+      }
+    }
     String what =
         token.kind == 0 || upTo.isEmpty()
             ? "the end of the statement"
