@@ -1,15 +1,19 @@
 package quire.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
@@ -35,16 +39,41 @@ public final class DocSteps {
     String printed = new String(bash.getInputStream().readAllBytes(), UTF_8);
     assertThat(bash.waitFor()).as(printed).isZero();
     if (Files.exists(arguments)) {
-      Method run = Main.class.getDeclaredMethod("run", String[].class);
-      run.setAccessible(true);
-      InputStream before = System.in;
-      System.setIn(new ByteArrayInputStream(Files.readAllBytes(Path.of(".input"))));
-      try {
-        Object words = Files.readString(arguments).split("\0");
-        assertThat(run.invoke(null, words)).as(line).isEqualTo(0);
-      } finally {
-        System.setIn(before);
-      }
+      quire(Files.readAllBytes(Path.of(".input")), Files.readString(arguments).split("\0"));
+    }
+  }
+
+  /**
+   * Starts the shell as a transcript's first line does, types its lines, and expects the others.
+   */
+  public static void converse(String transcript) throws Exception {
+    Pattern typed = Pattern.compile("(?m)^quire> (.*\n)");
+    String[] parts = transcript.split("\n", 2);
+    String input = typed.matcher(parts[1]).results().map(line -> line.group(1)).collect(joining());
+    PrintStream out = System.out;
+    PrintStream err = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    System.setErr(System.out);
+    try {
+      quire(input.getBytes(UTF_8), parts[0].replace("$ quire ", "").split(" "));
+    } finally {
+      System.setOut(out);
+      System.setErr(err);
+      out.print(printed.toString(UTF_8));
+    }
+    assertThat(printed.toString(UTF_8)).isEqualTo(typed.matcher(parts[1]).replaceAll(""));
+  }
+
+  private static void quire(byte[] input, String[] words) throws Exception {
+    Method run = Main.class.getDeclaredMethod("run", String[].class);
+    run.setAccessible(true);
+    InputStream before = System.in;
+    System.setIn(new ByteArrayInputStream(input));
+    try {
+      assertThat(run.invoke(null, (Object) words)).as(String.join(" ", words)).isEqualTo(0);
+    } finally {
+      System.setIn(before);
     }
   }
 

@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Errors give the page's line numbers. The examples are:
  *
  * <ul>
- *   <li>Java blocks, unless they are marked {@code java norun};
+ *   <li>Java blocks, but for those marked {@code java cluster}, which the tests of Spark run;
+ *   <li>console blocks, which together are one session of the shell, with what it prints;
  *   <li>in shell blocks, what makes a small file, and calls of {@code quire} other than those that
  *       start a shell or install a kernel;
  *   <li>the calls in a table that translates from pandas, Polars or SQL. Its page declares the
@@ -34,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DocsTest {
   private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]*)(?:#([^)]+))?\\)");
   private static final Pattern COMMAND =
-      Pattern.compile("(echo|printf|cat) .*|(\\./)?quire (?!shell|kernel).*");
+      Pattern.compile("(echo|printf|cat) .*|(\\./)?quire (?!shell(?! --imports)|kernel).*");
   private static final Pattern TRANSLATION =
       Pattern.compile("\\| (pandas|Polars|SQL) \\| Quire \\|");
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
@@ -84,12 +85,15 @@ class DocsTest {
     List<String> script = new ArrayList<>();
     String block = "";
     String table = "";
+    StringBuilder transcript = new StringBuilder();
     for (String line : Stream.concat(page.stream(), Stream.of("")).toList()) {
       String code = "";
       if (line.strip().startsWith("```")) {
         block = block.isEmpty() ? line.strip() : "";
       } else if (block.equals("```java")) {
         code = line;
+      } else if (block.equals("```console")) {
+        transcript.append(line).append('\n');
       } else if (block.equals("```sh") && COMMAND.matcher(line).matches()) {
         code = "quire.examples.DocSteps.shell(" + quoted(line) + ");";
       } else if (TRANSLATION.matcher(line).matches()) {
@@ -102,6 +106,9 @@ class DocsTest {
         code = translation(table.contains("SQL"), line.split(" \\| "));
       }
       script.add(code);
+    }
+    if (!transcript.isEmpty()) {
+      script.add("quire.examples.DocSteps.converse(" + quoted(transcript.toString()) + ");");
     }
     return script;
   }
@@ -122,7 +129,7 @@ class DocsTest {
   }
 
   private static String quoted(String text) {
-    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
   }
 
   private static String prose(Path page) throws IOException {

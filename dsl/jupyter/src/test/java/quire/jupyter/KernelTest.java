@@ -80,6 +80,7 @@ class KernelTest {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("log").toFile());
+    builder.environment().put("QUIRE_ROOT", ROOT.toString());
     builder.environment().put("JUPYTER_DATA_DIR", folder.resolve("data").toString());
     builder.environment().put("JUPYTER_PATH", folder.resolve("data").toString());
     builder

@@ -1,7 +1,9 @@
 """Talks to the kernel as a notebook does. KernelTest runs it in an empty folder."""
 
 import base64
+import os
 import pathlib
+import re
 import unittest
 
 from jupyter_client.manager import start_new_kernel
@@ -88,6 +90,13 @@ class Kernel(unittest.TestCase):
         self.assertEqual(self.result('total.get(0).getLong("qty")'), "6")
         self.assertIn("line 3, column 6", self.error("%%sql\nselect 1\nfrom sails"))
         self.assertIn("There is no %%time", self.error("%%time\n1"))
+
+    def test_the_manuals_cells(self):
+        page = pathlib.Path(os.environ["QUIRE_ROOT"], "docs/notebooks.md").read_text()
+        cells = re.findall(r"(?s)```sql\n(.*?)```", page)
+        self.assertTrue(cells)
+        for cell in cells:
+            self.assertIn("<td>north</td>", self.result(cell, "text/html"))
 
     def test_a_failure_skips_the_cells_behind_it(self):
         sent = [self.client.execute(code) for code in ('int a;\nsales.select("qyt")', "int b;", "int c;")]

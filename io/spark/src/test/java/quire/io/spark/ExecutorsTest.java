@@ -6,6 +6,7 @@ import static quire.io.spark.Sessions.load;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +137,34 @@ class ExecutorsTest {
     assertThat(result.column("sum").toLongArray()).containsExactly(1200, 1225, 1250, 1275);
     assertThat(result.column("pid").toLongArray()).doesNotContain(ProcessHandle.current().pid());
     assertThat(load(root + "/sums").where("k > 1").count()).isEqualTo(2);
+  }
+
+  @Test
+  void theManualsExamplesRun() throws Exception {
+    Frame trades =
+        Frame.of(
+            Cursor.of(
+                Column.of("sym", DataType.STRING, Series.of(8, i -> "s" + i % 2)),
+                Column.of("date", DataType.DATE, Series.of(8, i -> LocalDate.ofEpochDay(i / 4))),
+                Column.of("qty", DataType.LONG, Series.of(8, i -> (long) i))));
+    trades.write(root + "/data/sales.parquet");
+    trades.write(root + "/logs/2024/day-1.csv");
+    Path own = folder.resolve("manual");
+    Database db = Database.open(own.resolve("db"));
+    db.createTable("trade", trades.schema(), Partitioning.byValue("date"));
+    Edits.on(db).insert("trade", trades).commit();
+
+    ManualPage.run(
+        spark,
+        code ->
+            code.replaceAll("hdfs://[^/]*", root)
+                .replaceAll("\"(db/trade|positions|counts)\"", "\"" + own + "/$1\""));
+
+    assertThat(Quire.read(root + "/data/sales.isam").digest()).isEqualTo(trades.digest());
+    assertThat(Quire.read(own.resolve("positions")).column("held").toLongArray())
+        .containsExactly(2, 12, 4, 16);
+    assertThat(Quire.read(own.resolve("counts")).column("count").toLongArray())
+        .containsExactly(4, 4);
   }
 
   @Test
