@@ -10,6 +10,11 @@
   <artifactId>quire-jupyter</artifactId>
   <description>The Jupyter kernel.</description>
 
+  <properties>
+    <!-- It has no public classes. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-shell</artifactId></dependency>
     <dependency><groupId>org.dflib.jjava</groupId><artifactId>jjava-jupyter</artifactId><version>1.0-a6</version></dependency>

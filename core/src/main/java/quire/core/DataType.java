@@ -30,9 +30,6 @@ public final class DataType {
   /** The most digits that a decimal may have. */
   public static final int MAX_PRECISION = 38;
 
-  /** The most lists and structs that may lie one inside the other. */
-  public static final int MAX_DEPTH = 64;
-
   private static final int MOST_PARTS = 1_000_000;
 
   /** A type without its precision, scale or unit. */
@@ -132,7 +129,7 @@ public final class DataType {
   /**
    * Returns the type of lists of any length, such as {@code LIST<LONG>}.
    *
-   * @throws QuireException if it would be deeper than {@link #MAX_DEPTH}
+   * @throws QuireException if it would be nested more than 64 deep
    */
   public static DataType list(DataType element) {
     return new DataType(Kind.LIST, 0, 0, Schema.of(Field.of("element", element)));
@@ -142,7 +139,7 @@ public final class DataType {
    * Returns the type of values that have these fields, such as {@code STRUCT<id:LONG,name:STRING>}.
    * Their metadata is left out.
    *
-   * @throws QuireException if it would be deeper than {@link #MAX_DEPTH}
+   * @throws QuireException if it would be nested more than 64 deep
    */
   public static DataType struct(Schema fields) {
     return new DataType(

@@ -8,6 +8,7 @@ import javax.lang.model.SourceVersion;
 import org.dflib.jjava.jupyter.kernel.display.DisplayData;
 import quire.core.QuireException;
 import quire.dsl.Frame;
+import quire.jupyter.internal.Notebook;
 import quire.shell.internal.Assistant;
 import quire.shell.internal.Interpreter;
 import quire.shell.internal.Session;
@@ -26,7 +27,7 @@ final class NotebookCells {
 
   NotebookCells(Session session) {
     this.session = session;
-    session.eval("import quire.jupyter.*; import static quire.jupyter.Notebook.*;");
+    session.eval("import static quire.jupyter.internal.Notebook.display;");
     interpreter = new Interpreter(session, value -> Notebook.display(value.object()));
     assistant = new Assistant(session);
   }

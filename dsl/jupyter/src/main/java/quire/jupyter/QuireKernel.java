@@ -39,6 +39,7 @@ import org.dflib.jjava.jupyter.messages.request.ShutdownRequest;
 import org.jspecify.annotations.Nullable;
 import org.zeromq.ZMQ;
 import quire.core.Limits;
+import quire.jupyter.internal.Notebook;
 import quire.shell.internal.Failures;
 import quire.shell.internal.Session;
 import quire.shell.internal.Suggestions;
@@ -90,7 +91,7 @@ final class QuireKernel extends BaseKernel {
     JupyterConnection connection = new JupyterConnection(ports);
     becomeHandlerForConnection(connection);
     var log = System.err;
-    Notebook.attach(output);
+    Notebook.attach(value -> output.display(Displays.of(value)));
     System.setOut(output.stdout());
     System.setErr(output.stderr());
     try {

@@ -26,6 +26,7 @@ import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Settings;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Nesting;
@@ -188,7 +189,7 @@ class NestedFormatsTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "arrow", "jsonl"})
   void theDeepestTypeComesBack(String extension) throws IOException {
-    int depth = DataType.MAX_DEPTH;
+    int depth = Types.MAX_DEPTH;
     Path json =
         Files.writeString(
             folder.resolve("deep.jsonl"),

@@ -13,6 +13,9 @@ import quire.core.Schema;
 
 /** Rules about types: what an operation accepts, and which type holds the values of two others. */
 public final class Types {
+  /** The most lists and structs that may lie one inside the other. */
+  public static final int MAX_DEPTH = 64;
+
   private Types() {}
 
   /** Throws unless {@code accepted}, naming the column, its type and the type that is needed. */
@@ -130,9 +133,8 @@ public final class Types {
 
   /** Returns a number of lists and structs, one inside the other, or refuses it. */
   public static int checkDepth(int depth) {
-    if (depth > DataType.MAX_DEPTH) {
-      throw new QuireException(
-          "Lists and structs may be nested at most " + DataType.MAX_DEPTH + " deep");
+    if (depth > MAX_DEPTH) {
+      throw new QuireException("Lists and structs may be nested at most " + MAX_DEPTH + " deep");
     }
     return depth;
   }

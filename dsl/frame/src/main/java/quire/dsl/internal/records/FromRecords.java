@@ -63,7 +63,7 @@ public final class FromRecords {
   }
 
   private List<Converted> components(JavaType type, List<@Nullable Object> records) {
-    if (outer.contains(type) || outer.size() == DataType.MAX_DEPTH) {
+    if (outer.contains(type) || outer.size() == Types.MAX_DEPTH) {
       throw refused("The record " + type.raw().getSimpleName() + " is within itself", null);
     }
     outer.push(type);

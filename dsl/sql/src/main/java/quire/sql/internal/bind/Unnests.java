@@ -90,8 +90,7 @@ final class Unnests {
       Expression value = scalars.bind(option.getValue());
       levels =
           switch (Binding.key(option.getKey())) {
-            case "recursive" ->
-                (Boolean) Ops.constant(value, DataType.BOOL) ? DataType.MAX_DEPTH : 1;
+            case "recursive" -> (Boolean) Ops.constant(value, DataType.BOOL) ? Types.MAX_DEPTH : 1;
             case "max_depth" -> (Integer) Ops.constant(value, DataType.INT);
             default -> throw binding.refuse("For UNNEST, the option " + option.getKey());
           };

@@ -7,6 +7,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Types;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.ListVector;
 import quire.core.internal.vector.Scan;
@@ -26,7 +27,7 @@ public record Nester(int room) {
 
   /** Returns the nester of a whole column. */
   public static Nester of(boolean nested) {
-    return new Nester(nested ? DataType.MAX_DEPTH : 0);
+    return new Nester(nested ? Types.MAX_DEPTH : 0);
   }
 
   /** Returns the nester of a list's elements, or of a struct's fields. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.io.internal.columnar.UniqueNames;
 
@@ -66,7 +67,7 @@ final class Member {
 
   /** Creates the member that is the row itself, given the types of some columns. */
   Member(Map<String, DataType> given, boolean nested) {
-    this(given, nested ? DataType.MAX_DEPTH + 1 : -1, null);
+    this(given, nested ? Types.MAX_DEPTH + 1 : -1, null);
   }
 
   private Member(Map<String, DataType> given, int room, @Nullable Member guide) {
