@@ -163,6 +163,7 @@ class SqlTest {
           select s.* exclude (store) rename qty as n from sales s | * RENAME is not supported
           from sales using sample 10%                         | USING SAMPLE is not supported
           select qty from sales where qty > 1 using sample 2  | USING SAMPLE is not supported
+          from sales tablesample 10%                          | TABLESAMPLE is not supported
           from sales where store not glob 'n*'                | GLOB is not supported
           select store glob 'n*' from sales                   | GLOB is not supported
           select make_timestamp(2024, 1, 2, 3, 4, 5.5)        | From parts, write make_date

@@ -75,7 +75,8 @@ public final class SqlCompletion {
       return new Suggestions(cursor, List.of());
     }
     return Suggestions.of(
-        quoted ? start + 1 : start, new SqlCompletion(session, words).suggest(place, typed));
+        quoted ? start + 1 : start,
+        new SqlCompletion(session, words).suggest(place, typed, closed));
   }
 
   private static boolean isOpen(String word) {
@@ -85,13 +86,13 @@ public final class SqlCompletion {
         : word.startsWith("--") || PLAIN.matcher(word).matches();
   }
 
-  private Stream<String> suggest(int place, String typed) {
+  private Stream<String> suggest(int place, String typed, boolean closed) {
     String previous = word(place - 1).toLowerCase(Locale.ROOT);
     boolean table = BEFORE_TABLE.contains(previous);
     if (typed.startsWith("'")) {
       return table || previous.matches("to|[(\\[,]")
           ? Nearby.paths(typed.substring(1).replace("''", "'")).stream()
-              .map(path -> path.replace("'", "''"))
+              .map(path -> path.replace("'", "''") + (closed || path.endsWith("/") ? "" : "'"))
           : Stream.of();
     }
     boolean qualified = previous.equals(".");

@@ -99,6 +99,8 @@ class AssistantTest {
     assertThat(sql("select b.| from sales a join shops as b")).containsExactly("store", "state");
     assertThat(sql("select `un|` from sales")).containsExactly("unit price");
     assertThat(sql("select sta| from '~/shops.csv'")).startsWith("state").contains("starts_with");
+    assertThat(sql("from '~/sho|")).singleElement().asString().endsWith("/shops.csv'");
+    assertThat(sql("from '~/sho|'")).singleElement().asString().endsWith("/shops.csv");
     assertThat(sql("from sales WHE|")).contains("WHERE");
     assertThat(sql("from sales where store = 's|")).isEmpty();
     assertThat(java("/sql select q| from sales")).startsWith("qty");

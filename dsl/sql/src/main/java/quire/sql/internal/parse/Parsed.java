@@ -37,6 +37,8 @@ public final class Parsed {
 
   private static final String NO_RENAME =
       "* RENAME is not supported; write * EXCLUDE (old), old AS new";
+  private static final String NO_SAMPLE =
+      " is not supported; write ORDER BY random() LIMIT n, or WHERE random() < share";
   // Syntax of DuckDB's that the parser lacks, by its first words.
   private static final Map<String, String> UNSUPPORTED =
       Map.of(
@@ -45,7 +47,9 @@ public final class Parsed {
           ") rename",
           NO_RENAME,
           "using sample",
-          "USING SAMPLE is not supported; write ORDER BY random() LIMIT n, or WHERE random() < share",
+          "USING SAMPLE" + NO_SAMPLE,
+          "tablesample",
+          "TABLESAMPLE" + NO_SAMPLE,
           "glob",
           "GLOB is not supported; write LIKE or SIMILAR TO");
 
