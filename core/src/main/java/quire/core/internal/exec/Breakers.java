@@ -136,7 +136,7 @@ final class Breakers {
       Flow flow, AggregateNode node, @Nullable RestoreNode restore, List<String> numbers) {
     Set<String> needed =
         restore == null || numbers.isEmpty() ? columns(node) : withNumbers(columns(node), restore);
-    Table input = flow.closeKeeping(needed, Expressions.columns(node.keys())).table(needed);
+    Table input = flow.closeKeeping(needed, columns(node)).table(needed);
     if (numbers.isEmpty()) {
       return group(input, node, null);
     }

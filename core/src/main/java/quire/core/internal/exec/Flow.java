@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
@@ -19,6 +20,7 @@ import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stages;
 import quire.core.internal.vector.Table;
@@ -29,7 +31,8 @@ import quire.core.internal.vector.Where;
 /**
  * A pipeline that is being put together: the rows of one table, the conditions that narrow them,
  * and columns over those rows. A probe is a condition too, and the built side's columns are read
- * through it. Nothing is stored until the pipeline is closed, and then only row numbers are.
+ * through it. Nothing is stored until the pipeline is closed, and then only row numbers are, and
+ * the keys that its probes had to decode.
  *
  * @param movable how many of the first conditions read just the table and cannot fail
  * @param order columns in which the rows are known to ascend with no ties, if any are
@@ -99,6 +102,15 @@ record Flow(
     return new Flow(rows, columns, conditions, movable, plus(carried, vectors), order);
   }
 
+  /** Says that a stage reads some vectors. Those that it has to decode are not decoded again. */
+  Flow keeping(List<Vector> read) {
+    return carrying(
+        read.stream()
+            .filter(one -> !one.isAtHand() && !one.mayFail() && !Slots.isText(one.type()))
+            .filter(one -> columns.containsValue(Lane.of(one)) && !carried.contains(one))
+            .toList());
+  }
+
   Flow withColumns(Map<String, Lane> others, List<String> otherOrder) {
     return new Flow(rows, others, conditions, movable, carried, otherOrder);
   }
@@ -129,7 +141,7 @@ record Flow(
     // A probe that may fail, and that no condition has made, waits until its rows are asked for.
     List<Vector> kept =
         wanted.values().stream()
-            .map(Lane::via)
+            .map(lane -> lane.via == null && isKept(lane.values) ? lane.values : lane.via)
             .filter(via -> via != null && (!via.mayFail() || carried.contains(via)))
             .distinct()
             .toList();
@@ -137,11 +149,40 @@ record Flow(
     List<Vector> stored = IntStream.range(0, kept.size()).mapToObj(index::kept).toList();
     wanted.replaceAll(
         (name, lane) -> {
-          int place = lane.via == null ? -1 : kept.indexOf(lane.via);
+          int place = kept.indexOf(lane.via == null ? lane.values : lane.via);
+          Vector gathered = Gather.of(lane.values, index);
           return Lane.of(
-              place < 0 ? Gather.of(lane.values, index) : gather(lane.source, stored.get(place)));
+              place < 0
+                  ? gathered
+                  : lane.via == null
+                      ? new Copied(gathered, stored.get(place))
+                      : gather(lane.source, stored.get(place)));
         });
     return of(index, wanted, order);
+  }
+
+  private boolean isKept(Vector values) {
+    return carried.contains(values) && !values.isAtHand() && !Slots.isText(values.type());
+  }
+
+  /** A column that is read from a copy of its slots. */
+  private static final class Copied extends View {
+    private final Vector slots;
+
+    Copied(Vector values, Vector slots) {
+      super(values);
+      this.slots = slots;
+    }
+
+    @Override
+    protected Batch fill(Scan scan, Batch out) {
+      return scan.read(slots);
+    }
+
+    @Override
+    public boolean isAtHand() {
+      return slots.isAtHand();
+    }
   }
 
   Stages stages(List<Vector> kept) {
@@ -160,7 +201,12 @@ record Flow(
       if (values != null && !values.mayFail() && !Slots.isText(values.type())) {
         Vector source = requireNonNull(columns.get(name)).source;
         Supplier<Vector> once =
-            () -> source.isAtHand() ? values : Materializer.vector(values, closed.rows.size());
+            () -> {
+              int size = closed.rows.size();
+              return source.isAtHand() || values.isAtHand()
+                  ? values
+                  : Materializer.vector(values, size);
+            };
         kept.put(
             name,
             Lane.of(

@@ -83,7 +83,9 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     boolean inner = join.kind() == JoinNode.Kind.INNER;
     Flow left =
         table.streams() && (inner || join.conditions().isEmpty()) ? open : open.close(ofLeft);
-    Matches matches = table.probe(left.evaluator().vectors(join.leftKeys()), left.rows());
+    List<Vector> keys = left.evaluator().vectors(join.leftKeys());
+    Matches matches = table.probe(keys, left.rows());
+    left = table.streams() ? left.keeping(keys) : left;
     if (join.conditions().isEmpty()) {
       return add(join.kind(), left, right, matches, left.isDirect(join.leftKeys()), needed);
     }

@@ -1,6 +1,6 @@
 package quire.io.parquet.internal;
 
-import java.io.ByteArrayInputStream;
+import it.unimi.dsi.fastutil.io.FastByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,7 +45,7 @@ record Footer(Region region, FileMetaData stored, MessageType schema) {
     int length = (int) region.getLong(end);
     FileMetaData stored =
         Util.readFileMetaData(
-            new ByteArrayInputStream(RegionStream.bytes(region, end - length, length)));
+            new FastByteArrayInputStream(RegionStream.bytes(region, end - length, length)));
     if (stored.isSetEncryption_algorithm()) {
       throw new Damage("it has encrypted columns, which are not supported");
     }
