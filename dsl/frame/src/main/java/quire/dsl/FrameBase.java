@@ -19,7 +19,7 @@ import quire.dsl.internal.Term;
  * by kind in the layers between this one and {@code Frame}, as those of {@link Expr} do.
  *
  * <p>Each layer is a public member of an interface that is not public. So no program can name it,
- * and yet JShell's completion, which skips the methods of a class that is not public, offers its.
+ * but JShell, which completes only the methods of public classes, offers its verbs.
  */
 interface FrameBase {
   /**
