@@ -15,6 +15,8 @@ public final class Run {
   // Narrow slots are copied out in bulk first: loops over an array are several times faster.
   private static final int STEP = 2048;
   private static final int NEAR = 16;
+  // Where a row is wanted in every so many bytes, copying all is quicker than reading each.
+  private static final int DENSE_BYTES = 64;
   private static final ThreadLocal<byte[]> BUFFER =
       ThreadLocal.withInitial(() -> new byte[8 * STEP + 8]);
 
@@ -137,10 +139,36 @@ public final class Run {
    */
   public void gather(int[] rows, int from, int to, int first, Batch out) {
     long[] values = out.values;
+    // The compiler reads a field again after each read of a mapping.
+    ByteBuffer slots = data;
+    int origin = start;
+    int step = width;
+    long bits = mask;
+    long offset = base;
     for (int i = from; i < to; i++) {
-      values[i] = slot(rows[i] - first);
+      values[i] = offset + (slots.getLong(origin + (rows[i] - first) * step) & bits);
     }
     complete(rows, from, to, first, out);
+  }
+
+  /** Gathers a whole batch, whose rows lie from {@code least} to {@code greatest}. */
+  public void gatherWithin(int[] rows, int least, int greatest, int first, Batch out) {
+    int count = out.size;
+    int step = width;
+    int bytes = (greatest - least + 1) * step;
+    if (bytes > 8 * STEP || bytes > DENSE_BYTES * count) {
+      gather(rows, 0, count, first, out);
+      return;
+    }
+    byte[] buffer = BUFFER.get();
+    data.get(offset(least - first), buffer, 0, bytes);
+    long[] values = out.values;
+    long bits = mask;
+    long offset = base;
+    for (int i = 0; i < count; i++) {
+      values[i] = offset + ((long) RunEncoder.LONGS.get(buffer, (rows[i] - least) * step) & bits);
+    }
+    complete(rows, 0, count, first, out);
   }
 
   /** Adds the nulls and the text to slots that were gathered. */

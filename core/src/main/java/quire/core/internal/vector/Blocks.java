@@ -15,9 +15,6 @@ import quire.core.internal.store.Run;
 
 /** A column that is stored as one {@link Run} per block, in a volume or in scratch. */
 public abstract class Blocks extends Vector {
-
-  // Where one row in this many is wanted, reading all and picking is quicker than reading each.
-  private static final long DENSE = 3;
   private final Layout layout;
   private final Once<Zone> summary;
   // A run has only final fields, so threads may race to fill this.
@@ -65,19 +62,9 @@ public abstract class Blocks extends Vector {
           ? out.pick(decoded.apply(0), rows, count)
           : scatter(scan, out);
     }
-    int least = scan.least();
-    int span = scan.greatest() - least + 1;
-    int first = layout.partOf(least);
-    if (span <= DENSE * count
-        && scan.greatest() < layout.end(first)
-        && run(first).dictionary() == out.dictionary) {
-      Batch all = scan.state(Blocks.class, Batch.class, Batch::new).reset(span);
-      all.dictionary = out.dictionary;
-      run(first).read(least - layout.start(first), span, all, 0);
-      return out.pick(all, rows, count, least);
-    }
+    int first = layout.partOf(scan.least());
     if (scan.greatest() < layout.end(first)) {
-      run(first).gather(rows, 0, count, layout.start(first), out);
+      run(first).gatherWithin(rows, scan.least(), scan.greatest(), layout.start(first), out);
       return out;
     }
     for (int from = 0, to = 0; from < count; from = to) {
