@@ -24,6 +24,17 @@ public final class Codes extends Reading {
   private static final long[] FULL = new long[2];
   private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
 
+  // For each length, the bytes that count of the words that start at the first byte and the fifth.
+  private static final long[] HEADS = new long[16];
+  private static final long[] TAILS = new long[16];
+
+  static {
+    for (int length = 0; length <= INLINE; length++) {
+      HEADS[length] = lowBytes(Math.min(8, length));
+      TAILS[length] = lowBytes(Math.max(0, length - 8)) << 32;
+    }
+  }
+
   private final Memory.Lease room;
   // A slot is two longs. For text of up to 12 bytes they hold those bytes, its length and its code
   // plus one, so a look-up touches nothing else. For longer text, a hash stands for the bytes.
@@ -69,7 +80,9 @@ public final class Codes extends Reading {
   /** Looks cells up, leaving -1 for those that are new. Returns whether none is new or null. */
   private boolean findAll(Spans spans, long[] values) {
     long[] table = slots;
-    long[] keys = new long[2 * Math.min(GROUP, spans.count)];
+    int group = Math.min(GROUP, spans.count);
+    long[] keys = new long[2 * group];
+    int[] missed = new int[group];
     int all = 0;
     for (int start = 0; start < spans.count; start += GROUP) {
       int count = Math.min(GROUP, spans.count - start);
@@ -77,17 +90,21 @@ public final class Codes extends Reading {
       if (table.length >= CACHED_LONGS) {
         fetch(table, start, count, values);
       }
-      all |= findGroup(table, spans, start, count, keys, values);
+      int misses = findAtHome(table, start, count, keys, values, missed);
+      all |= findMissed(table, spans, start, misses, keys, values, missed);
     }
     return all >= 0;
   }
 
   /** Computes the keys of a group of cells, and puts their hashes in {@code values}. */
   private static void makeKeys(Spans spans, int start, int count, long[] keys, long[] values) {
+    byte[] data = spans.data;
+    long[] cells = spans.cells;
+    int first = spans.first + start;
     for (int i = 0; i < count; i++) {
-      long cell = spans.get(start + i);
-      long head = head(spans.data, Spans.from(cell), Spans.to(cell));
-      long tail = tail(spans.data, Spans.from(cell), Spans.to(cell));
+      long cell = cells[first + i];
+      long head = head(data, Spans.from(cell), Spans.to(cell));
+      long tail = tail(data, Spans.from(cell), Spans.to(cell));
       keys[2 * i] = head;
       keys[2 * i + 1] = tail;
       values[start + i] = home(head, tail);
@@ -102,13 +119,39 @@ public final class Codes extends Reading {
     }
   }
 
-  private int findGroup(
-      long[] table, Spans spans, int start, int count, long[] keys, long[] values) {
-    int all = 0;
+  /**
+   * Finds the short texts that lie in their first slot, with no branch to mispredict. Lists the
+   * others, and returns how many they are.
+   */
+  private static int findAtHome(
+      long[] table, int start, int count, long[] keys, long[] values, int[] missed) {
+    int mask = table.length - 2;
+    int misses = 0;
     for (int i = 0; i < count; i++) {
+      int slot = (int) values[start + i] & mask;
+      long head = keys[2 * i];
+      long tail = keys[2 * i + 1];
+      long code = table[slot + 1] ^ tail;
+      long isHashed = ((tail & HASHED) + (1L << CODE_BITS)) >>> 32;
+      // These reads may see a slot half written, so a head of 0 proves nothing.
+      long isBlank = ((head - 1) & ~head) >>> 63;
+      long wrong = (table[slot] ^ head) | (code >>> CODE_BITS) | isHashed | isBlank;
+      values[start + i] = code - 1;
+      missed[misses] = i;
+      misses += (int) ((wrong | -wrong) >>> 63);
+    }
+    return misses;
+  }
+
+  private int findMissed(
+      long[] table, Spans spans, int start, int misses, long[] keys, long[] values, int[] missed) {
+    int all = 0;
+    for (int miss = 0; miss < misses; miss++) {
+      int i = missed[miss];
       long cell = spans.get(start + i);
-      int code =
-          find(table, (int) values[start + i], keys[2 * i], keys[2 * i + 1], spans.data, cell);
+      long head = keys[2 * i];
+      long tail = keys[2 * i + 1];
+      int code = find(table, home(head, tail), head, tail, spans.data, cell);
       values[start + i] = code;
       all |= code | (int) (((cell - 1) & ~cell) >> 63);
     }
@@ -136,15 +179,14 @@ public final class Codes extends Reading {
   private static long head(byte[] data, int from, int to) {
     return to - from > INLINE
         ? Interner.hash(data, from, to)
-        : Spans.word(data, from) & lowBytes(Math.min(8, to - from));
+        : Spans.word(data, from) & HEADS[(to - from) & 15];
   }
 
   private static long tail(byte[] data, int from, int to) {
     int length = to - from;
     return length > INLINE
         ? HASHED
-        : ((Spans.word(data, from + 8) & lowBytes(Math.max(0, length - 8))) << 32)
-            | ((long) length << CODE_BITS);
+        : (Spans.word(data, from + 4) & TAILS[length & 15]) | ((long) length << CODE_BITS);
   }
 
   private static long lowBytes(int count) {

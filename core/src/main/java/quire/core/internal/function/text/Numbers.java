@@ -21,9 +21,15 @@ final class Numbers extends Reading {
   private static final int TELEPHONE_DIGITS = 8;
   private static final long ZEROS = Spans.spread('0');
   private static final long[] POWERS = new long[MOST_DIGITS + 1];
+  // The least number of each count of digits that has no leading zero. No number has 0 or -1
+  // digits.
+  private static final long[] LEAST = new long[32];
 
   static {
     Arrays.setAll(POWERS, Slots::powerOfTen);
+    Arrays.fill(LEAST, Long.MAX_VALUE);
+    System.arraycopy(POWERS, 0, LEAST, 1, POWERS.length);
+    LEAST[1] = 0;
   }
 
   private final byte mark;
@@ -52,14 +58,15 @@ final class Numbers extends Reading {
   @Override
   int readCommon(Spans spans, int start, long[] values) {
     return switch (type().kind()) {
-      case LONG, INT -> readLongs(spans, start, values);
+      case LONG -> readLongs(spans, start, values, 16);
+      case INT -> readLongs(spans, start, values, 9);
       case DOUBLE -> readDoubles(spans, start, values);
       default -> start;
     };
   }
 
-  /** Reads whole numbers of up to eight digits. */
-  private static int readLongs(Spans spans, int start, long[] values) {
+  /** Reads whole numbers of up to so many digits, which are 8 to 16. */
+  private static int readLongs(Spans spans, int start, long[] values, int most) {
     byte[] data = spans.data;
     long[] cells = spans.cells;
     int first = spans.first;
@@ -67,9 +74,18 @@ final class Numbers extends Reading {
     for (int i = start; i < count; i++) {
       long cell = cells[first + i];
       int from = Spans.from(cell);
-      int minus = isMinus(data[from]);
-      long value = whole(Spans.word(data, from + minus), Spans.to(cell) - from - minus);
-      if (value < 0) {
+      int length = Spans.to(cell) - from;
+      long word = Spans.word(data, from);
+      int minus = isMinus(word);
+      long value;
+      if (length <= Long.BYTES) {
+        value = digits(word >>> (8 * minus), length - minus);
+      } else if (length - minus <= most) {
+        value = manyDigits(data, from + minus, length - minus);
+      } else {
+        return i;
+      }
+      if (value < LEAST[(length - minus) & 31]) {
         return i;
       }
       values[i] = (value ^ -minus) + minus;
@@ -77,7 +93,7 @@ final class Numbers extends Reading {
     return count;
   }
 
-  /** Reads numbers of up to seven digits before the mark and eight after, which divide exactly. */
+  /** Reads numbers of up to seven digits before the mark and sixteen after. */
   private int readDoubles(Spans spans, int start, long[] values) {
     byte[] data = spans.data;
     long[] cells = spans.cells;
@@ -92,36 +108,46 @@ final class Numbers extends Reading {
       long word = Spans.word(data, from);
       int before = Math.min(length, Long.numberOfTrailingZeros(Spans.zeros(word ^ marks)) >>> 3);
       int after = Math.max(0, length - before - 1);
-      long whole = whole(word, before);
-      long fraction = after == 0 ? 0 : digits(Spans.word(data, from + before + 1), after);
-      if ((whole | fraction | (7 - before) | (8 - after)) < 0) {
+      long whole = digits(word, before);
+      if (before > 7 || after > 16 || whole < LEAST[before & 31]) {
         return i;
       }
-      double value = (double) (whole * POWERS[after] + fraction) / (double) POWERS[after];
+      long fraction = after == 0 ? 0 : manyDigits(data, from + before + 1, after);
+      long mantissa = whole * POWERS[after] + fraction;
+      boolean exact = before + after <= MOST_DIGITS && mantissa <= 1L << 53;
+      if (fraction < 0 || (!exact && mark != '.')) {
+        return i;
+      }
+      double value = exact ? mantissa / (double) POWERS[after] : nearest(data, from, length);
       values[i] = Slots.bits(value) | ((long) minus << 63);
     }
     return count;
   }
 
-  private static int isMinus(byte b) {
-    return (((b & 0xFF) ^ '-') - 1) >>> 31;
+  /** Returns 1 if the lowest byte is a minus, and otherwise 0. */
+  private static int isMinus(long word) {
+    return ((((int) word & 0xFF) ^ '-') - 1) >>> 31;
   }
 
-  /** As {@link #digits}, but negative also for a leading zero or a length outside 1 to 8. */
-  private static long whole(long word, int length) {
-    int leadingZero = ((((int) word & 0xFF) ^ '0') - 1) & (1 - length);
-    return digits(word, length) | ((leadingZero | (length - 1) | (8 - length)) >> 31);
+  /** Returns the number in 1 to 16 bytes, or a negative one unless all are digits. */
+  private static long manyDigits(byte[] data, int from, int length) {
+    if (length <= Long.BYTES) {
+      return digits(Spans.word(data, from), length);
+    }
+    long high = digits(Spans.word(data, from), length - Long.BYTES);
+    long low = digits(Spans.word(data, from + length - Long.BYTES), Long.BYTES);
+    return (high | low) < 0 ? -1 : high * 100_000_000 + low;
   }
 
   /** Returns the number in the first 1 to 8 bytes of a word, or -1 unless all are digits. */
   private static long digits(long word, int length) {
-    long digits = (word ^ ZEROS) << (64 - 8 * length);
+    long digits = (word ^ ZEROS) << (-8 * length);
     if ((((digits + 0x7676767676767676L) | digits) & 0x8080808080808080L) != 0) {
       return -1;
     }
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
+    return (fours * (1 + (10_000L << 32))) >>> 32;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package quire.core.internal.function.text;
 
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.Month;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
@@ -21,6 +21,15 @@ final class TimeText extends Reading {
 
   private static final long BAD = Long.MIN_VALUE;
   private static final long NANOS = 1_000_000_000;
+  private static final long DATE_START = form("0000-00-");
+  private static final long DATE_END = form("00-00-00");
+  private static final long CLOCK = form("00:00:00");
+  private static final long THREE_PAIRS_MARKS = 0x0000FF0000FF0000L;
+  private static final int DAYS_BEFORE_1970 = 719_528;
+  // The days of a common year before each month, and in all.
+  private static final int[] DAYS_BEFORE = {
+    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
+  };
 
   private final Order order;
   private final boolean given;
@@ -29,6 +38,59 @@ final class TimeText extends Reading {
     super(type);
     this.order = order;
     this.given = given;
+  }
+
+  /** Reads {@code yyyy-MM-dd}, and for a DATETIME that with {@code HH:mm:ss}. */
+  @Override
+  int readCommon(Spans spans, int start, long[] values) {
+    boolean timed = type().equals(DataType.DATETIME);
+    if (order != Order.YEAR_FIRST || !(timed || type().equals(DataType.DATE))) {
+      return start;
+    }
+    byte[] data = spans.data;
+    for (int i = start; i < spans.count; i++) {
+      int from = Spans.from(spans.get(i));
+      if (Spans.to(spans.get(i)) - from != (timed ? 19 : 10)) {
+        return i;
+      }
+      long century = pairs(Spans.word(data, from), DATE_START, 0);
+      long date = pairs(Spans.word(data, from + 2), DATE_END, THREE_PAIRS_MARKS);
+      long time = timed ? pairs(Spans.word(data, from + 11), CLOCK, THREE_PAIRS_MARKS) : 0;
+      long day = day(100 * pair(century, 0) + pair(date, 0), pair(date, 3), pair(date, 6));
+      if ((century
+                  | date
+                  | time
+                  | (23 - pair(time, 0))
+                  | (59 - pair(time, 3))
+                  | (59 - pair(time, 6)))
+              < 0
+          || day == BAD
+          || (timed && data[from + 10] != ' ' && data[from + 10] != 'T')) {
+        return i;
+      }
+      long seconds = ((24 * day + pair(time, 0)) * 60 + pair(time, 3)) * 60 + pair(time, 6);
+      values[i] = timed ? 1_000_000 * seconds : day;
+    }
+    return spans.count;
+  }
+
+  /**
+   * Returns in each byte the number that starts there and has two digits, or -1 unless the word has
+   * the form: its {@code marks} as they are, and digits for its zeros.
+   */
+  private static long pairs(long word, long form, long marks) {
+    long digits = word ^ form;
+    long wrong =
+        (((digits + 0x7676767676767676L) | digits) & 0x8080808080808080L) | (digits & marks);
+    return wrong != 0 ? -1 : 10 * digits + (digits >>> 8);
+  }
+
+  private static int pair(long pairs, int at) {
+    return (int) (pairs >>> (8 * at)) & 0xFF;
+  }
+
+  private static long form(String text) {
+    return Spans.word(text.getBytes(StandardCharsets.US_ASCII), 0);
   }
 
   @Override
@@ -119,13 +181,26 @@ final class TimeText extends Reading {
     int other = number(data, middle + 1, end);
     int month = order == Order.DAY_FIRST ? other : one;
     int day = order == Order.DAY_FIRST ? one : other;
-    return month < 1 || month > 12 || day < 1 || day > Month.of(month).length(isLeap(year))
-        ? BAD
-        : LocalDate.of(year, month, day).toEpochDay();
+    return day(year, month, day);
   }
 
-  private static boolean isLeap(int year) {
-    return (year & 3) == 0 && (year % 100 != 0 || year % 400 == 0);
+  /** Returns the day, counted from 1970, of a date whose year is not negative. */
+  private static long day(int year, int month, int day) {
+    if (month < 1 || month > 12 || day < 1) {
+      return BAD;
+    }
+    // From March on, the year's own leap day counts.
+    int leapDays = leapDaysBefore(year + (month + 13) / 16);
+    boolean exists =
+        day <= DAYS_BEFORE[month] - DAYS_BEFORE[month - 1]
+            || (month == 2 && day == 29 && leapDaysBefore(year + 1) > leapDays);
+    return exists
+        ? 365L * year + leapDays + DAYS_BEFORE[month - 1] + day - 1 - DAYS_BEFORE_1970
+        : BAD;
+  }
+
+  private static int leapDaysBefore(int year) {
+    return (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400;
   }
 
   /** Returns the nanoseconds from midnight of {@code H:mm[:ss[.f]][ AM]}. */

@@ -97,12 +97,15 @@ final class Block {
     Tokenizer text = tokenizer;
     int end = (int) (stop - text.origin);
     int most = (int) Math.min(stride, mostRows);
+    boolean plain = !input.dialect().padded();
     while (text.position < end && rows < most) {
       int start = text.position;
       int fields =
           text.isAtComment()
               ? text.skipLine(start) ? 0 : Tokenizer.INCOMPLETE
-              : text.record(cells, rows, stride, width);
+              : plain && text.plainRecord(cells, rows, stride, width)
+                  ? width
+                  : text.record(cells, rows, stride, width);
       if (fields == width && text.any != 0 && text.position - start <= Tokenizer.MOST_BYTES) {
         addRow(start);
       } else if (fields == Tokenizer.INCOMPLETE && !lastTry) {

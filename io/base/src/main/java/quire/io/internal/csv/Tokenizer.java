@@ -5,7 +5,11 @@ import quire.core.internal.function.text.Spans;
 import quire.io.internal.Streams;
 import quire.io.internal.TextSource;
 
-/** Splits a window of a source into records of cells, searching eight bytes at a time. */
+/**
+ * Splits a window of a source into records of cells. All that may end a field is marked first,
+ * eight bytes at a time, so that finding the end of one field does not wait for that of the one
+ * before.
+ */
 final class Tokenizer {
   /** The most bytes in a record, and so in a field. */
   static final int MOST_BYTES = Streams.LONGEST;
@@ -19,8 +23,11 @@ final class Tokenizer {
   /** The quote at {@link #opening} closes in the middle of a field. */
   static final int STRAY = -3;
 
-  private static final long CONTROLS = Spans.spread('\r' + 1);
-  private static final long HIGH = Spans.spread(0x80);
+  private static final long LOW = Spans.spread(0x7F);
+  private static final long PAST_CONTROLS = Spans.spread(0x7F - '\r');
+  // A product with this brings the top bit of each byte to the top of the word.
+  private static final long GATHER = 0x0002040810204081L;
+  private static final int MARK_STEP = 1 << 9;
 
   byte[] data = new byte[0];
 
@@ -38,6 +45,8 @@ final class Tokenizer {
 
   long any;
 
+  // A bit for each byte that is the delimiter or a low control character.
+  private byte[] marks = new byte[0];
   private boolean atEnd;
   private int delimiter;
   private int quote;
@@ -50,6 +59,7 @@ final class Tokenizer {
     if (data.length < limit + Spans.SLACK) {
       data = new byte[0];
       data = new byte[limit + Spans.SLACK];
+      marks = new byte[data.length / Byte.SIZE + Long.BYTES];
     }
     source.read(offset, data, limit);
     origin = offset;
@@ -62,6 +72,23 @@ final class Tokenizer {
     // These two end every search, so that none needs to watch the limit.
     data[limit] = '\n';
     data[limit + 1] = (byte) quote;
+    for (int word = 0, words = limit / Byte.SIZE + 1; word < words; word += MARK_STEP) {
+      mark(data, marks, word, Math.min(words, word + MARK_STEP), Spans.spread(delimiter));
+    }
+  }
+
+  private static void mark(byte[] bytes, byte[] marks, int from, int to, long delimiters) {
+    for (int i = from; i < to; i++) {
+      long word = Spans.word(bytes, i * Long.BYTES);
+      long low = word & LOW;
+      long plain = (((low ^ delimiters) + LOW) & (low + PAST_CONTROLS)) | word | LOW;
+      marks[i] = (byte) ((~plain * GATHER) >>> 56);
+    }
+  }
+
+  /** Returns the marks of at least 57 bytes from an offset on, the first of them lowest. */
+  private static long marksAt(byte[] marks, int offset) {
+    return Spans.word(marks, offset >>> 3) >>> (offset & 7);
   }
 
   boolean isAtComment() {
@@ -98,7 +125,6 @@ final class Tokenizer {
    */
   int record(long[] cells, int at, int stride, int width) {
     byte[] bytes = data;
-    long delimiters = Spans.spread(delimiter);
     int next = position;
     int fields = 0;
     long all = 0;
@@ -119,9 +145,9 @@ final class Tokenizer {
           }
         }
       } else {
-        next = findEnd(bytes, next, delimiters);
+        next = nextMark(next);
         while (!endsField(bytes[next])) {
-          next = findEnd(bytes, next + 1, delimiters);
+          next = nextMark(next + 1);
         }
         cell = Spans.cell(start, next);
       }
@@ -136,23 +162,64 @@ final class Tokenizer {
     return endLine(next - 1) ? fields : INCOMPLETE;
   }
 
+  /**
+   * Does what {@link #record} does, for a record of the commonest kind: it has {@code width} fields
+   * and no padding, and each of its quotes stands at one end of a field. Returns false, and stays
+   * where it is, for any other.
+   */
+  boolean plainRecord(long[] cells, int at, int stride, int width) {
+    byte[] bytes = data;
+    int base = position;
+    long ends = marksAt(marks, base);
+    int start = base;
+    long all = 0;
+    for (int left = width, slot = at; ; slot += stride) {
+      if (ends == 0) {
+        base = nextMark(start);
+        ends = marksAt(marks, base);
+      }
+      int end = base + Long.numberOfTrailingZeros(ends);
+      ends &= ends - 1;
+      long cell = Spans.cell(start, end);
+      if (bytes[start] == quote) {
+        int close = findQuote(start + 1);
+        if (close + 1 != end) {
+          if (close >= limit) {
+            return false;
+          }
+          end = close + 1;
+          ends = 0;
+        }
+        cell = Spans.quoted(start + 1, close);
+      }
+      cells[slot] = cell;
+      all |= cell;
+      byte after = bytes[end];
+      if (--left == 0) {
+        last = cell;
+        any = all;
+        return (after == '\n' || after == '\r') && endLine(end);
+      }
+      if (after != delimiter) {
+        return false;
+      }
+      start = end + 1;
+    }
+  }
+
   private boolean endsField(byte b) {
     return b == delimiter || b == '\n' || b == '\r';
   }
 
   /** Returns the offset of the next delimiter or low control character. */
-  private static int findEnd(byte[] bytes, int from, long delimiters) {
+  private int nextMark(int from) {
     int at = from;
-    long found = ends(Spans.word(bytes, at), delimiters);
+    long found = marksAt(marks, at);
     while (found == 0) {
-      at += 8;
-      found = ends(Spans.word(bytes, at), delimiters);
+      at += 56;
+      found = marksAt(marks, at);
     }
-    return at + (Long.numberOfTrailingZeros(found) >>> 3);
-  }
-
-  private static long ends(long word, long delimiters) {
-    return Spans.zeros(word ^ delimiters) | ((word - CONTROLS) & ~word & HIGH);
+    return at + Long.numberOfTrailingZeros(found);
   }
 
   private int findQuote(int from) {
@@ -190,6 +257,8 @@ final class Tokenizer {
     }
     // What is left over must not look like a broken character.
     Arrays.fill(data, to, close, (byte) ' ');
+    // A line that proves broken is skipped from its start, and reading may go on in these bytes.
+    mark(data, marks, first / Byte.SIZE, close / Byte.SIZE + 1, Spans.spread(delimiter));
     last = Spans.quoted(open + 1, to);
     return end;
   }
