@@ -12,6 +12,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.space.Coordinates;
 import quire.core.internal.vector.Table;
+import quire.io.internal.WriteBehind;
 import quire.io.internal.volume.RawVolume;
 import quire.io.internal.volume.ShardFolder;
 import quire.io.internal.volume.VolumeReader;
@@ -139,7 +140,7 @@ public final class Volume implements Format {
    * digest.
    */
   String write(Table table, Path file) throws IOException {
-    try (OutputStream out = Files.newOutputStream(file)) {
+    try (OutputStream out = new WriteBehind(file)) {
       return write(table, out);
     }
   }

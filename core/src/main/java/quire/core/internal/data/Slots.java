@@ -59,6 +59,15 @@ public final class Slots {
     return (((magnitude ^ sign) - sign) & ~isNan) | (NAN & isNan);
   }
 
+  /** Returns whether some of the slots of doubles from {@code from} to {@code to} is a NaN. */
+  public static boolean anyNan(long[] slots, int from, int to) {
+    long any = 0;
+    for (int i = from; i < to; i++) {
+      any |= 0x7FF0000000000000L - (slots[i] & Long.MAX_VALUE);
+    }
+    return any < 0;
+  }
+
   /** Returns 1 if {@code a < b} and otherwise 0, with no branch to mispredict. */
   public static long less(long a, long b) {
     long difference = a - b;

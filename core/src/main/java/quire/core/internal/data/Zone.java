@@ -60,6 +60,9 @@ public record Zone(
   public static Zone of(DataType type, Batch batch) {
     boolean text = Slots.isText(type);
     boolean floating = type.isFloating();
+    if (!text && !batch.hasNulls && batch.size > 0) {
+      return floating ? ofReals(batch.values, batch.size) : ofLongs(batch.values, batch.size);
+    }
     int present = 0;
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
@@ -88,6 +91,39 @@ public record Zone(
     return text
         ? ofText(nulls, batch.dictionary.copy((int) min), batch.dictionary.copy((int) max))
         : of(nulls, min, max);
+  }
+
+  /** Returns the exact, endless zone of at least one slot, none of them null. */
+  public static Zone ofLongs(long[] slots, int count) {
+    long min = slots[0];
+    long max = min;
+    for (int i = 1; i < count; i++) {
+      if (slots[i] < min) {
+        min = slots[i];
+      } else if (slots[i] > max) {
+        max = slots[i];
+      }
+    }
+    return of(false, min, max);
+  }
+
+  /** As {@link #ofLongs}, for doubles. */
+  public static Zone ofReals(long[] slots, int count) {
+    double min = Double.POSITIVE_INFINITY;
+    double max = Double.NEGATIVE_INFINITY;
+    boolean nan = false;
+    for (int i = 0; i < count; i++) {
+      double value = Slots.real(slots[i]);
+      if (!(value >= min && value <= max)) {
+        min = value < min ? value : min;
+        max = value > max ? value : max;
+        nan |= Double.isNaN(value);
+      }
+    }
+    return of(
+        false,
+        Slots.orderKey(Slots.bits(min > max ? Double.NaN : min)),
+        Slots.orderKey(Slots.bits(nan ? Double.NaN : max)));
   }
 
   /** Returns whether {@link #min} and {@link #max} say anything. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -136,6 +137,11 @@ public final class Parallel {
       runner.depth--;
       runner.leave();
     }
+  }
+
+  /** Starts work that only waits, such as for a disk, so that it takes no core from the tasks. */
+  public static CompletableFuture<Void> inBackground(Runnable waiting) {
+    return CompletableFuture.runAsync(waiting, Pool::handOver);
   }
 
   /** Returns whether this thread is doing a task or lazy work. */

@@ -33,12 +33,12 @@ public final class RunEncoder {
     return bytes;
   }
 
-  /** Returns the least slot of the last run that is not null. */
+  /** Returns the least slot of the last run that is not null, unless its type is floating. */
   public long min() {
     return min;
   }
 
-  /** Returns the greatest slot of the last run that is not null. */
+  /** Returns the greatest slot of the last run that is not null, unless its type is floating. */
   public long max() {
     return max;
   }
@@ -77,7 +77,7 @@ public final class RunEncoder {
     int count = batch.size;
     long textBytes = plainText ? placeText(batch) : 0;
     long[] slots = plainText ? offsets : batch.values;
-    int nulls = measure(slots, batch);
+    int nulls = batch.hasNulls ? measure(slots, batch) : measure(slots, count, type.isFloating());
     Encoding encoding = nulls == count ? Encoding.ALL_NULL : Encoding.of(min, max);
     if (type.kind() == DataType.Kind.FLOAT && encoding.width() > 0) {
       encoding = Encoding.FLOAT;
@@ -119,6 +119,28 @@ public final class RunEncoder {
     min = least;
     max = greatest;
     return nulls;
+  }
+
+  /**
+   * Measures slots of which none is null, and returns 0.
+   *
+   * @param widthOnly whether to stop once it is clear that they need eight bytes
+   */
+  private int measure(long[] slots, int count, boolean widthOnly) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      if (slots[i] < least || slots[i] > greatest) {
+        least = Math.min(least, slots[i]);
+        greatest = Math.max(greatest, slots[i]);
+        if (widthOnly && Encoding.of(least, greatest) == Encoding.EIGHT_BYTES) {
+          break;
+        }
+      }
+    }
+    min = least;
+    max = greatest;
+    return 0;
   }
 
   private void putSlots(RunShape shape, long[] slots, int start) {

@@ -62,7 +62,7 @@ public final class Streams {
 
   /** Creates a file, and packs it if its name says so. */
   public static OutputStream create(Path file) throws IOException {
-    OutputStream out = Files.newOutputStream(file);
+    OutputStream out = new WriteBehind(file);
     return !isCompressed(file)
         ? out
         : isGzip(file) ? new GZIPOutputStream(out, BUFFER) : new ZstdOutputStream(out);

@@ -6,6 +6,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Vector;
 
 /** Finds the least or the greatest value. NaN wins in both directions. */
@@ -33,11 +34,19 @@ final class Extreme extends Accumulator {
   @Override
   void add(long[] ids, Batch[] in, int count) {
     long[] values = in[0].values;
-    for (int i = 0; i < count; i++) {
-      long key = floating ? Slots.orderKey(values[i] ^ flip) : values[i] ^ flip;
-      int group = (int) ids[i];
-      best[group] = Math.max(best[group], key);
+    if (best.length == 1 && count > 0) {
+      Zone all = floating ? Zone.ofReals(values, count) : Zone.ofLongs(values, count);
+      offer(0, floating ? Slots.fromOrderKey(all.min()) : all.min());
+      offer(0, floating ? Slots.fromOrderKey(all.max()) : all.max());
+      return;
     }
+    for (int i = 0; i < count; i++) {
+      offer((int) ids[i], values[i]);
+    }
+  }
+
+  private void offer(int group, long slot) {
+    best[group] = Math.max(best[group], floating ? Slots.orderKey(slot ^ flip) : slot ^ flip);
   }
 
   @Override

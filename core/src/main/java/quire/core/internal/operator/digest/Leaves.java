@@ -41,7 +41,7 @@ public final class Leaves {
       }
       if (text) {
         addText(batch, from, count, at);
-      } else if (floating) {
+      } else if (floating && Slots.anyNan(batch.values, from, from + count)) {
         for (int i = 0; i < count; i++) {
           numbers.values[at + i] = Double.doubleToLongBits(batch.real(from + i));
         }
@@ -86,7 +86,7 @@ public final class Leaves {
   }
 
   private void endLeaf() {
-    RunShape shape = encoder.encode(DataType.LONG, numbers, false);
+    RunShape shape = encoder.encode(floating ? DataType.DOUBLE : DataType.LONG, numbers, false);
     leaf.update(encoder.bytes(), 0, encoder.length());
     Digests.update(leaf, shape.count(), shape.nulls(), shape.encoding().width(), shape.base());
     hashes.writeBytes(leaf.digest());
