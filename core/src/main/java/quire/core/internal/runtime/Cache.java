@@ -2,9 +2,9 @@ package quire.core.internal.runtime;
 
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
-import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Queue;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cache<V> {
   private static final int ENTRY_BYTES = 200;
-  private static final Queue<Entry> AGES = new ArrayDeque<>();
+  // The bytes of each value, the oldest first.
+  private static final Map<Entry, Long> AGES = new LinkedHashMap<>();
   private static long totalBytes;
 
   private final Map<Long, Once<V>> values = new ConcurrentHashMap<>();
 
-  private record Entry(Reference<Map<Long, ?>> owner, long key, long bytes) {}
+  private final Reference<Map<Long, ?>> owner = new WeakReference<>(values);
+
+  private record Entry(Reference<Map<Long, ?>> owner, long key) {}
 
   /** Returns a value if it is here. */
   public @Nullable V find(long key) {
@@ -41,9 +44,7 @@ public final class Cache<V> {
     Supplier<V> admitted =
         () -> {
           V value = make.get();
-          admit(
-              new Entry(new WeakReference<>(values), key, ENTRY_BYTES + bytes.applyAsLong(value)),
-              Memory.forCaches());
+          admit(new Entry(owner, key), ENTRY_BYTES + bytes.applyAsLong(value), Memory.forCaches());
           return value;
         };
     Once<V> value = values.computeIfAbsent(key, unused -> new Once<>(admitted));
@@ -56,21 +57,32 @@ public final class Cache<V> {
     }
   }
 
-  private static synchronized void admit(Entry entry, long room) {
-    trim(room - entry.bytes);
-    AGES.add(entry);
-    totalBytes += entry.bytes;
+  /** Drops a value that is not likely to be needed again. */
+  public void drop(long key) {
+    forget(new Entry(owner, key));
+    values.remove(key);
+  }
+
+  private static synchronized void admit(Entry entry, long bytes, long room) {
+    forget(entry);
+    trim(room - bytes);
+    AGES.put(entry, bytes);
+    totalBytes += bytes;
+  }
+
+  private static synchronized void forget(Entry entry) {
+    totalBytes -= Objects.requireNonNullElse(AGES.remove(entry), 0L);
   }
 
   /** Drops the oldest values until the rest fit. */
   static synchronized void trim(long room) {
     while (totalBytes > room && !AGES.isEmpty()) {
-      Entry oldest = AGES.remove();
+      Entry oldest = AGES.keySet().iterator().next();
       Map<Long, ?> owner = oldest.owner.get();
       if (owner != null) {
         owner.remove(oldest.key);
       }
-      totalBytes -= oldest.bytes;
+      forget(oldest);
     }
   }
 }

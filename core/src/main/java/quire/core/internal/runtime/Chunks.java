@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.vector.Stored;
 
@@ -34,6 +35,12 @@ public final class Chunks<T> implements IntFunction<T> {
       }
     }
     return started.get(part).get();
+  }
+
+  /** Returns a part if it has been decoded. */
+  public @Nullable T find(int part) {
+    Once<T> value = started.get(part);
+    return value != null && value.isDone() ? value.get() : null;
   }
 
   private boolean start(int part) {

@@ -3,6 +3,7 @@ package quire.io.parquet.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.function.LongFunction;
 import quire.io.internal.columnar.Damage;
 
 /**
@@ -37,6 +38,10 @@ final class Bits {
 
   /** Reads the encoding that the format calls RLE. */
   static Bits ofRuns(PageBytes in, int width, int count) {
+    return ofRuns(in, width, count, PageBytes::allocate);
+  }
+
+  static Bits ofRuns(PageBytes in, int width, int count, LongFunction<byte[]> arrays) {
     Damage.check(width >= 0 && width <= Integer.SIZE, "its codes are too wide");
     if (width == 0 || count == 0) {
       return constant(0);
@@ -52,7 +57,7 @@ final class Bits {
       if (!packed && step == count) {
         return constant((int) repeated);
       }
-      out = out != null ? out : new Packer(count, width);
+      out = out != null ? out : new Packer(count, width, arrays);
       if (packed) {
         // The last stretch may lack its padding.
         long bits = (long) step * width;
@@ -68,7 +73,7 @@ final class Bits {
   /** Reads the levels of old files, whose bits run from the highest of each byte. */
   static Bits ofOldLevels(PageBytes in, int width, int count) {
     long from = 8L * in.take(((long) count * width + 7) / 8);
-    Packer out = new Packer(count, width);
+    Packer out = new Packer(count, width, PageBytes::allocate);
     for (long i = 0, at = from; i < count; i++, at += width) {
       long word = Long.reverseBytes(PageBytes.word(in.data, (int) (at >>> 3)));
       out.append(word << (at & 7) >>> (Long.SIZE - width), width);
@@ -170,8 +175,8 @@ final class Bits {
     private long pending;
     private int pendingBits;
 
-    Packer(int count, int width) {
-      data = new byte[Math.toIntExact((long) count * width / 8 + 1 + PageBytes.SLACK)];
+    Packer(int count, int width, LongFunction<byte[]> arrays) {
+      data = arrays.apply((long) count * width / 8 + 1);
     }
 
     /** Appends up to {@link #WORD} bits, above which the value has none. */

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
+import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -95,46 +96,70 @@ final class ChunkReader {
   }
 
   /** Decompresses a page, unless that has been done or begun. */
-  void prepare(int page) {
+  void prepare(int page, Supplier<@Nullable Loan> lender) {
     if (loads.get(page) == 0) {
-      unpacked(page);
+      unpacked(page, lender);
     }
   }
 
+  /** Drops a page if it is on loan, and returns the loan of a later one. */
+  Loan reclaim(int page) {
+    FlatPage.Unpacked found = cache.find(page);
+    Loan loan = found == null ? null : found.loan();
+    if (loan == null) {
+      return new Loan();
+    }
+    cache.drop(page);
+    return loan.handOn();
+  }
+
   /**
-   * Returns a page.
+   * Returns a page, which the caller must {@linkplain FlatPage#leave leave}.
    *
    * @param meanings gives what its codes stand for
    * @param common the dictionary that those point into, if the whole column has one
+   * @param lender gives the loan of a page that is read for the first time, if it is to have one
    */
-  FlatPage page(int page, Supplier<Batch> meanings, @Nullable Dictionary common) {
+  FlatPage page(int page, Supplier<Batch> meanings, @Nullable Dictionary common, Supplier<@Nullable Loan> lender) {
     FlatPage found = kept.get(page);
     if (found != null) {
       return found;
     }
-    FlatPage.Unpacked unpacked = unpacked(page);
+    FlatPage.Unpacked unpacked = unpacked(page, lender);
+    while (!unpacked.enter()) {
+      unpacked = unpacked(page, lender);
+    }
     if (loads.get(page) < MOST_LOADS) {
       return unpacked;
     }
-    FlatPage stored = keep(unpacked, layout.size(page), new Once<>(meanings), common);
-    kept.set(page, stored);
-    return stored;
+    try {
+      FlatPage stored = keep(unpacked, layout.size(page), new Once<>(meanings), common);
+      kept.set(page, stored);
+      return stored;
+    } finally {
+      unpacked.leave();
+    }
   }
 
-  private FlatPage.Unpacked unpacked(int page) {
+  private FlatPage.Unpacked unpacked(int page, Supplier<@Nullable Loan> lender) {
     FlatPage.Unpacked found = cache.find(page);
-    return found != null ? found : cache.get(page, () -> load(page), FlatPage.Unpacked::footprint);
+    return found != null ? found : cache.get(page, () -> load(page, lender), FlatPage.Unpacked::footprint);
   }
 
-  private FlatPage.Unpacked load(int page) {
+  private FlatPage.Unpacked load(int page, Supplier<@Nullable Loan> lender) {
     Parallel.checkInterrupt();
-    loads.incrementAndGet(page);
+    Loan loan = loads.incrementAndGet(page) == 1 && !isBuiltOn(page) ? lender.get() : null;
     Supplier<FlatPage.Unpacked> earlier =
         () -> {
           Damage.check(page > 0, "a prefix is too long");
-          return unpacked(page - 1);
+          return unpacked(page - 1, lender);
         };
-    return Damage.guard(file, what, () -> decoder.open(pages.get(page), earlier));
+    return Damage.guard(file, what, () -> decoder.open(pages.get(page), loan, earlier));
+  }
+
+  /** Returns whether the next page may take a prefix from the last value of this one. */
+  private boolean isBuiltOn(int page) {
+    return page + 1 < pages.size() && pages.get(page + 1).encoding() == Encoding.DELTA_BYTE_ARRAY;
   }
 
   private FlatPage keep(

@@ -1,5 +1,6 @@
 package quire.io.parquet.internal;
 
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import quire.io.internal.columnar.Damage;
 
@@ -11,6 +12,10 @@ final class Deltas {
 
   /** Reads DELTA_BINARY_PACKED, and returns the numbers as plain ones of four or eight bytes. */
   static byte[] numbers(PageBytes in, int count, int width) {
+    return numbers(in, count, width, PageBytes::allocate);
+  }
+
+  static byte[] numbers(PageBytes in, int count, int width, LongFunction<byte[]> arrays) {
     long block = in.varint();
     long parts = in.varint();
     long total = in.varint();
@@ -24,7 +29,7 @@ final class Deltas {
         "the header of its deltas is wrong");
     Damage.check(total >= count, "a page has too few values");
     int size = (int) (block / parts);
-    byte[] out = PageBytes.allocate((long) count * width);
+    byte[] out = arrays.apply((long) count * width);
     PageBytes.putWord(out, 0, value);
     for (int done = 1; done < count; ) {
       long least = in.zigzag();

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Chunks;
@@ -28,6 +30,9 @@ import quire.io.internal.columnar.PartedTable;
 final class FlatColumn extends Vector {
   private static final int MANY_PAGES = 3;
 
+  /** A column that takes more than this share of the budget is cached only if it is read again. */
+  private static final int LARGE_SHARE = 32;
+
   private final Footer footer;
   private final int position;
   private final String what;
@@ -37,6 +42,10 @@ final class FlatColumn extends Vector {
   private final ColumnZones zones;
   private final Chunks<ChunkReader> chunks;
   private final Once<Optional<CommonDictionary>> common = new Once<>(this::merge);
+  private final Once<Long> plainBytes = new Once<>(this::measure);
+
+  // Whether some read has asked for rows out of order, so that pages will be needed again.
+  private volatile boolean scattered;
 
   /** Creates the column whose chunks have a position in each row group. */
   FlatColumn(
@@ -66,6 +75,12 @@ final class FlatColumn extends Vector {
         footer.region(), what, decoder, type(), store, RawPage.list(footer.region(), stored));
   }
 
+  private long measure() {
+    return IntStream.range(0, groups.parts())
+        .mapToLong(group -> footer.chunk(group, position).getTotal_uncompressed_size())
+        .sum();
+  }
+
   private Optional<CommonDictionary> merge() {
     try {
       return Slots.isText(type()) ? CommonDictionary.of(groups, chunks, store) : Optional.empty();
@@ -86,6 +101,7 @@ final class FlatColumn extends Vector {
       if (isInOnePage(scan) || !order.arrange(scan)) {
         return read(scan, scan.rows(), out);
       }
+      scattered = true;
       Batch asked = part(scan).pick(read(scan, order.rows(), out), order.places(), out.size);
       out.copy(0, asked, 0, out.size);
       return out;
@@ -157,13 +173,33 @@ final class FlatColumn extends Vector {
   private Batch read(Visit visit, int @Nullable [] rows, Batch out) {
     prepareAhead(visit.group, visit.page);
     Supplier<Batch> entries = () -> entries(visit.group);
-    FlatPage page = chunks.apply(visit.group).page(visit.page, entries, dictionary());
+    FlatPage page = chunks.apply(visit.group).page(visit.page, entries, dictionary(), () -> lend(visit.group, visit.page));
+    try {
     if (rows == null) {
       page.read(visit.row - visit.start, visit.count, entries, out);
     } else {
       page.gather(rows, visit.at, visit.start, visit.count, entries, out);
     }
     return out;
+    } finally {
+      page.leave();
+    }
+  }
+
+  /** Gives a page the array of one that the threads of a scan have passed, if this is a scan. */
+  private @Nullable Loan lend(int group, int page) {
+    if (scattered || plainBytes.get() < Caller.budget() / LARGE_SHARE) {
+      return null;
+    }
+    Layout own = chunks.apply(group).layout();
+    int size = own.size(page);
+    long behind = (Caller.threads() + 1L) * ((Tuning.block() - 1) / size + 1) * size;
+    long row = (long) groups.start(group) + own.start(page) + size / 2 - behind;
+    int earlier = row < 0 || row >= groups.rows() ? -1 : groups.partOf((int) row);
+    ChunkReader passed = earlier < 0 ? null : chunks.find(earlier);
+    return passed == null
+        ? new Loan()
+        : passed.reclaim(passed.layout().partOf((int) row - groups.start(earlier)));
   }
 
   /** Returns how many rows, from one on, lie in a stretch. */
@@ -224,7 +260,7 @@ final class FlatColumn extends Vector {
         int later = groups.partOf((int) row);
         ChunkReader chunk = chunks.apply(later);
         int next = chunk.layout().partOf((int) row - groups.start(later));
-        chunk.prepare(next);
+        chunk.prepare(next, () -> lend(later, next));
         row = (long) groups.start(later) + chunk.layout().end(next);
       }
     } catch (QuireException e) {

@@ -19,16 +19,32 @@ sealed interface FlatPage {
   /** Makes a batch the values of the rows {@code listed[at + i] - base}. */
   void gather(int[] listed, int at, int base, int count, Supplier<Batch> entries, Batch out);
 
+  /** Ends the reads that {@link ChunkReader#page} has allowed. */
+  default void leave() {}
+
   /**
    * A page that is decompressed, and whose values are decoded as they are read.
    *
    * @param present null if every row has a value
+   * @param loan null if the page keeps its array for good
    */
-  record Unpacked(PageValues cells, @Nullable Presence present) implements FlatPage {
+  record Unpacked(PageValues cells, @Nullable Presence present, @Nullable Loan loan) implements FlatPage {
     private static final Batch NO_ENTRIES = new Batch();
 
     long footprint() {
       return cells.footprint() + (present == null ? 0 : present.footprint());
+    }
+
+    /** Allows reads until {@link #leave}, unless a later page has taken the array. */
+    boolean enter() {
+      return loan == null || loan.enter();
+    }
+
+    @Override
+    public void leave() {
+      if (loan != null) {
+        loan.leave();
+      }
     }
 
     @Override

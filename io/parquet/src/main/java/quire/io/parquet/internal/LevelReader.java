@@ -84,7 +84,7 @@ final class LevelReader {
   }
 
   private void read(RawPage page) throws IOException {
-    PageBytes in = page.plain(false);
+    PageBytes in = page.owned();
     int size = page.values();
     Bits repeated = repetitions(page, in);
     Bits defined = decoder.levels(page, in);
@@ -93,7 +93,7 @@ final class LevelReader {
         values == null
             ? 0
             : defined.isAll(highest) ? size : new Presence(defined, highest, size).rank(size);
-    PageValues cells = count == 0 ? null : decoder.cells(page.encoding(), in, count, this::earlier);
+    PageValues cells = count == 0 ? null : decoder.cells(page.encoding(), in, count, PageBytes::allocate, this::earlier);
     int next = 0;
     for (int from = 0; from < size; from += repetitions.length) {
       Parallel.checkInterrupt();
@@ -109,7 +109,7 @@ final class LevelReader {
         values.add(spread(step));
       }
     }
-    last = cells == null ? last : new FlatPage.Unpacked(cells, null);
+    last = cells == null ? last : new FlatPage.Unpacked(cells, null, null);
   }
 
   private FlatPage.Unpacked earlier() {

@@ -2,6 +2,7 @@ package quire.io.parquet.internal;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -10,6 +11,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.io.internal.columnar.Damage;
@@ -40,7 +42,7 @@ final class PageDecoder {
 
   /** Returns the entries of a dictionary page, in an array of just their number. */
   Batch entries(RawPage page) throws IOException {
-    PageValues cells = plain(page.plain(true), page.values());
+    PageValues cells = plain(page.borrowed(), page.values());
     Batch entries = new Batch().reset(page.values());
     cells.read(0, entries, entries);
     entries.dictionary.share();
@@ -50,17 +52,21 @@ final class PageDecoder {
   /**
    * Opens a data page.
    *
+   * @param loan what its values go into, or null if they need an array of their own
    * @param earlier gives the page before it
    */
-  FlatPage.Unpacked open(RawPage page, Supplier<FlatPage.Unpacked> earlier) throws IOException {
-    PageBytes in = page.plain(page.isCoded());
+  FlatPage.Unpacked open(RawPage page, @Nullable Loan loan, Supplier<FlatPage.Unpacked> earlier)
+      throws IOException {
+    LongFunction<byte[]> arrays = loan == null ? PageBytes::allocate : loan::take;
+    boolean moves = page.isCoded() || page.encoding() == Encoding.DELTA_BINARY_PACKED;
+    PageBytes in = moves ? page.borrowed() : loan == null ? page.owned() : page.plain(arrays);
     int rows = page.values();
     Bits levels = levels(page, in);
     Presence present = levels.isAll(highest) ? null : new Presence(levels, highest, rows);
     int count = present == null ? rows : present.rank(rows);
     // A page of nulls alone may have no bytes at all for its values.
-    PageValues cells = count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, earlier);
-    return new FlatPage.Unpacked(cells, count == rows ? null : present);
+    PageValues cells = count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, arrays, earlier);
+    return new FlatPage.Unpacked(cells, count == rows ? null : present, loan);
   }
 
   /** Reads the definition levels. */
@@ -82,7 +88,7 @@ final class PageDecoder {
   }
 
   PageValues cells(
-      Encoding encoding, PageBytes in, int count, Supplier<FlatPage.Unpacked> earlier) {
+      Encoding encoding, PageBytes in, int count, LongFunction<byte[]> arrays, Supplier<FlatPage.Unpacked> earlier) {
     boolean suits =
         switch (encoding) {
           case PLAIN, PLAIN_DICTIONARY, RLE_DICTIONARY -> true;
@@ -101,11 +107,11 @@ final class PageDecoder {
     return switch (encoding) {
       case PLAIN -> plain(in, count);
       case RLE -> new PageValues.Flags(Bits.ofRuns(counted(in), 1, count));
-      case DELTA_BINARY_PACKED -> fixed(Deltas.numbers(in, count, width), 0, count);
+      case DELTA_BINARY_PACKED -> fixed(Deltas.numbers(in, count, width, arrays), 0, count);
       case BYTE_STREAM_SPLIT -> fixed(Deltas.joined(in, count, width), 0, count);
       case DELTA_LENGTH_BYTE_ARRAY -> Deltas.strings(in, count, leaf.bytes());
       case DELTA_BYTE_ARRAY -> Deltas.prefixed(in, count, leaf.bytes(), () -> last(earlier.get()));
-      default -> new PageValues.Codes(Bits.ofRuns(in, (int) in.number(1), count));
+      default -> new PageValues.Codes(Bits.ofRuns(in, (int) in.number(1), count, arrays));
     };
   }
 

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import quire.core.internal.runtime.Caller;
@@ -66,7 +68,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
   }
 
   /** Returns the encoding of the values of a data page. */
-  org.apache.parquet.format.Encoding encoding() {
+  Encoding encoding() {
     return header.isSetData_page_header()
         ? header.getData_page_header().getEncoding()
         : header.getData_page_header_v2().getEncoding();
@@ -74,15 +76,27 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
 
   /** Returns whether a data page holds codes into the dictionary. */
   boolean isCoded() {
-    return encoding().name().endsWith("DICTIONARY");
+    return encoding() == Encoding.RLE_DICTIONARY || encoding() == Encoding.PLAIN_DICTIONARY;
   }
 
-  /**
-   * Returns the page's bytes, checked and decompressed.
-   *
-   * @param borrowed whether they are needed only until this thread asks for another page
-   */
-  PageBytes plain(boolean borrowed) throws IOException {
+  /** Returns the page's plain bytes, which last only until this thread asks for another page. */
+  PageBytes borrowed() throws IOException {
+    return plain(RawPage::buffer);
+  }
+
+  /** Returns the page's plain bytes in an array of their own, with little to spare. */
+  PageBytes owned() throws IOException {
+    PageBytes in = borrowed();
+    if (in.data != BUFFER.get()) {
+      return in;
+    }
+    int from = in.take(0);
+    int size = in.remaining();
+    return new PageBytes(Arrays.copyOfRange(in.data, from, from + size + PageBytes.SLACK), 0, size);
+  }
+
+  /** Returns the page's bytes, checked and decompressed, in an array that a function gives. */
+  PageBytes plain(LongFunction<byte[]> arrays) throws IOException {
     int length = header.getCompressed_page_size();
     DataPageHeaderV2 second = header.getData_page_header_v2();
     boolean bare =
@@ -91,7 +105,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
     Damage.check(size >= 0, "a page has the wrong length");
     // The stored bytes go after the room for the plain ones.
     long needed = (long) size + length + 2 * Snappy.GAP;
-    byte[] work = borrowed || !bare ? buffer(needed) : PageBytes.allocate(needed);
+    byte[] work = arrays.apply(needed);
     int stored = size + Snappy.GAP;
     file.get(offset, work, stored, length);
     if (header.isSetCrc()) {
@@ -113,10 +127,7 @@ record RawPage(Region file, CompressionCodec codec, PageHeader header, long offs
       System.arraycopy(work, 0, work, levels, size - levels);
       System.arraycopy(work, stored, work, 0, levels);
     }
-    return new PageBytes(
-        borrowed || work != BUFFER.get() ? work : Arrays.copyOf(work, size + PageBytes.SLACK),
-        0,
-        size);
+    return new PageBytes(work, 0, size);
   }
 
   private static byte[] buffer(long bytes) {
