@@ -103,6 +103,32 @@ public final class Dictionary {
     return add(source.bytes, source.start(code), source.length(code));
   }
 
+  /**
+   * Appends consecutive strings, at least one, in one move. What lies between them becomes entries
+   * that nothing refers to.
+   *
+   * @param starts from {@code first} on, where each starts, {@code gap} after the end of the last
+   */
+  public void addAll(byte[] source, int[] starts, int first, int gap, long[] codes, int count) {
+    int length = starts[first + count] - gap - starts[first];
+    if (length > BatchTooLarge.BYTES && scanned && count > 1) {
+      BatchTooLarge.signal();
+    }
+    int code = add(source, starts[first], length);
+    int shift = offsets[code] - starts[first];
+    size = code + 2 * count - 1;
+    if (offsets.length <= size + 1) {
+      offsets = Arrays.copyOf(offsets, Math.max(size + 2, 2 * offsets.length));
+    }
+    int[] ends = offsets;
+    for (int i = 0; i < count; i++) {
+      int next = starts[first + i + 1] + shift;
+      ends[code + 2 * i + 1] = next - gap;
+      ends[code + 2 * i + 2] = next;
+      codes[i] = code + 2L * i;
+    }
+  }
+
   /** Appends an entry for the caller to fill in through {@link #bytes}, and returns its code. */
   public int allocate(int length) {
     int start = offsets[size];

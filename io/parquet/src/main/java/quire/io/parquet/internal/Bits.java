@@ -128,6 +128,42 @@ final class Bits {
     }
   }
 
+  /** Fills the start of an array with the entries that the numbers at some places name. */
+  void lookUp(int[] listed, int at, int first, int count, long[] entries, long[] out) {
+    if (width == 0) {
+      Arrays.fill(out, 0, count, entries[base]);
+      return;
+    }
+    byte[] bytes = data;
+    long w = width;
+    int low = (int) mask;
+    for (int i = 0; i < count; i++) {
+      long bit = (listed[at + i] - first) * w;
+      out[i] = entries[(int) (PageBytes.word(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & low];
+    }
+  }
+
+  /** Lists which of some consecutive numbers have the verdict 1, and returns how many do. */
+  int select(int from, int count, byte[] verdicts, int[] slots) {
+    int w = width;
+    int low = (int) mask;
+    int done = w > 0 && w <= WORD / 4 ? count & -4 : 0;
+    int found = 0;
+    long bit = (long) from * w;
+    for (int i = 0; i < done; i += 4, bit += 4L * w) {
+      long word = word(bit);
+      for (int k = 0; k < 4; k++, word >>>= w) {
+        slots[found] = i + k;
+        found += verdicts[(int) word & low];
+      }
+    }
+    for (int i = done; i < count; i++) {
+      slots[found] = i;
+      found += verdicts[get(from + i)];
+    }
+    return found;
+  }
+
   private int eights(long first, int count, long[] entries, long[] out) {
     int w = width;
     int low = (int) mask;

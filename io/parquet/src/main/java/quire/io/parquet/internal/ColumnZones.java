@@ -97,7 +97,7 @@ final class ColumnZones {
   }
 
   private ColumnChunk stored(int group) {
-    return footer.groups().get(group).getColumns().get(position);
+    return footer.indexed(group, position);
   }
 
   private List<Zone> ofChunks() {

@@ -29,6 +29,7 @@ import quire.io.internal.columnar.PartedTable;
 /** A column with one value in each row, decoded from its pages straight into batches. */
 final class FlatColumn extends Vector {
   private static final int MANY_PAGES = 3;
+  private static final long SPIN_NANOS = 300_000;
 
   /** A column that takes more than this share of the budget is cached only if it is read again. */
   private static final int LARGE_SHARE = 32;
@@ -110,6 +111,40 @@ final class FlatColumn extends Vector {
     }
   }
 
+  /** Tests the entries of a dictionary, and not the rows, where a run has only codes. */
+  @Override
+  public int selectBetween(Scan scan, long least, long most, int[] slots) {
+    int found;
+    try {
+      found = scan.isRun() && scan.count() > 0 ? selectCodes(scan, least, most, slots) : -1;
+    } catch (RuntimeException e) {
+      throw Damage.explain(what, e);
+    }
+    return found >= 0 ? found : super.selectBetween(scan, least, most, slots);
+  }
+
+  private int selectCodes(Scan scan, long least, long most, int[] slots) {
+    Visit visit = visits(scan, null).get(0);
+    if (visit.count < scan.count()) {
+      return -1;
+    }
+    FlatPage page = enter(visit);
+    try {
+      if (page instanceof FlatPage.Unpacked unpacked
+          && unpacked.present() == null
+          && unpacked.cells() instanceof PageValues.Codes codes) {
+        Verdicts known = scan.state(decoder, Verdicts.class, Verdicts::new);
+        byte[] verdicts = known.of(entries(visit.group), least, most, visit.count);
+        return verdicts == null
+            ? -1
+            : codes.select(visit.row - visit.start, visit.count, verdicts, slots);
+      }
+      return -1;
+    } finally {
+      page.leave();
+    }
+  }
+
   private static Batch part(Scan scan) {
     return scan.state(FlatColumn.class, Batch.class, Batch::new);
   }
@@ -170,10 +205,16 @@ final class FlatColumn extends Vector {
     return chunks.apply(visit.group).isLoaded(visit.page);
   }
 
+  /** Returns the page of a visit, which the caller must leave. */
+  private FlatPage enter(Visit visit) {
+    int group = visit.group;
+    prepareAhead(group, visit.page);
+    return chunks.apply(group).page(visit.page, () -> entries(group), dictionary(), () -> lend(group, visit.page));
+  }
+
   private Batch read(Visit visit, int @Nullable [] rows, Batch out) {
-    prepareAhead(visit.group, visit.page);
     Supplier<Batch> entries = () -> entries(visit.group);
-    FlatPage page = chunks.apply(visit.group).page(visit.page, entries, dictionary(), () -> lend(visit.group, visit.page));
+    FlatPage page = enter(visit);
     try {
     if (rows == null) {
       page.read(visit.row - visit.start, visit.count, entries, out);
@@ -255,7 +296,7 @@ final class FlatColumn extends Vector {
     long row = (long) groups.start(group) + awaited.layout().end(page);
     try {
       for (int ahead = 1;
-          awaited.isPending(page) && ahead < Caller.threads() && row < groups.rows();
+          awaited.isPending(page) && ahead <= Caller.threads() && row < groups.rows();
           ahead++) {
         int later = groups.partOf((int) row);
         ChunkReader chunk = chunks.apply(later);
@@ -265,6 +306,11 @@ final class FlatColumn extends Vector {
       }
     } catch (QuireException e) {
       // Nobody has asked for that page yet. Whoever does will get the error.
+    }
+    // A page is soon done, and a thread that sleeps may be slow to wake.
+    long start = awaited.isPending(page) ? System.nanoTime() : 0;
+    while (awaited.isPending(page) && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.onSpinWait();
     }
   }
 

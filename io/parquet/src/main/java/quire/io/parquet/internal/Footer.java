@@ -1,6 +1,5 @@
 package quire.io.parquet.internal;
 
-import it.unimi.dsi.fastutil.io.FastByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
@@ -24,8 +22,13 @@ import quire.core.internal.store.Region;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.RegionStream;
 
-/** A mapped Parquet file and what its footer says. */
-record Footer(Region region, FileMetaData stored, MessageType schema) {
+/**
+ * A mapped Parquet file and what its footer says.
+ *
+ * @param stored the footer without its column chunks
+ * @param width the number of primitive columns
+ */
+record Footer(Region region, FileMetaData stored, MessageType schema, FooterBytes bytes, int width) {
   private static final int TAIL = 8;
 
   static Footer open(Path file) throws IOException {
@@ -43,36 +46,32 @@ record Footer(Region region, FileMetaData stored, MessageType schema) {
     }
     Damage.check(end >= 4 && RegionStream.has(region, end + 4, "PAR1"), "it has no Parquet footer");
     int length = (int) region.getLong(end);
-    FileMetaData stored =
-        Util.readFileMetaData(
-            new FastByteArrayInputStream(RegionStream.bytes(region, end - length, length)));
+    FooterBytes bytes = new FooterBytes(RegionStream.bytes(region, end - length, length));
+    FileMetaData stored = known(bytes.outline());
     if (stored.isSetEncryption_algorithm()) {
       throw new Damage("it has encrypted columns, which are not supported");
     }
+    FileMetaData bare = new FileMetaData(stored.getVersion(), stored.getSchema(), 0, List.of());
+    bare.setColumn_orders(stored.getColumn_orders());
+    MessageType schema = new ParquetMetadataConverter().fromParquetMetadata(bare).getFileMetaData().getSchema();
+    int leaves = (int) leaves(schema).count();
+    Damage.check(bytes.has(stored.getRow_groupsSize(), leaves), "a row group lacks a column");
+    return new Footer(region, stored, schema, bytes, leaves);
+  }
+
+  /** The format asks that an annotation from a later version be ignored. */
+  private static FileMetaData known(FileMetaData stored) {
     for (SchemaElement element : stored.getSchema()) {
-      // The format asks that an annotation from a later version be ignored.
       if (element.isSetLogicalType() && element.getLogicalType().getSetField() == null) {
         element.unsetLogicalType();
       }
     }
-    // Converting the row groups too would cost as much as a small query.
-    FileMetaData bare = new FileMetaData(stored.getVersion(), stored.getSchema(), 0, List.of());
-    bare.setColumn_orders(stored.getColumn_orders());
-    ParquetMetadata converted = new ParquetMetadataConverter().fromParquetMetadata(bare);
-    Footer footer = new Footer(region, stored, converted.getFileMetaData().getSchema());
-    int leaves = footer.leaves().size();
-    for (RowGroup group : footer.groups()) {
-      Damage.check(
-          group.getColumnsSize() == leaves
-              && group.getColumns().stream().allMatch(ColumnChunk::isSetMeta_data),
-          "a row group lacks a column");
-    }
-    return footer;
+    return stored;
   }
 
   /** Returns the whole footer as parquet-java describes it. */
   ParquetMetadata described() {
-    return Damage.guard(region, () -> new ParquetMetadataConverter().fromParquetMetadata(stored));
+    return Damage.guard(region, () -> new ParquetMetadataConverter().fromParquetMetadata(known(bytes.whole())));
   }
 
   String creator() {
@@ -106,6 +105,15 @@ record Footer(Region region, FileMetaData stored, MessageType schema) {
   }
 
   ColumnMetaData chunk(int group, int leaf) {
-    return groups().get(group).getColumns().get(leaf).getMeta_data();
+    return indexed(group, leaf).getMeta_data();
+  }
+
+  /** Returns a chunk with the places of its indexes. */
+  ColumnChunk indexed(int group, int leaf) {
+    try {
+      return bytes.chunk(group * width + leaf);
+    } catch (IOException | RuntimeException e) {
+      throw Damage.explain(region.name(), e);
+    }
   }
 }

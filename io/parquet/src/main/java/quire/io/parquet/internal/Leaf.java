@@ -18,6 +18,9 @@ import quire.io.internal.columnar.Meaning;
  *     the statistics; bytes are tested as 0
  */
 record Leaf(Meaning numbers, Bytes bytes, LongPredicate orders) {
+  /** Takes the bytes as they are. */
+  static final Bytes VERBATIM = Batch::setText;
+
   /** Sets a slot of a batch from some bytes. */
   @FunctionalInterface
   interface Bytes {

@@ -19,7 +19,6 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
@@ -204,6 +203,6 @@ final class LeafChoice {
       return Leaf.of(type, integer).orderedIf(least -> false);
     }
     boolean text = logical != null && TEXTS.contains(logical);
-    return Leaf.of(text ? DataType.STRING : DataType.BINARY, Batch::setText);
+    return Leaf.of(text ? DataType.STRING : DataType.BINARY, Leaf.VERBATIM);
   }
 }

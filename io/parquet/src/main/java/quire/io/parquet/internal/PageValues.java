@@ -38,14 +38,20 @@ sealed interface PageValues {
     @Override
     public void gather(int[] listed, int at, int base, Batch entries, Batch out) {
       out.dictionary = entries.dictionary;
-      long[] known = entries.values;
-      long[] values = out.values;
       try {
-        for (int i = 0, count = out.size; i < count; i++) {
-          values[i] = known[codes.get(listed[at + i] - base)];
-        }
+        codes.lookUp(listed, at, base, out.size, entries.values, out.values);
       } catch (ArrayIndexOutOfBoundsException e) {
         Damage.check(false, "a code lies outside the dictionary");
+      }
+    }
+
+    /** Lists which of some consecutive codes have the verdict 1, and returns how many do. */
+    int select(int from, int count, byte[] verdicts, int[] slots) {
+      try {
+        return codes.select(from, count, verdicts, slots);
+      } catch (ArrayIndexOutOfBoundsException e) {
+        Damage.check(false, "a code lies outside the dictionary");
+        return 0;
       }
     }
 
@@ -148,6 +154,10 @@ sealed interface PageValues {
   record Strings(byte[] data, int[] starts, int gap, Leaf.Bytes setter) implements PageValues {
     @Override
     public void read(int from, Batch entries, Batch out) {
+      if (setter == Leaf.VERBATIM && out.scanned) {
+        out.ownDictionary().addAll(data, starts, from, gap, out.values, out.size);
+        return;
+      }
       for (int i = 0; i < out.size; i++) {
         set(from + i, out, i);
       }
