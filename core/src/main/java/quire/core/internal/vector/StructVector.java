@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Zone;
 
@@ -45,6 +46,17 @@ public final class StructVector extends Vector {
       out.addNulls(scan.read(presence));
     }
     return NestedBatches.struct(type(), fields.stream().map(scan::read).toArray(Batch[]::new), out);
+  }
+
+  @Override
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    Vector present = presence == null ? null : presence.ofParts(all, first, some);
+    List<Vector> own =
+        fields.stream()
+            .flatMap(field -> Stream.ofNullable(field.ofParts(all, first, some)))
+            .toList();
+    boolean whole = own.size() == fields.size() && (present != null || presence == null);
+    return whole ? of(type(), present, own) : null;
   }
 
   @Override

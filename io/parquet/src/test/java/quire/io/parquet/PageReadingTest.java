@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -27,8 +30,10 @@ import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -55,6 +60,7 @@ class PageReadingTest {
   @AfterEach
   void restore() {
     Settings.memoryBudget(budget);
+    Tuning.DEFAULT.install();
   }
 
   private Path file() {
@@ -122,6 +128,68 @@ class PageReadingTest {
     Formats.write(
         Formats.read(file()), file(), Parquet.format().pageBytes(200).rowGroupBytes(200_000));
     readsInAnyOrder(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void scansThatPassTheirArraysOnToLaterPages(boolean dictionary) throws SQLException {
+    List<List<String>> expected = duck("parquet_version V1");
+    Formats.write(
+        Formats.read(file()), file(), Parquet.format().dictionary(dictionary).pageBytes(200));
+    // The cache holds many pages, and yet the columns count as large.
+    Settings.memoryBudget(1 << 17);
+    new Tuning(16, 32).install();
+    Table table = Table.of(Formats.read(file()));
+    for (int pass = 0; pass < 2; pass++) {
+      for (int column = 0; column < expected.size(); column++) {
+        Table one = Materializer.table(table.selectAt(column));
+        assertThat(one.column(0).stream().map(Texts::of).toList()).isEqualTo(expected.get(column));
+      }
+    }
+  }
+
+  @Test
+  void aRangeSelectsTheSameRowsByCodesAsByValues() {
+    Random random = new Random(5);
+    for (int distinct : new int[] {1, 2, 100, 5000, 20_000}) {
+      long[] numbers = random.longs(60_000, -distinct, 0).map(n -> 3 * n + 50).toArray();
+      Formats.write(Cursor.of(Column.ofLongs("n", numbers)), file());
+      Vector vector = Table.of(Formats.read(file())).vector(0);
+      Scan scan = new Scan();
+      for (long least : new long[] {-distinct, 47}) {
+        int[] slots = new int[1999];
+        for (int from = 0; from < numbers.length - slots.length; from += slots.length) {
+          int count = vector.selectBetween(scan.seek(from, slots.length), least, 47, slots);
+          int first = from;
+          assertThat(Arrays.copyOf(slots, count))
+              .isEqualTo(
+                  IntStream.range(0, slots.length)
+                      .filter(i -> numbers[first + i] >= least)
+                      .toArray());
+        }
+      }
+    }
+  }
+
+  @Test
+  void aDamagedFooterGivesValuesOrAMessage() throws IOException {
+    Formats.write(Cursor.of(Column.ofLongs("n", 1, 2, 3)), file());
+    byte[] whole = Files.readAllBytes(file());
+    int length = ByteBuffer.wrap(whole).order(ByteOrder.LITTLE_ENDIAN).getInt(whole.length - 8);
+    int refused = 0;
+    for (int at = whole.length - 8 - length; at < whole.length - 8; at++) {
+      byte[] bytes = whole.clone();
+      bytes[at] = (byte) 0xFC;
+      Path damaged = Files.write(folder.resolve(at + ".parquet"), bytes);
+      try {
+        assertThat(Formats.read(damaged).column(0).stream().map(Texts::of))
+            .containsExactly("1", "2", "3");
+      } catch (QuireException e) {
+        assertThat(e).hasMessageContaining(damaged.toString());
+        refused++;
+      }
+    }
+    assertThat(refused).isPositive();
   }
 
   @Test

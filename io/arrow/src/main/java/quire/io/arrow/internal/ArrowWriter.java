@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import quire.core.DataType;
@@ -19,12 +21,11 @@ import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Interner;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
-import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
@@ -53,46 +54,56 @@ public final class ArrowWriter {
   }
 
   private void write(Table table, Compression codec, Set<String> coded) throws IOException {
+    List<Table> pieces = Pieces.of(table);
     Set<String> mapped =
-        Named.all(table).stream()
-            .filter(column -> Maps.areProper(column.vector(), table.size()))
-            .map(Named::name)
+        table.schema().names().stream()
+            .filter(name -> Maps.areProper(pieces, name))
             .collect(Collectors.toSet());
     Metadata metadata = new Metadata(table.schema(), coded, mapped);
     append(Arrays.copyOf(Messages.MAGIC.getBytes(UTF_8), Long.BYTES));
     append(metadata.schemaMessage());
-    List<Vector> vectors = new ArrayList<>(table.vectors());
+    Map<Integer, Interner> listed = new HashMap<>();
     List<Metadata.Place> dictionaries = new ArrayList<>();
     for (int column : coded.stream().mapToInt(table.schema()::indexOf).sorted().toArray()) {
-      Interner entries = distinct(table.schema().get(column), table.vector(column), table.size());
+      Interner entries = distinct(table.schema().get(column), pieces);
       Body body = new Body(codec, 0, entries.size());
       body.add(listing(table.vector(column).type(), entries.entries().share()));
       dictionaries.add(append(body, column));
-      vectors.set(column, codes(table.vector(column), entries));
+      listed.put(column, entries);
     }
-    long bytes = RowGroups.bytes(table, Math.max(BATCH_BYTES, 1024L * vectors.size()));
-    Layout groups = RowGroups.of(table, bytes);
+    long bytes = RowGroups.bytes(table, Math.max(BATCH_BYTES, 1024L * table.schema().size()));
+    List<RowGroups.Group> groups = RowGroups.of(pieces, bytes);
     List<Metadata.Place> batches = new ArrayList<>();
     Parallel.<Body>ordered(
         "writing",
-        groups.parts(),
+        groups.size(),
         RowGroups.window(2 * bytes),
         () ->
-            group -> {
-              Body body = new Body(codec, groups.start(group), groups.size(group));
-              vectors.forEach(body::add);
+            task -> {
+              RowGroups.Group group = groups.get(task);
+              Body body = new Body(codec, group.from(), group.size());
+              for (int column = 0; column < table.schema().size(); column++) {
+                Vector values = group.piece().vector(column);
+                Interner entries = listed.get(column);
+                body.add(entries == null ? values : codes(values, entries));
+              }
               return body;
             },
         body -> batches.add(append(body, -1)));
     append(metadata.tail(dictionaries, batches));
   }
 
-  private static Interner distinct(Field field, Vector vector, int rows) {
+  private static Interner distinct(Field field, List<Table> pieces) {
     Types.require(
         field,
         field.type().equals(DataType.STRING) || field.type().equals(DataType.BINARY),
         "STRING or BINARY");
     Interner entries = new Interner();
+    pieces.forEach(piece -> intern(field, piece.vector(field.name()), piece.size(), entries));
+    return entries;
+  }
+
+  private static void intern(Field field, Vector vector, int rows, Interner entries) {
     for (Scan scan = new Scan().over(0, rows); scan.next(); ) {
       Batch batch = scan.read(vector);
       for (int i = 0; i < batch.size; i++) {
@@ -107,7 +118,6 @@ public final class ArrowWriter {
                 + "' exceed the memory budget; write it without a dictionary");
       }
     }
-    return entries;
   }
 
   private static Vector listing(DataType type, Dictionary entries) {

@@ -12,6 +12,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
 /** Tells the lists of keys and values that other programs would take as maps. */
@@ -22,7 +23,11 @@ public final class Maps {
    * Returns whether a column has such lists, and none of them has a null entry, a null key or a key
    * twice. Otherwise they are written as the lists that they are.
    */
-  public static boolean areProper(Vector column, int rows) {
+  public static boolean areProper(List<Table> pieces, String column) {
+    return pieces.stream().allMatch(piece -> areProper(piece.vector(column), piece.size()));
+  }
+
+  private static boolean areProper(Vector column, int rows) {
     if (!Types.contains(column.type(), Types::isMap)) {
       return false;
     }

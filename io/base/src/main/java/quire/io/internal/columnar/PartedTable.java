@@ -15,12 +15,15 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Chunks;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Concat;
+import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Parted;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -55,7 +58,7 @@ public final class PartedTable {
     for (int part = 0; part < parts; part++) {
       Damage.check(rowsOfPart.applyAsLong(part) >= 0, "a row count is negative");
     }
-    layout = Layout.of(parts, rowsOfPart);
+    layout = Layout.ofAnySize(parts, rowsOfPart);
   }
 
   public Layout layout() {
@@ -141,7 +144,8 @@ public final class PartedTable {
   }
 
   public Table build() {
-    return new Table(Schema.of(fields), vectors, layout.rows());
+    Extent rows = Tuning.isLarge(layout.total()) ? Parted.of(layout) : Extent.of(layout.rows());
+    return new Table(Schema.of(fields), vectors, rows);
   }
 
   /** Returns the zone between the two values of a batch, or no bounds if they are out of order. */

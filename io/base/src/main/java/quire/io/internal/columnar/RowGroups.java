@@ -1,6 +1,7 @@
 package quire.io.internal.columnar;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import quire.core.QuireException;
@@ -44,12 +45,32 @@ public final class RowGroups {
     return (int) Math.max(1, Math.min(2L * Caller.threads(), Caller.budget() / bytes));
   }
 
+  /** The rows of a piece of a table from one to another. */
+  public record Group(Table piece, int from, int to) {
+    public int size() {
+      return to - from;
+    }
+  }
+
   /**
    * Returns groups of at most about {@code bytes} before encoding, counting 8 for each value and
    * the length of all text. The text is measured, since a sample would miss a stretch of long
    * values.
+   *
+   * @param pieces the {@linkplain quire.core.internal.vector.Pieces pieces} of the table
    */
-  public static Layout of(Table table, long bytes) {
+  public static List<Group> of(List<Table> pieces, long bytes) {
+    List<Group> groups = new ArrayList<>();
+    for (Table piece : pieces) {
+      Layout cuts = cut(piece, bytes);
+      for (int i = 0; i < cuts.parts(); i++) {
+        groups.add(new Group(piece, cuts.start(i), cuts.end(i)));
+      }
+    }
+    return groups;
+  }
+
+  private static Layout cut(Table table, long bytes) {
     Layout steps = Layout.uniform(table.size(), STEP);
     long[] sizes = measure(table, steps);
     IntArrayList groups = new IntArrayList();

@@ -11,9 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Values;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.io.internal.Streams;
@@ -28,7 +28,7 @@ public final class JsonWriter {
   private JsonWriter() {}
 
   public static void write(Table table, Syntax syntax, Path file) throws IOException {
-    Layout groups = RowGroups.of(table, GROUP_BYTES);
+    List<RowGroups.Group> groups = RowGroups.of(Pieces.of(table), GROUP_BYTES);
     List<SerializedString> names =
         table.schema().names().stream().map(SerializedString::new).toList();
     try (OutputStream out = Streams.create(file)) {
@@ -37,15 +37,9 @@ public final class JsonWriter {
       }
       Parallel.<byte[]>ordered(
           "writing",
-          groups.parts(),
+          groups.size(),
           RowGroups.window(8 * GROUP_BYTES),
-          () ->
-              group ->
-                  encode(
-                      table,
-                      names,
-                      syntax,
-                      new Scan().over(groups.start(group), groups.end(group))),
+          () -> group -> encode(groups.get(group), group == 0, names, syntax),
           bytes -> {
             try {
               out.write(bytes);
@@ -62,14 +56,16 @@ public final class JsonWriter {
   }
 
   private static byte[] encode(
-      Table table, List<SerializedString> names, Syntax syntax, Scan scan) {
+      RowGroups.Group group, boolean first, List<SerializedString> names, Syntax syntax) {
+    Table table = group.piece();
+    Scan scan = new Scan().over(group.from(), group.to());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = syntax.factory().createGenerator(bytes)) {
       while (scan.next()) {
         List<Batch> batches = table.vectors().stream().map(scan::read).toList();
         for (int i = 0; i < scan.count(); i++) {
           if (syntax == Syntax.ARRAY) {
-            out.writeRaw(scan.row(i) == 0 ? "\n" : ",\n");
+            out.writeRaw(first && scan.row(i) == 0 ? "\n" : ",\n");
           }
           out.writeStartObject();
           for (int column = 0; column < names.size(); column++) {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
+import quire.core.internal.data.Layout;
+import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
@@ -55,23 +57,31 @@ public final class PandasNotes {
     String name =
         named ? range.get("name").text() : table.schema().contains("index") ? "level_0" : "index";
     // The notes outlive a filter or a split of the table, and then describe other rows.
-    boolean stale = step == 0 || Math.max(0, -Math.floorDiv(-span, step)) != table.size();
+    boolean stale =
+        step == 0 || Math.max(0, -Math.floorDiv(-span, step)) != table.extent().rowCount();
     if (stale || table.schema().contains(name) || (!named && start == 0 && step == 1)) {
       return table;
     }
-    Vector index =
-        new Kernel(
-            DataType.LONG,
-            (rows, out) -> {
-              for (int i = 0; i < out.size; i++) {
-                out.values[i] = start + step * rows[0].values[i];
-              }
-            },
-            Sequence.ROWS);
+    Layout parts = table.extent().largeParts();
+    Vector index = parts == null ? range(start, step) : range(start, step, parts);
     Field field = Field.of(name, DataType.LONG);
     List<Field> fields = new ArrayList<>(List.of(named ? field : RowNumbers.mark(field)));
     table.schema().forEach(fields::add);
     List<Vector> vectors = Stream.concat(Stream.of(index), table.vectors().stream()).toList();
-    return new Table(Schema.of(fields), vectors, table.size());
+    return new Table(Schema.of(fields), vectors, table.extent());
+  }
+
+  private static Vector range(long start, long step) {
+    return Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> start + step * row);
+  }
+
+  private static Vector range(long start, long step, Layout parts) {
+    List<Vector> ranges = new ArrayList<>();
+    long next = start;
+    for (int part = 0; part < parts.parts(); part++) {
+      ranges.add(range(next, step));
+      next += step * parts.size(part);
+    }
+    return Concat.of(DataType.LONG, () -> parts, ranges);
   }
 }

@@ -15,7 +15,6 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Types;
 import quire.core.internal.vector.Extent;
-import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Nesting;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -104,13 +103,29 @@ public final class OrcTypes {
     }
   }
 
-  static TypeDescription of(Table table) {
+  /** The values that a column, or a part of one, has in a piece of a table. */
+  private record Stretch(Vector vector, Extent rows) {
+    Stretch elements() {
+      return new Stretch(
+          Nesting.flatten(vector, rows),
+          Extent.lazy(() -> Layout.checkRows(Nesting.total(Nesting.lengths(vector), rows.size()))));
+    }
+  }
+
+  static TypeDescription of(List<Table> pieces) {
     TypeDescription struct = TypeDescription.createStruct();
-    for (Named column : Named.all(table)) {
-      boolean maps = Maps.areProper(column.vector(), table.size());
-      struct.addField(checked(column.name()), of(column.vector(), table.extent(), maps));
+    for (String name : pieces.get(0).schema().names()) {
+      List<Stretch> column =
+          pieces.stream().map(piece -> new Stretch(piece.vector(name), piece.extent())).toList();
+      struct.addField(checked(name), of(column, Maps.areProper(pieces, name)));
     }
     return struct;
+  }
+
+  private static List<Stretch> field(List<Stretch> structs, int position) {
+    return structs.stream()
+        .map(some -> new Stretch(Nesting.field(some.vector, position), some.rows))
+        .toList();
   }
 
   private static String checked(String name) {
@@ -121,27 +136,24 @@ public final class OrcTypes {
     return name;
   }
 
-  private static TypeDescription of(Vector values, Extent rows, boolean maps) {
-    DataType type = values.type();
+  private static TypeDescription of(List<Stretch> values, boolean maps) {
+    DataType type = values.get(0).vector.type();
     if (Types.isList(type)) {
-      Extent count =
-          Extent.lazy(() -> Layout.checkRows(Nesting.total(Nesting.lengths(values), rows.size())));
-      Vector elements = Nesting.flatten(values, rows);
+      List<Stretch> elements = values.stream().map(Stretch::elements).toList();
       return maps && Types.isMap(type)
-          ? TypeDescription.createMap(
-              of(Nesting.field(elements, 0), count, true),
-              of(Nesting.field(elements, 1), count, true))
-          : TypeDescription.createList(of(elements, count, maps));
+          ? TypeDescription.createMap(of(field(elements, 0), true), of(field(elements, 1), true))
+          : TypeDescription.createList(of(elements, maps));
     }
     if (!Types.isStruct(type)) {
-      return LastSecond.isMoment(type) && LastSecond.needsCount(values, rows.size())
+      return LastSecond.isMoment(type)
+              && values.stream()
+                  .anyMatch(some -> LastSecond.needsCount(some.vector, some.rows.size()))
           ? microseconds(type)
           : of(type);
     }
     TypeDescription struct = TypeDescription.createStruct();
     for (int i = 0; i < type.fields().size(); i++) {
-      struct.addField(
-          checked(type.fields().get(i).name()), of(Nesting.field(values, i), rows, maps));
+      struct.addField(checked(type.fields().get(i).name()), of(field(values, i), maps));
     }
     return struct;
   }

@@ -22,10 +22,10 @@ import org.apache.orc.Writer;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -83,17 +83,21 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
   }
 
   public void write(Table source, Path file) throws IOException {
-    Table table = schema == null ? source : Declared.match(source, OrcTypes.names(schema));
-    TypeDescription struct = schema == null ? OrcTypes.of(table) : OrcTypes.parse(schema);
-    long bytes = RowGroups.bytes(table, Long.parseLong(properties.getOrDefault(STRIPE_SIZE, "0")));
+    List<Table> pieces =
+        Pieces.of(source).stream()
+            .map(piece -> schema == null ? piece : Declared.match(piece, OrcTypes.names(schema)))
+            .toList();
+    TypeDescription struct = schema == null ? OrcTypes.of(pieces) : OrcTypes.parse(schema);
+    long bytes =
+        RowGroups.bytes(pieces.get(0), Long.parseLong(properties.getOrDefault(STRIPE_SIZE, "0")));
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file));
         Writer whole = open(out, struct)) {
-      Layout stripes = RowGroups.of(table, bytes);
+      List<RowGroups.Group> stripes = RowGroups.of(pieces, bytes);
       Parallel.<Region>ordered(
           "writing",
-          stripes.parts(),
+          stripes.size(),
           RowGroups.window(2 * bytes),
-          () -> stripe -> encode(table, struct, stripes.start(stripe), stripes.end(stripe)),
+          () -> stripe -> encode(stripes.get(stripe), struct),
           part -> append(part, whole));
     }
   }
@@ -117,10 +121,12 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
     }
   }
 
-  private Region encode(Table table, TypeDescription struct, int from, int to) {
+  private Region encode(RowGroups.Group stripe, TypeDescription struct) {
+    Table table = stripe.piece();
+    int to = stripe.to();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     List<Flat> columns = schema == null ? OrcTypes.outermost(struct) : OrcTypes.flatten(struct);
-    int step = Math.min(to - from, table.pageRows());
+    int step = Math.min(stripe.size(), table.pageRows());
     VectorizedRowBatch rows = struct.createRowBatch(step);
     List<Filler> fillers =
         columns.stream()
@@ -128,7 +134,7 @@ public record OrcWriter(Map<String, String> properties, @Nullable String schema,
             .toList();
     try (Writer writer = open(bytes, struct)) {
       Scan scan = new Scan();
-      for (int row = from; row < to; row += scan.count()) {
+      for (int row = stripe.from(); row < to; row += scan.count()) {
         Parallel.checkInterrupt();
         rows.reset();
         rows.size = scan.seek(row, Math.min(step, to - row)).count();

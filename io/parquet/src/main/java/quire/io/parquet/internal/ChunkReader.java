@@ -120,7 +120,11 @@ final class ChunkReader {
    * @param common the dictionary that those point into, if the whole column has one
    * @param lender gives the loan of a page that is read for the first time, if it is to have one
    */
-  FlatPage page(int page, Supplier<Batch> meanings, @Nullable Dictionary common, Supplier<@Nullable Loan> lender) {
+  FlatPage page(
+      int page,
+      Supplier<Batch> meanings,
+      @Nullable Dictionary common,
+      Supplier<@Nullable Loan> lender) {
     FlatPage found = kept.get(page);
     if (found != null) {
       return found;
@@ -143,7 +147,9 @@ final class ChunkReader {
 
   private FlatPage.Unpacked unpacked(int page, Supplier<@Nullable Loan> lender) {
     FlatPage.Unpacked found = cache.find(page);
-    return found != null ? found : cache.get(page, () -> load(page, lender), FlatPage.Unpacked::footprint);
+    return found != null
+        ? found
+        : cache.get(page, () -> load(page, lender), FlatPage.Unpacked::footprint);
   }
 
   private FlatPage.Unpacked load(int page, Supplier<@Nullable Loan> lender) {

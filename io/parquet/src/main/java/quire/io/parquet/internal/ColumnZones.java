@@ -146,7 +146,8 @@ final class ColumnZones {
             start = (int) end;
             zones.add(
                 (silent ? chunks.get().get(group).withMembers(null) : zone)
-                    .endingAt(groups.start(group) + start));
+                    .endingAt(
+                        (int) Math.min(groups.end(group), (long) groups.start(group) + start)));
           }
           return zones;
         });

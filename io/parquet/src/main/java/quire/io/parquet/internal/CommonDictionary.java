@@ -32,7 +32,7 @@ record CommonDictionary(Dictionary dictionary, List<Batch> entries) {
         bytes += own;
         pages += chunk.layout().parts() + 1;
         // The groups so far stand for the rest, so that a long file is given up at once.
-        double share = (double) groups.end(group) / groups.rows();
+        double share = (double) groups.end(group) / groups.total();
         if (own < 0 || bytes > MOST_BYTES * share || pages > MOST_PAGES * share) {
           return Optional.empty();
         }

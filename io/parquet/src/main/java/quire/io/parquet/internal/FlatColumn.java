@@ -35,6 +35,8 @@ final class FlatColumn extends Vector {
   private static final int LARGE_SHARE = 32;
 
   private final Footer footer;
+  private final ColumnDescriptor column;
+  private final Leaf leaf;
   private final int position;
   private final String what;
   private final Layout groups;
@@ -56,12 +58,25 @@ final class FlatColumn extends Vector {
       ColumnDescriptor column,
       int position,
       Leaf leaf) {
+    this(footer, table.layout(), table.store(), table.describe(name), column, position, leaf);
+  }
+
+  private FlatColumn(
+      Footer footer,
+      Layout groups,
+      Store store,
+      String what,
+      ColumnDescriptor column,
+      int position,
+      Leaf leaf) {
     super(leaf.type());
+    this.column = column;
+    this.leaf = leaf;
     this.footer = footer;
     this.position = position;
-    what = table.describe(name);
-    groups = table.layout();
-    store = table.store();
+    this.what = what;
+    this.groups = groups;
+    this.store = store;
     decoder = new PageDecoder(column, leaf);
     zones = new ColumnZones(footer, groups, column, position, leaf);
     chunks =
@@ -80,6 +95,11 @@ final class FlatColumn extends Vector {
     return IntStream.range(0, groups.parts())
         .mapToLong(group -> footer.chunk(group, position).getTotal_uncompressed_size())
         .sum();
+  }
+
+  /** Returns how many rows an int can number. The others are read through {@link #ofParts}. */
+  private long placed() {
+    return Math.min(groups.total(), Integer.MAX_VALUE);
   }
 
   private Optional<CommonDictionary> merge() {
@@ -209,19 +229,21 @@ final class FlatColumn extends Vector {
   private FlatPage enter(Visit visit) {
     int group = visit.group;
     prepareAhead(group, visit.page);
-    return chunks.apply(group).page(visit.page, () -> entries(group), dictionary(), () -> lend(group, visit.page));
+    return chunks
+        .apply(group)
+        .page(visit.page, () -> entries(group), dictionary(), () -> lend(group, visit.page));
   }
 
   private Batch read(Visit visit, int @Nullable [] rows, Batch out) {
     Supplier<Batch> entries = () -> entries(visit.group);
     FlatPage page = enter(visit);
     try {
-    if (rows == null) {
-      page.read(visit.row - visit.start, visit.count, entries, out);
-    } else {
-      page.gather(rows, visit.at, visit.start, visit.count, entries, out);
-    }
-    return out;
+      if (rows == null) {
+        page.read(visit.row - visit.start, visit.count, entries, out);
+      } else {
+        page.gather(rows, visit.at, visit.start, visit.count, entries, out);
+      }
+      return out;
     } finally {
       page.leave();
     }
@@ -236,7 +258,7 @@ final class FlatColumn extends Vector {
     int size = own.size(page);
     long behind = (Caller.threads() + 1L) * ((Tuning.block() - 1) / size + 1) * size;
     long row = (long) groups.start(group) + own.start(page) + size / 2 - behind;
-    int earlier = row < 0 || row >= groups.rows() ? -1 : groups.partOf((int) row);
+    int earlier = row < 0 || row >= placed() ? -1 : groups.partOf((int) row);
     ChunkReader passed = earlier < 0 ? null : chunks.find(earlier);
     return passed == null
         ? new Loan()
@@ -296,7 +318,7 @@ final class FlatColumn extends Vector {
     long row = (long) groups.start(group) + awaited.layout().end(page);
     try {
       for (int ahead = 1;
-          awaited.isPending(page) && ahead <= Caller.threads() && row < groups.rows();
+          awaited.isPending(page) && ahead <= Caller.threads() && row < placed();
           ahead++) {
         int later = groups.partOf((int) row);
         ChunkReader chunk = chunks.apply(later);
@@ -322,6 +344,13 @@ final class FlatColumn extends Vector {
   @Override
   public Zone zone(int row, boolean open) {
     return zones.at(row, open);
+  }
+
+  @Override
+  public @Nullable Vector ofParts(Layout all, int first, Layout some) {
+    return all == groups
+        ? new FlatColumn(footer.skipping(first), some, store, what, column, position, leaf)
+        : null;
   }
 
   @Override

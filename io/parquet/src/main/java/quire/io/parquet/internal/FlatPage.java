@@ -28,7 +28,8 @@ sealed interface FlatPage {
    * @param present null if every row has a value
    * @param loan null if the page keeps its array for good
    */
-  record Unpacked(PageValues cells, @Nullable Presence present, @Nullable Loan loan) implements FlatPage {
+  record Unpacked(PageValues cells, @Nullable Presence present, @Nullable Loan loan)
+      implements FlatPage {
     private static final Batch NO_ENTRIES = new Batch();
 
     long footprint() {

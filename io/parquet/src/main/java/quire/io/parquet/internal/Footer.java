@@ -26,9 +26,16 @@ import quire.io.internal.columnar.RegionStream;
  * A mapped Parquet file and what its footer says.
  *
  * @param stored the footer without its column chunks
+ * @param first the number among the file's row groups of the one that is here called 0
  * @param width the number of primitive columns
  */
-record Footer(Region region, FileMetaData stored, MessageType schema, FooterBytes bytes, int width) {
+record Footer(
+    Region region,
+    FileMetaData stored,
+    MessageType schema,
+    FooterBytes bytes,
+    int first,
+    int width) {
   private static final int TAIL = 8;
 
   static Footer open(Path file) throws IOException {
@@ -53,10 +60,11 @@ record Footer(Region region, FileMetaData stored, MessageType schema, FooterByte
     }
     FileMetaData bare = new FileMetaData(stored.getVersion(), stored.getSchema(), 0, List.of());
     bare.setColumn_orders(stored.getColumn_orders());
-    MessageType schema = new ParquetMetadataConverter().fromParquetMetadata(bare).getFileMetaData().getSchema();
+    MessageType schema =
+        new ParquetMetadataConverter().fromParquetMetadata(bare).getFileMetaData().getSchema();
     int leaves = (int) leaves(schema).count();
     Damage.check(bytes.has(stored.getRow_groupsSize(), leaves), "a row group lacks a column");
-    return new Footer(region, stored, schema, bytes, leaves);
+    return new Footer(region, stored, schema, bytes, 0, leaves);
   }
 
   /** The format asks that an annotation from a later version be ignored. */
@@ -71,7 +79,8 @@ record Footer(Region region, FileMetaData stored, MessageType schema, FooterByte
 
   /** Returns the whole footer as parquet-java describes it. */
   ParquetMetadata described() {
-    return Damage.guard(region, () -> new ParquetMetadataConverter().fromParquetMetadata(known(bytes.whole())));
+    return Damage.guard(
+        region, () -> new ParquetMetadataConverter().fromParquetMetadata(known(bytes.whole())));
   }
 
   String creator() {
@@ -101,7 +110,12 @@ record Footer(Region region, FileMetaData stored, MessageType schema, FooterByte
   }
 
   List<RowGroup> groups() {
-    return stored.getRow_groups();
+    return stored.getRow_groups().subList(first, stored.getRow_groupsSize());
+  }
+
+  /** Returns this without some of the first row groups. */
+  Footer skipping(int groups) {
+    return new Footer(region, stored, schema, bytes, first + groups, width);
   }
 
   ColumnMetaData chunk(int group, int leaf) {
@@ -111,7 +125,7 @@ record Footer(Region region, FileMetaData stored, MessageType schema, FooterByte
   /** Returns a chunk with the places of its indexes. */
   ColumnChunk indexed(int group, int leaf) {
     try {
-      return bytes.chunk(group * width + leaf);
+      return bytes.chunk((first + group) * width + leaf);
     } catch (IOException | RuntimeException e) {
       throw Damage.explain(region.name(), e);
     }

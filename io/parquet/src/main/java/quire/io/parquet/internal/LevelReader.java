@@ -93,7 +93,10 @@ final class LevelReader {
         values == null
             ? 0
             : defined.isAll(highest) ? size : new Presence(defined, highest, size).rank(size);
-    PageValues cells = count == 0 ? null : decoder.cells(page.encoding(), in, count, PageBytes::allocate, this::earlier);
+    PageValues cells =
+        count == 0
+            ? null
+            : decoder.cells(page.encoding(), in, count, PageBytes::allocate, this::earlier);
     int next = 0;
     for (int from = 0; from < size; from += repetitions.length) {
       Parallel.checkInterrupt();

@@ -16,7 +16,6 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
-import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Table;
 import quire.io.internal.columnar.Maps;
 
@@ -56,16 +55,11 @@ public final class Message {
     return parse(text).getFields().stream().map(Type::getName).toList();
   }
 
-  static MessageType of(Table table) {
+  static MessageType of(List<Table> pieces) {
     return new MessageType(
         "schema",
-        Named.all(table).stream()
-            .map(
-                column ->
-                    field(
-                        column.field(),
-                        Type.Repetition.OPTIONAL,
-                        Maps.areProper(column.vector(), table.size())))
+        pieces.get(0).schema().fields().stream()
+            .map(one -> field(one, Type.Repetition.OPTIONAL, Maps.areProper(pieces, one.name())))
             .toList());
   }
 

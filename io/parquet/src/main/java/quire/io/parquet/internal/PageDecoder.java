@@ -65,7 +65,8 @@ final class PageDecoder {
     Presence present = levels.isAll(highest) ? null : new Presence(levels, highest, rows);
     int count = present == null ? rows : present.rank(rows);
     // A page of nulls alone may have no bytes at all for its values.
-    PageValues cells = count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, arrays, earlier);
+    PageValues cells =
+        count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, arrays, earlier);
     return new FlatPage.Unpacked(cells, count == rows ? null : present, loan);
   }
 
@@ -88,7 +89,11 @@ final class PageDecoder {
   }
 
   PageValues cells(
-      Encoding encoding, PageBytes in, int count, LongFunction<byte[]> arrays, Supplier<FlatPage.Unpacked> earlier) {
+      Encoding encoding,
+      PageBytes in,
+      int count,
+      LongFunction<byte[]> arrays,
+      Supplier<FlatPage.Unpacked> earlier) {
     boolean suits =
         switch (encoding) {
           case PLAIN, PLAIN_DICTIONARY, RLE_DICTIONARY -> true;

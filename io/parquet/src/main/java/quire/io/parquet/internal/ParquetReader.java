@@ -211,7 +211,7 @@ public final class ParquetReader {
     if (scalar.levels.repetition() == 0) {
       return anyTrue(
           new FlatColumn(footer, table, name, columns.get(scalar.position), scalar.position, finer),
-          Math.min(table.layout().rows(), PartedTable.SAMPLE_ROWS));
+          table.layout().atMost(PartedTable.SAMPLE_ROWS));
     }
     DecodedParts nanos = decoder(name, scalar, finer, List.of());
     return table.anySampled(

@@ -16,11 +16,11 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Types;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Nesting;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -46,18 +46,22 @@ public record ParquetWriter(
   private static final int STATISTICS_BYTES = 256;
 
   public void write(Table source, Path file) throws IOException {
-    Table table =
-        schema == null
-            ? withoutEmptyStructs(source)
-            : Declared.match(source, Message.names(schema));
+    List<Table> pieces =
+        Pieces.of(source).stream()
+            .map(
+                piece ->
+                    schema == null
+                        ? withoutEmptyStructs(piece)
+                        : Declared.match(piece, Message.names(schema)))
+            .toList();
     MessageType message =
-        Message.ordered(schema == null ? Message.of(table) : Message.parse(schema));
+        Message.ordered(schema == null ? Message.of(pieces) : Message.parse(schema));
     int width = message.getFieldCount();
     if (width == 0) {
       throw new QuireException("A Parquet file needs at least one column");
     }
-    long bytes = RowGroups.bytes(table, groupBytes);
-    Layout groups = RowGroups.of(table, bytes);
+    long bytes = RowGroups.bytes(pieces.get(0), groupBytes);
+    List<RowGroups.Group> groups = RowGroups.of(pieces, bytes);
     ParquetProperties properties =
         ParquetProperties.builder().withStatisticsTruncateLength(STATISTICS_BYTES).build();
     try (ParquetFileWriter out =
@@ -73,21 +77,23 @@ public record ParquetWriter(
       int[] appended = {0};
       Parallel.<ColumnChunkPageWriteStore>ordered(
           "writing",
-          Math.multiplyExact(groups.parts(), width),
+          Math.multiplyExact(groups.size(), width),
           width * RowGroups.window(3 * bytes),
           () -> {
             PageCodec codec = new PageCodec(compression);
-            return task ->
-                encode(
-                    table.vector(task % width),
-                    groups.start(task / width),
-                    groups.end(task / width),
-                    message.getType(task % width),
-                    codec);
+            return task -> {
+              RowGroups.Group group = groups.get(task / width);
+              return encode(
+                  group.piece().vector(task % width),
+                  group.from(),
+                  group.to(),
+                  message.getType(task % width),
+                  codec);
+            };
           },
           pages -> {
             int task = appended[0]++;
-            append(pages, out, task % width, width, groups.size(task / width));
+            append(pages, out, task % width, width, groups.get(task / width).size());
           });
       out.end(Map.of());
     }
