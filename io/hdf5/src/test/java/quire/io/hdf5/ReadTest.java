@@ -23,7 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Settings;
+import quire.core.internal.data.Batch;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.io.Formats;
 
@@ -196,6 +198,53 @@ class ReadTest {
         .containsExactly(0, 7, 8);
     assertThat(Hdf5.format().split(file, 5).get(4).column(0).get((1 << 30) - 1))
         .isEqualTo((short) 8);
+  }
+
+  @Test
+  void readsNeighboursInWideRows() throws Exception {
+    python(
+        folder,
+        """
+        cells = np.arange(5000 * 131).reshape(5000, 131) % 251 - 125
+        with h5py.File('x.h5', 'w') as f:
+            for name, kind in dict(a='i1', b='>i2', c='i4', d='>f4').items():
+                f.create_dataset(name, data=cells.astype(kind))
+            f.create_dataset('e', data=cells.astype('i4'), chunks=(3000, 50))
+            packed = np.empty(5000, [('c%d' % i, ['i1', 'i4', 'i2'][i % 3]) for i in range(131)])
+            for i in range(131):
+                packed['c%d' % i] = cells[:, i]
+            f['f'] = packed
+        """);
+    for (String dataset : List.of("a", "b", "c", "d", "e", "f")) {
+      Table table = Table.of(read(folder.resolve("x.h5"), dataset));
+      int wrong = 0;
+      for (Scan scan = new Scan().over(0, 5000); scan.next(); ) {
+        for (int column = 0; column < 131; column++) {
+          Batch batch = scan.read(table.vector(column));
+          for (int i = 0; i < batch.size; i++) {
+            long value = dataset.equals("d") ? (long) batch.real(i) : batch.values[i];
+            wrong += value == (scan.row(i) * 131 + column) % 251 - 125 ? 0 : 1;
+          }
+        }
+      }
+      assertThat(wrong).as(dataset).isZero();
+    }
+  }
+
+  @Test
+  void readsPaddedStringsOfEveryLength() throws Exception {
+    python(
+        folder,
+        """
+        with h5py.File('x.h5', 'w') as f:
+            for size in range(1, 20):
+                f['s%d' % size] = np.array([b'x' * (i % (size + 1)) for i in range(500)], 'S%d' % size)
+        """);
+    for (int size = 1; size < 20; size++) {
+      int lengths = size + 1;
+      assertThat(read(folder.resolve("x.h5"), "s" + size).column(0).toList())
+          .isEqualTo(IntStream.range(0, 500).mapToObj(i -> "x".repeat(i % lengths)).toList());
+    }
   }
 
   @Test

@@ -105,7 +105,22 @@ final class Decoders {
       }
       return;
     }
+    long[] words = cells.words();
+    if (words != null) {
+      for (int i = 0, to = cells.to(), shift = cells.shift(); i < to; i++) {
+        values[i] = (((words[i] >>> shift) & mask) ^ sign) - sign;
+      }
+      return;
+    }
     int stride = cells.stride();
+    if (stride == Long.BYTES) {
+      // A copy and a loop over an array both run as vector instructions.
+      buffer.asLongBuffer().get(0, values, cells.from(), cells.to() - cells.from());
+      for (int i = cells.from(), to = mask == -1 ? 0 : cells.to(); i < to; i++) {
+        values[i] = ((values[i] & mask) ^ sign) - sign;
+      }
+      return;
+    }
     for (int i = cells.from(), to = cells.to(), at = 0; i < to; i++, at += stride) {
       values[i] = ((buffer.getLong(at) & mask) ^ sign) - sign;
     }
@@ -170,12 +185,32 @@ final class Decoders {
     int size = type.size();
     boolean quick = type.padding() == 1 && size <= SHORT_TEXT;
     for (int i = cells.from(); i < cells.to(); i++) {
-      int at = cells.at(i);
-      out.values[i] =
-          quick && texts.bytes().length - texts.byteCount() >= size + Long.BYTES
-              ? texts.allocate(copyPadded(buffer, at, size, texts.bytes(), texts.byteCount()))
-              : copy(buffer, at, type.length(buffer, at), texts);
+      i = quick ? loadPadded(cells, i, size, texts, out.values) : i;
+      if (i < cells.to()) {
+        out.values[i] = copy(buffer, cells.at(i), type.length(buffer, cells.at(i)), texts);
+      }
     }
+  }
+
+  /**
+   * Loads strings for as long as the dictionary has room for their padding. Returns the next slot.
+   */
+  private static int loadPadded(
+      CellRange cells, int from, int size, Dictionary texts, long[] values) {
+    ByteBuffer buffer = cells.buffer();
+    byte[] target = texts.bytes();
+    int start = texts.byteCount();
+    int to =
+        from
+            + Math.min(
+                cells.to() - from,
+                Math.max(0, target.length - start - Long.BYTES) / Math.max(1, size));
+    for (int i = from; i < to; i++) {
+      int length = copyPadded(buffer, cells.at(i), size, target, start);
+      values[i] = texts.allocate(length);
+      start += length;
+    }
+    return to;
   }
 
   /**
@@ -183,6 +218,15 @@ final class Decoders {
    * that length, since it would be mispredicted.
    */
   private static int copyPadded(ByteBuffer buffer, int at, int size, byte[] target, int start) {
+    // A loop of two turns would cost more than what is in it.
+    if (size > Long.BYTES && size <= 2 * Long.BYTES) {
+      long first = buffer.getLong(at);
+      long second = buffer.getLong(at + Long.BYTES) & (-1L >>> (-8 * size));
+      LONGS.set(target, start, first);
+      LONGS.set(target, start + Long.BYTES, second);
+      int zeros = Long.numberOfLeadingZeros(second);
+      return 16 - ((zeros + (Long.numberOfLeadingZeros(first) & -(zeros >> 6))) >> 3);
+    }
     int length = 0;
     for (int done = 0; done < size; done += Long.BYTES) {
       long word = buffer.getLong(at + done) & (-1L >>> (8 * Math.max(0, done + 8 - size)));

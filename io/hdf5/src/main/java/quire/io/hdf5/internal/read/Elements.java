@@ -99,13 +99,10 @@ public final class Elements {
           .node()
           .parse(
               () -> {
-                Prefetch prefetch = scan.state(Elements.this, Prefetch.class, Prefetch::new);
-                boolean fetch = prefetch.isFirst(scan);
+                boolean fetch =
+                    scan.state(Elements.this, Prefetch.class, Prefetch::new).isFirst(scan);
                 for (int done = 0; done < out.size; ) {
-                  CellRange cells = cells(scan, done);
-                  if (fetch) {
-                    prefetch.run(cells);
-                  }
+                  CellRange cells = cells(scan, done, fetch);
                   decoder.load().accept(cells, out);
                   done = cells.to();
                 }
@@ -114,8 +111,11 @@ public final class Elements {
               });
     }
 
-    /** Finds as many values as lie close together and in order, from one slot on. */
-    private CellRange cells(Scan scan, int slot) {
+    /**
+     * Finds as many values as lie close together and in order, from one slot on, and may fetch
+     * them.
+     */
+    private CellRange cells(Scan scan, int slot, boolean fetch) {
       long row = first + scan.row(slot);
       int column = fold == 1 ? leaf.column() : (int) (row % fold);
       Tile tile = tiles.at(row / fold, column);
@@ -143,13 +143,21 @@ public final class Elements {
         }
       }
       int span = (int) ((scan.row(to - 1) - start) * stride) + leaf.type().size();
-      return new CellRange(
-          tile.region().view(offset, span),
-          slot,
-          to,
-          (int) stride,
-          scan.isRun() ? null : scan.rows(),
-          scan.isRun() ? slot : start);
+      CellRange cells =
+          new CellRange(
+              tile.region().view(offset, span),
+              slot,
+              to,
+              (int) stride,
+              scan.isRun() ? null : scan.rows(),
+              scan.isRun() ? slot : start);
+      if (fetch) {
+        scan.state(Elements.this, Prefetch.class, Prefetch::new).run(cells);
+      }
+      return scan.isRun()
+          ? scan.state(tiles, Strip.class, Strip::new)
+              .serve(cells, tile.region(), offset, leaf.type().size())
+          : cells;
     }
 
     @Override
