@@ -94,7 +94,7 @@ public record Zone(
   }
 
   /** Returns the exact, endless zone of at least one slot, none of them null. */
-  public static Zone ofLongs(long[] slots, int count) {
+  private static Zone ofLongs(long[] slots, int count) {
     long min = slots[0];
     long max = min;
     for (int i = 1; i < count; i++) {
@@ -108,7 +108,7 @@ public record Zone(
   }
 
   /** As {@link #ofLongs}, for doubles. */
-  public static Zone ofReals(long[] slots, int count) {
+  static Zone ofReals(long[] slots, int count) {
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
     boolean nan = false;

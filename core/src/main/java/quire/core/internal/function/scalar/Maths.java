@@ -25,10 +25,17 @@ public final class Maths {
 
   /** Applies a function to each value as a double. */
   public static Kernel real(Named column, DoubleUnaryOperator function) {
-    return Kernel.ofLongs(
+    return new Kernel(
         DataType.DOUBLE,
-        reals(column),
-        slot -> Slots.bits(function.applyAsDouble(Slots.real(slot))));
+        (in, out) -> {
+          long[] values = in[0].values;
+          long[] results = out.values;
+          for (int i = 0, count = out.size; i < count; i++) {
+            results[i] =
+                out.isNull(i) ? 0 : Slots.bits(function.applyAsDouble(Slots.real(values[i])));
+          }
+        },
+        reals(column));
   }
 
   /** Applies a function to each pair of values as doubles. */

@@ -65,14 +65,14 @@ final class ExactSum extends Accumulator {
       }
     } else if (sums.length == 1) {
       // A lone group is summed in registers, in halves that a batch cannot overflow.
-      long lower = 0;
+      long wrapped = 0;
       long upper = 0;
       for (int i = 0; i < count; i++) {
-        lower += values[i] & 0xFFFFFFFFL;
+        wrapped += values[i];
         upper += values[i] >> 32;
       }
       spill(0, upper >> 32, upper << 32);
-      add(0, lower);
+      add(0, wrapped - (upper << 32));
     } else {
       for (int i = 0; i < count; i++) {
         add((int) ids[i], values[i]);

@@ -6,7 +6,6 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Vector;
 
 /** Finds the least or the greatest value. NaN wins in both directions. */
@@ -34,14 +33,33 @@ final class Extreme extends Accumulator {
   @Override
   void add(long[] ids, Batch[] in, int count) {
     long[] values = in[0].values;
-    if (best.length == 1 && count > 0) {
-      Zone all = floating ? Zone.ofReals(values, count) : Zone.ofLongs(values, count);
-      offer(0, floating ? Slots.fromOrderKey(all.min()) : all.min());
-      offer(0, floating ? Slots.fromOrderKey(all.max()) : all.max());
+    if (best.length == 1) {
+      addToLoneGroup(values, count);
       return;
     }
     for (int i = 0; i < count; i++) {
       offer((int) ids[i], values[i]);
+    }
+  }
+
+  /** Keeps the best in a register, and computes a key only for a value that may beat it. */
+  private void addToLoneGroup(long[] values, int count) {
+    if (floating) {
+      double sign = flip == 0 ? 1 : -1;
+      double most = Double.NaN;
+      for (int i = 0; i < count; i++) {
+        double value = sign * Slots.real(values[i]);
+        if (!(value <= most)) {
+          most = value;
+          offer(0, values[i]);
+        }
+      }
+    } else {
+      long most = best[0];
+      for (int i = 0; i < count; i++) {
+        most = Math.max(most, values[i] ^ flip);
+      }
+      best[0] = most;
     }
   }
 
@@ -83,6 +101,13 @@ final class Extreme extends Accumulator {
 
     private void offer(int group, byte[] bytes, int from, int to) {
       byte[] old = best[group];
+      // Most values lose by their first byte.
+      if (old != null
+          && old.length > 0
+          && from < to
+          && sign * ((bytes[from] & 0xFF) - (old[0] & 0xFF)) < 0) {
+        return;
+      }
       if (old == null || sign * Arrays.compareUnsigned(bytes, from, to, old, 0, old.length) > 0) {
         best[group] = Arrays.copyOfRange(bytes, from, to);
       }
