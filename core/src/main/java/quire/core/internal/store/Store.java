@@ -45,6 +45,7 @@ public final class Store implements AutoCloseable {
   private final Set<Dictionary> kept = ConcurrentHashMap.newKeySet();
   // A writer takes a file for itself, since writes to one file would queue for its lock.
   private final Queue<ScratchFile> idle = new ConcurrentLinkedQueue<>();
+  private volatile long expected;
 
   private record ScratchFile(FileChannel channel, ByteBuffer mapping, int used) {}
 
@@ -56,6 +57,14 @@ public final class Store implements AutoCloseable {
   /** Returns what this store weighs in a cache: its heap, and a little for its scratch. */
   public long weight() {
     return heapBytes.get() + fileBytes.get() / SCRATCH_PER_HEAP;
+  }
+
+  /**
+   * Tells about how many bytes will be put in all. A result that is going to outgrow the heap goes to
+   * scratch from the start, which spares the collector from copying its first part about.
+   */
+  public void expect(long bytes) {
+    expected = bytes;
   }
 
   /** Stores a copy of the first {@code length} bytes. */
@@ -169,7 +178,7 @@ public final class Store implements AutoCloseable {
     boolean fits =
         total <= Math.min(TINY_RESULT, budget)
             || (total <= SMALL_RESULT && Memory.hasRoomForResult(bytes, shared * 5 / 8))
-            || (total <= budget / 4 && Memory.hasRoomForResult(bytes, shared / 2));
+            || (Math.max(total, expected) <= budget / 4 && Memory.hasRoomForResult(bytes, shared / 2));
     if (fits) {
       heapBytes.addAndGet(bytes);
     }

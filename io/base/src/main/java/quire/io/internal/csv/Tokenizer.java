@@ -72,6 +72,11 @@ final class Tokenizer {
     // These two end every search, so that none needs to watch the limit.
     data[limit] = '\n';
     data[limit + 1] = (byte) quote;
+    markAll();
+  }
+
+  /** Marks in short steps, since a method that is called often is compiled sooner. */
+  private void markAll() {
     for (int word = 0, words = limit / Byte.SIZE + 1; word < words; word += MARK_STEP) {
       mark(data, marks, word, Math.min(words, word + MARK_STEP), Spans.spread(delimiter));
     }
