@@ -170,21 +170,16 @@ public final class Batch {
 
   /** Makes this the values at the first {@code count} of some slots of another batch. */
   public Batch pick(Batch source, int[] slots, int count) {
-    return pick(source, slots, count, 0);
-  }
-
-  /** Picks from a batch whose slots are numbered from {@code first}. */
-  public Batch pick(Batch source, int[] slots, int count, int first) {
     reset(count).dictionary = source.dictionary;
     long[] from = source.values;
     long[] to = values;
     for (int i = 0; i < count; i++) {
-      to[i] = from[slots[i] - first];
+      to[i] = from[slots[i]];
     }
     if (source.hasNulls) {
       boolean[] mine = mask();
       for (int i = 0; i < count; i++) {
-        mine[i] = source.nulls[slots[i] - first];
+        mine[i] = source.nulls[slots[i]];
       }
     }
     return this;

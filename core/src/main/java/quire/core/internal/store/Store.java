@@ -60,8 +60,8 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Tells about how many bytes will be put in all. A result that is going to outgrow the heap goes to
-   * scratch from the start, which spares the collector from copying its first part about.
+   * Tells about how many bytes will be put in all. A result that is going to outgrow the heap goes
+   * to scratch from the start, which spares the collector from copying its first part about.
    */
   public void expect(long bytes) {
     expected = bytes;
@@ -178,7 +178,8 @@ public final class Store implements AutoCloseable {
     boolean fits =
         total <= Math.min(TINY_RESULT, budget)
             || (total <= SMALL_RESULT && Memory.hasRoomForResult(bytes, shared * 5 / 8))
-            || (Math.max(total, expected) <= budget / 4 && Memory.hasRoomForResult(bytes, shared / 2));
+            || (Math.max(total, expected) <= budget / 4
+                && Memory.hasRoomForResult(bytes, shared / 2));
     if (fits) {
       heapBytes.addAndGet(bytes);
     }

@@ -216,7 +216,10 @@ public final class CsvReader {
           throw refusal(input, first.place(), first.reason(), first.advice());
         }
         Optional<Slab> slab = convert(chunk.input);
-        if (task == 0 && slab.isPresent() && !isLimited() && block.to - block.from > chunkBytes / 2) {
+        if (task == 0
+            && slab.isPresent()
+            && !isLimited()
+            && block.to - block.from > chunkBytes / 2) {
           long all = inputs.stream().mapToLong(each -> each.source().size).sum();
           store.expect(all / (block.to - block.from) * slab.get().region().size());
         }
