@@ -98,16 +98,14 @@ final class Bits {
     return (int) (word((long) index * width) & mask) + base;
   }
 
-  /**
-   * Returns a bit for each of up to 64 numbers from a multiple of 64 on: whether it is this one.
-   */
-  long matches(int from, int count, int value) {
-    if (width == 1 && value == 1) {
-      return PageBytes.word(data, from >>> 3) & (-1L >>> (Long.SIZE - count));
+  /** Returns how many of the first numbers are this one. */
+  int count(int value, int size) {
+    if (width == 0) {
+      return base == value ? size : 0;
     }
-    long found = 0;
-    for (int i = 0; i < count; i++) {
-      found |= get(from + i) == value ? 1L << i : 0;
+    int found = 0;
+    for (int i = 0; i < size; i++) {
+      found += get(i) == value ? 1 : 0;
     }
     return found;
   }

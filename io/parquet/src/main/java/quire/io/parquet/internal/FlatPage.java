@@ -61,15 +61,7 @@ sealed interface FlatPage {
         cells.read(first, needed(entries), out);
       }
       if (next < count) {
-        out.size = count;
-        boolean[] nulls = out.mask();
-        long[] values = out.values;
-        for (int i = count - 1; i >= 0; i--) {
-          int bit = present.bit(from + i);
-          next -= bit;
-          values[i] = values[next];
-          nulls[i] = bit == 0;
-        }
+        present.spread(from, count, out);
       }
     }
 
@@ -80,26 +72,11 @@ sealed interface FlatPage {
         cells.gather(listed, at, base, needed(entries), out.reset(count));
         return;
       }
-      int[] indexes = new int[count];
-      int next = 0;
-      for (int i = 0; i < count; i++) {
-        indexes[next] = present.rank(listed[at + i] - base);
-        next += present.bit(listed[at + i] - base);
-      }
-      out.reset(count).size = next;
-      if (next > 0) {
-        cells.gather(indexes, 0, 0, needed(entries), out);
-      }
-      if (next < count) {
-        out.size = count;
-        boolean[] nulls = out.mask();
-        long[] values = out.values;
-        for (int i = count - 1; i >= 0; i--) {
-          int bit = present.bit(listed[at + i] - base);
-          next -= bit;
-          values[i] = values[next];
-          nulls[i] = bit == 0;
-        }
+      if (present.values() == 0) {
+        Arrays.fill(out.reset(count).mask(), 0, count, true);
+      } else {
+        cells.gather(
+            present.locate(listed, at, base, out.reset(count)), 0, 0, needed(entries), out);
       }
     }
 

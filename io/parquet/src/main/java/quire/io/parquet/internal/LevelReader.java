@@ -89,10 +89,7 @@ final class LevelReader {
     Bits repeated = repetitions(page, in);
     Bits defined = decoder.levels(page, in);
     int highest = column.getMaxDefinitionLevel();
-    int count =
-        values == null
-            ? 0
-            : defined.isAll(highest) ? size : new Presence(defined, highest, size).rank(size);
+    int count = values == null ? 0 : defined.count(highest, size);
     PageValues cells =
         count == 0
             ? null

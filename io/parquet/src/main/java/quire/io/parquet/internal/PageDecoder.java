@@ -61,9 +61,11 @@ final class PageDecoder {
     boolean moves = page.isCoded() || page.encoding() == Encoding.DELTA_BINARY_PACKED;
     PageBytes in = moves ? page.borrowed() : loan == null ? page.owned() : page.plain(arrays);
     int rows = page.values();
-    Bits levels = levels(page, in);
-    Presence present = levels.isAll(highest) ? null : new Presence(levels, highest, rows);
-    int count = present == null ? rows : present.rank(rows);
+    Presence present =
+        highest == 1 && !hasOldLevels(page)
+            ? Presence.ofRuns(runsOfLevels(page, in), rows)
+            : Presence.of(levels(page, in), highest, rows);
+    int count = present == null ? rows : present.values();
     // A page of nulls alone may have no bytes at all for its values.
     PageValues cells =
         count == 0 ? plain(in, 0) : cells(page.encoding(), in, count, arrays, earlier);
@@ -73,15 +75,25 @@ final class PageDecoder {
   /** Reads the definition levels. */
   Bits levels(RawPage page, PageBytes in) {
     int bits = BytesUtils.getWidthFromMaxInt(highest);
-    DataPageHeader first = page.header().getData_page_header();
-    if (first == null) {
-      DataPageHeaderV2 second = page.header().getData_page_header_v2();
-      in.take(second.getRepetition_levels_byte_length());
-      return Bits.ofRuns(in.part(second.getDefinition_levels_byte_length()), bits, page.values());
-    }
-    return bits > 0 && first.getDefinition_level_encoding() == Encoding.BIT_PACKED
+    return hasOldLevels(page)
         ? Bits.ofOldLevels(in, bits, page.values())
-        : Bits.ofRuns(bits == 0 ? in : counted(in), bits, page.values());
+        : Bits.ofRuns(runsOfLevels(page, in), bits, page.values());
+  }
+
+  private boolean hasOldLevels(RawPage page) {
+    DataPageHeader first = page.header().getData_page_header();
+    return highest > 0
+        && first != null
+        && first.getDefinition_level_encoding() == Encoding.BIT_PACKED;
+  }
+
+  private PageBytes runsOfLevels(RawPage page, PageBytes in) {
+    if (page.header().isSetData_page_header()) {
+      return highest == 0 ? in : counted(in);
+    }
+    DataPageHeaderV2 second = page.header().getData_page_header_v2();
+    in.take(second.getRepetition_levels_byte_length());
+    return in.part(second.getDefinition_levels_byte_length());
   }
 
   private static PageBytes counted(PageBytes in) {

@@ -18,7 +18,7 @@ sealed interface PageValues {
    */
   void read(int from, Batch entries, Batch out);
 
-  /** Fills a batch with the values at {@code listed[at + i] - base}. */
+  /** Fills a batch with the values at {@code listed[at + i] - base}. Its nulls stay as they are. */
   void gather(int[] listed, int at, int base, Batch entries, Batch out);
 
   long footprint();
@@ -166,7 +166,9 @@ sealed interface PageValues {
     @Override
     public void gather(int[] listed, int at, int base, Batch entries, Batch out) {
       for (int i = 0; i < out.size; i++) {
-        set(listed[at + i] - base, out, i);
+        if (!out.isNull(i)) {
+          set(listed[at + i] - base, out, i);
+        }
       }
     }
 

@@ -115,25 +115,31 @@ final class Snappy {
 
   /** Tells from the next elements which loop suits them. Any of the loops is right for any. */
   private Kind kind(int last) {
-    int odd = 0;
-    int longer = 0;
-    for (int seen = 0, at = in; seen < SAMPLE && at < last; seen++) {
+    int unfitForWords = 0;
+    int unfitForRuns = 0;
+    for (int seen = 0, at = in, literal = 0; seen < SAMPLE && at < last; seen++) {
       int element = PageBytes.half(data, at);
       int tag = element & 0xFF;
       if ((tag & 3) == 0) {
-        odd += tag > FOUR_BYTES ? 1 : 0;
-        at += 2 + (tag >> 2);
+        literal = (tag >> 2) + 1;
+        at += 1 + literal;
       } else {
-        odd += offset(element) % Long.BYTES == 0 ? 0 : 1;
-        longer += LENGTH[tag] > Long.BYTES ? 1 : 0;
+        boolean longLiteral = literal > Integer.BYTES;
+        boolean word =
+            !longLiteral && literal + LENGTH[tag] <= Math.min(Long.BYTES, offset(element));
+        unfitForWords += !word ? 4 : literal == 0 ? 1 : 0;
+        unfitForRuns += longLiteral || offset(element) % Long.BYTES != 0 ? 1 : 0;
+        literal = 0;
         at += 1 + (tag & 3);
       }
     }
-    return odd > SAMPLE / 6 ? Kind.TEXT : longer > SAMPLE / 16 ? Kind.RUNS : Kind.WORDS;
+    return unfitForWords <= SAMPLE / 4
+        ? Kind.WORDS
+        : unfitForRuns <= SAMPLE / 6 ? Kind.RUNS : Kind.TEXT;
   }
 
   /**
-   * Takes numbers of eight bytes, of which the low ones are a literal and the rest a copy. They are
+   * Takes numbers of up to eight bytes, of which some are a literal and the rest a copy. They are
    * stored as one word, since a load that spans two recent stores must wait for both to end.
    */
   private void words(int last) {
@@ -158,7 +164,7 @@ final class Snappy {
       }
       int offset = offset(copy);
       length += LENGTH[copy & 0xFF];
-      if (offset < Long.BYTES || length > Long.BYTES || offset > to) {
+      if (offset < length || length > Long.BYTES || offset > to) {
         break;
       }
       long literal = pair >>> 8;

@@ -70,6 +70,45 @@ class DecodingTest {
   }
 
   @Test
+  void valuesFindTheirRowsAmongFewNullsOrMany() throws IOException {
+    Random random = new Random(4);
+    for (int trial = 0; trial < 300; trial++) {
+      int rarity = 2 << random.nextInt(8);
+      int[] levels =
+          trial % 3 == 0
+              ? runs(random, 1)
+              : random.ints(700, 0, rarity).map(Integer::signum).toArray();
+      levels[random.nextInt(levels.length)] = 0;
+      var encoder = new RunLengthBitPackingHybridEncoder(1, 64, 1 << 16, HEAP);
+      for (int level : levels) {
+        encoder.writeInt(level);
+      }
+      Presence present = Presence.ofRuns(input(encoder.toBytes()), levels.length);
+      int from = random.nextInt(levels.length);
+      int count = 1 + random.nextInt(levels.length - from);
+      int first = IntStream.of(levels).limit(from).sum();
+      Batch run = new Batch().reset(count);
+      Arrays.setAll(run.values, i -> first + i);
+      run.size = present.rank(from + count) - present.rank(from);
+      present.spread(from, count, run);
+      Batch listed = new Batch().reset(count);
+      int[] places = present.locate(IntStream.range(0, levels.length).toArray(), from, 0, listed);
+      long[] expected = new long[count];
+      for (int i = 0, next = first; i < count; i++) {
+        expected[i] = levels[from + i] == 0 ? -1 : next++;
+      }
+      assertThat(
+              IntStream.range(0, count)
+                  .mapToLong(i -> run.isNull(i) ? -1 : run.values[i])
+                  .toArray())
+          .isEqualTo(expected);
+      assertThat(
+              IntStream.range(0, count).mapToLong(i -> listed.isNull(i) ? -1 : places[i]).toArray())
+          .isEqualTo(expected);
+    }
+  }
+
+  @Test
   void theLevelsOfOldFiles() throws IOException {
     for (int width = 1; width < 4; width++) {
       int[] levels = runs(new Random(width), width);
@@ -125,14 +164,17 @@ class DecodingTest {
     return plain;
   }
 
-  /** Returns longs of one size, which may ascend or repeat, after a few other bytes. */
+  /** Returns numbers of one size, which may ascend or repeat, after a few other bytes. */
   private static byte[] numbers(Random random) {
     ByteBuffer plain = ByteBuffer.allocate(random.nextInt(1 << 18)).order(ByteOrder.LITTLE_ENDIAN);
     plain.position(Math.min(plain.limit(), random.nextInt(8)));
     int spare = 16 + random.nextInt(48);
     int repeats = 1 << random.nextInt(5);
     boolean ascending = random.nextBoolean();
-    for (long value = 0; plain.remaining() >= Long.BYTES; plain.putLong(value)) {
+    int unused = random.nextBoolean() ? 0 : random.nextInt(5);
+    for (long value = 0;
+        plain.remaining() >= Long.BYTES;
+        plain.putLong(value).position(plain.position() - unused)) {
       if (random.nextInt(repeats) == 0) {
         value = (ascending ? value : 0) + (random.nextLong() >>> spare);
       }
