@@ -12,6 +12,8 @@ import quire.core.internal.vector.Scan;
  * moves. The slot of a null holds anything, so it must never be used as a code or cause an error.
  */
 public final class Batch {
+  private static final boolean[] NO_NULLS = new boolean[1 << 16];
+
   public int size;
   public long[] values = new long[0];
 
@@ -90,10 +92,12 @@ public final class Batch {
   /** Puts the null mask in force and returns it. */
   public boolean[] mask() {
     if (!hasNulls) {
-      if (nulls.length < size) {
+      if (nulls.length < size || size > NO_NULLS.length) {
         nulls = new boolean[values.length];
+      } else {
+        // A copy is a call, where a fill is a loop that the JIT compiles again into each caller.
+        System.arraycopy(NO_NULLS, 0, nulls, 0, size);
       }
-      Arrays.fill(nulls, 0, size, false);
       hasNulls = true;
     }
     return nulls;

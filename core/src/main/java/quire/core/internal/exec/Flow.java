@@ -2,22 +2,27 @@ package quire.core.internal.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Zone;
+import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
+import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kept;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
@@ -89,13 +94,9 @@ record Flow(
   }
 
   Flow where(Vector condition, boolean direct) {
-    return new Flow(
-        rows,
-        columns,
-        plus(conditions, List.of(condition)),
-        direct && movable == conditions.size() ? movable + 1 : movable,
-        carried,
-        order);
+    List<Vector> all = new ArrayList<>(conditions);
+    all.add(direct ? movable : all.size(), condition);
+    return new Flow(rows, columns, all, direct ? movable + 1 : movable, carried, order);
   }
 
   Flow carrying(List<Vector> vectors) {
@@ -195,32 +196,60 @@ record Flow(
    */
   Flow closeKeeping(Set<String> needed, Set<String> repeated) {
     Flow closed = close(needed);
-    Map<String, Lane> kept = new LinkedHashMap<>();
-    for (String name : conditions.isEmpty() ? Set.<String>of() : repeated) {
-      Vector values = closed.columns.containsKey(name) ? closed.vector(name) : null;
-      if (values != null && !values.mayFail() && !Slots.isText(values.type())) {
-        Vector source = requireNonNull(columns.get(name)).source;
-        Supplier<Vector> once =
-            () -> {
-              int size = closed.rows.size();
-              return source.isAtHand() || values.isAtHand()
-                  ? values
-                  : Materializer.vector(values, size);
-            };
-        kept.put(
-            name,
-            Lane.of(
-                source.isAtHand()
-                    ? values
-                    : new View(new Deferred(values.type(), once)) {
-                      @Override
-                      public Vector written() {
-                        return values.written();
-                      }
-                    }));
+    return closed.replacing(
+        conditions.isEmpty() ? Set.of() : repeated,
+        (name, values) -> {
+          Vector source = requireNonNull(columns.get(name)).source;
+          if (Slots.isText(values.type()) || source.isAtHand()) {
+            return values;
+          }
+          return new View(
+              new Deferred(values.type(), () -> Materializer.vector(values, closed.rows.size()))) {
+            @Override
+            public Vector written() {
+              return values.written();
+            }
+          };
+        });
+  }
+
+  /** Closes the built side of a join, whose columns may each be read far more often than once. */
+  Flow built(Set<String> needed) {
+    Flow closed = closeKeeping(needed, needed);
+    int size = closed.rows.size();
+    // Any numbers that rise with the rows will do for their order.
+    return closed.replacing(
+        needed,
+        (name, values) ->
+            order.equals(List.of(name))
+                ? numbers(closed.rows, 0)
+                : values.type().isNested() ? values : new Kept(values, size));
+  }
+
+  /** Returns the numbers of some rows, counted from a first. */
+  static Vector numbers(Extent rows, long first) {
+    return new View(
+        first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
+      @Override
+      public boolean mayFail() {
+        return false;
       }
-    }
-    return closed.adding(kept);
+
+      @Override
+      public Zone summary() {
+        return Zone.of(false, first, first + Math.max(0, rows.size() - 1));
+      }
+    };
+  }
+
+  private Flow replacing(Set<String> names, BiFunction<String, Vector, Vector> change) {
+    Map<String, Lane> all = new LinkedHashMap<>(columns);
+    all.replaceAll(
+        (name, lane) ->
+            names.contains(name) && !lane.values.mayFail()
+                ? Lane.of(change.apply(name, lane.values))
+                : lane);
+    return withColumns(all, order);
   }
 
   /** Returns some consecutive rows. This must be closed. */

@@ -19,9 +19,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
-import quire.core.internal.data.Zone;
 import quire.core.internal.exec.Flow.Lane;
-import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.AggregateNode;
@@ -41,14 +39,10 @@ import quire.core.internal.plan.SortNode;
 import quire.core.internal.plan.SourceNode;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
-import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
-import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
-import quire.core.internal.vector.View;
 
 /**
  * Turns the nodes of a plan into flows. Filters, projections and probes add to a pipeline, and a
@@ -62,6 +56,9 @@ final class Pipelines {
   private final Map<Plan, Optional<Flows>> shared =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
+  // The conditions that lie right above a node, and cannot fail.
+  private final Map<Plan, List<Expression>> having = new IdentityHashMap<>();
+
   Pipelines(@Nullable Profile profile) {
     this.profile = profile;
   }
@@ -71,6 +68,9 @@ final class Pipelines {
         node -> {
           if (node instanceof JoinNode join && join.kind() == JoinNode.Kind.PASSED) {
             shared.put(join.right(), Optional.empty());
+          }
+          if (node instanceof FilterNode filter && Optimizer.isEnabled() && !filter.mayFail()) {
+            having.put(filter.input(), filter.conditions());
           }
           return false;
         });
@@ -201,13 +201,13 @@ final class Pipelines {
       return new Probes(this, join, needed).flows();
     }
     if (plan instanceof AggregateNode aggregate) {
-      return Flows.of(Flow.of(Breakers.aggregate(this, aggregate)));
+      return Flows.of(Flow.of(Groupings.of(aggregate, having.getOrDefault(plan, List.of())).run(this)));
     }
     if (plan instanceof SortNode sort) {
-      return Flows.of(Flow.of(Breakers.sort(this, sort, Expressions.columns(needed, sort.keys()))));
+      return Flows.of(Flow.of(Sorts.sort(this, sort, Expressions.columns(needed, sort.keys()))));
     }
     if (plan instanceof RestoreNode restore) {
-      return Breakers.restore(this, restore, needed);
+      return Sorts.restore(this, restore, needed);
     }
     if (plan instanceof NumberNode number) {
       return number(flows(number.input(), needed), number.name());
@@ -311,21 +311,7 @@ final class Pipelines {
   }
 
   private static Flow number(Flow input, String name, long first) {
-    Extent rows = input.rows();
-    Vector numbers =
-        new View(
-            first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
-          @Override
-          public boolean mayFail() {
-            return false;
-          }
-
-          @Override
-          public Zone summary() {
-            return Zone.of(false, first, first + Math.max(0, rows.size() - 1));
-          }
-        };
-    Flow numbered = input.adding(Map.of(name, Lane.of(numbers)));
+    Flow numbered = input.adding(Map.of(name, Lane.of(Flow.numbers(input.rows(), first))));
     return numbered.withColumns(numbered.columns(), List.of(name));
   }
 

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.function.scalar.Logic;
@@ -16,6 +17,7 @@ import quire.core.internal.operator.join.JoinTable;
 import quire.core.internal.operator.join.Matches;
 import quire.core.internal.optimize.Optimizer;
 import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.vector.Extent;
@@ -31,7 +33,9 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   private static final String NUMBERS = "\uD800numbers";
   private static final String LEFT_ROW = "\uD800left";
 
-  Flows flows() {
+  private static final int ROWS_PER_HINT = 8;
+
+ Flows flows() {
     Set<String> read = Expressions.columns(needed, join.conditions());
     Set<String> ofLeft = Expressions.columns(read, join.leftKeys());
     Set<String> ofRight = Expressions.columns(read, join.rightKeys());
@@ -72,7 +76,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
                             groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
               });
     }
-    return right.whole(join.right(), ofRight).closeKeeping(ofRight, ofRight);
+    return right.whole(join.right(), ofRight).built(ofRight);
   }
 
   private Flow probe(Flow open, Flow right, JoinTable table, Set<String> ofLeft, Set<String> read) {
@@ -81,8 +85,9 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
       open.rows().size();
     }
     boolean inner = join.kind() == JoinNode.Kind.INNER;
+    Flow sifted = table.hashes() && join.leftKeys().size() > 1 ? hinted(open, right) : open;
     Flow left =
-        table.streams() && (inner || join.conditions().isEmpty()) ? open : open.close(ofLeft);
+        table.streams() && (inner || join.conditions().isEmpty()) ? sifted : sifted.close(ofLeft);
     List<Vector> keys = left.evaluator().vectors(join.leftKeys());
     Matches matches = table.probe(keys, left.rows());
     left = table.streams() ? left.keeping(keys) : left;
@@ -110,6 +115,29 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     Matches passing =
         build(List.of(pairs.vector(LEFT_ROW)), pairs).probe(List.of(Sequence.ROWS), left.rows());
     return add(join.kind(), left, pairs.close(right.columns().keySet()), passing, true, needed);
+  }
+
+  /** Where far more rows are probed than built, single keys may rule most of them out first. */
+  private Flow hinted(Flow left, Flow right) {
+    int built = right.rows().size();
+    boolean pays =
+        Optimizer.isEnabled()
+            && Set.of(JoinNode.Kind.INNER, JoinNode.Kind.SEMI).contains(join.kind())
+            && left.rows().isKnown()
+            && left.rows().size() / ROWS_PER_HINT > built;
+    Flow flow = left;
+    for (int k = 0; pays && k < join.leftKeys().size(); k++) {
+      List<Expression> key = join.leftKeys().subList(k, k + 1);
+      Optional<Vector> hint =
+          left.isDirect(key) && !join.rightKeys().get(k).mayFail()
+              ? JoinTable.hint(
+                  right.evaluator().vector(join.rightKeys().get(k)),
+                  built,
+                  left.evaluator().vector(key.get(0)))
+              : Optional.empty();
+      flow = hint.isPresent() ? flow.where(hint.get(), true) : flow;
+    }
+    return flow;
   }
 
   private JoinTable build(List<Vector> keys, Flow side) {

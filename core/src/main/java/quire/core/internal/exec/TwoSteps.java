@@ -53,16 +53,13 @@ record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
             Flow.plus(Flow.plus(node.keys(), partials.moreKeys()), earlier),
             partials.outputs());
     Table results =
-        input
-            .map(piece -> Flow.of(Materializer.table(Breakers.aggregate(piece, first, restore))))
+        input.map(piece -> Flow.of(Materializer.table(new Groupings(first, restore, List.of()).run(piece))))
             .whole(first, Set.copyOf(first.heading().schema().names()))
             .table(Set.copyOf(first.heading().schema().names()));
     List<SortKey> sortKeys =
         Evaluator.of(results).vectors(order).stream().map(SortKey::ascending).toList();
-    return Breakers.aggregate(
-        Flow.of(order.isEmpty() ? results : Sort.of(results, sortKeys)),
-        new AggregateNode(first, keys, outputs, node.heading()),
-        null);
+    return new Groupings(new AggregateNode(first, keys, outputs, node.heading()), null, List.of())
+        .run(Flow.of(order.isEmpty() ? results : Sort.of(results, sortKeys)));
   }
 
   private Table together(Flow all, Set<String> functions) {
@@ -76,6 +73,6 @@ record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
                   .formatted(Integer.MAX_VALUE, String.join(" and ", functions)),
               e);
     }
-    return Breakers.aggregate(all, node, restore);
+    return new Groupings(node, restore, List.of()).run(all);
   }
 }

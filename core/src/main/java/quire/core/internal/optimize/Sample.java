@@ -15,6 +15,7 @@ import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Packed;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -42,7 +43,7 @@ final class Sample {
   /** Samples a table under conditions that cannot fail. */
   Sample(Table table, List<Expression> conditions) {
     this.table = table;
-    this.conditions = Evaluator.of(table).vectors(conditions);
+    this.conditions = new Evaluator(table::vector, Extent.of(ROWS)).vectors(conditions);
     IntArrayList ranges = openRanges();
     Layout layout =
         Layout.of(ranges.size() / 2, i -> ranges.getInt(2 * i + 1) - ranges.getInt(2 * i));

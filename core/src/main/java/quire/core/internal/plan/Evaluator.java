@@ -27,6 +27,7 @@ import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.FewTexts;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
@@ -109,7 +110,7 @@ public final class Evaluator {
         Call call = (Call) expression;
         result =
             call.function() instanceof ScalarFunction scalar
-                ? scalar.kernel().apply(call.arguments(vectors(call.inputs())))
+                ? scalar.kernel().apply(call.arguments(operands(call)))
                 : requireNonNull(aggregates).apply(call);
       }
       done.put(expression, result);
@@ -134,6 +135,14 @@ public final class Evaluator {
   /** Returns the groups of some keys. */
   public GroupBy groupBy(Table table, List<Expression> keys) {
     return new GroupBy(table, vectors(keys).stream().map(key -> Named.of("key", key)).toList());
+  }
+
+  private List<Vector> operands(Call call) {
+    List<Vector> operands = vectors(call.inputs());
+    if (operands.size() == 1 && call.inputs().get(0) instanceof Ref column && column.type().equals(DataType.STRING)) {
+      operands.set(0, new FewTexts(operands.get(0), rows));
+    }
+    return operands;
   }
 
   private Aggregate aggregate(Call call) {

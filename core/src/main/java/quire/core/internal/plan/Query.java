@@ -41,7 +41,7 @@ public final class Query implements Plan {
             || node instanceof LimitNode
             || (node instanceof ProjectNode && node.heading().isScalar());
     boolean working = !view;
-    long count = view ? 0 : node instanceof JoinNode ? 1 : Integer.MAX_VALUE;
+    long count = view || tiesColumns(node) ? 0 : node instanceof JoinNode ? 1 : Integer.MAX_VALUE;
     for (Plan input : node.inputs()) {
       working |= ((Query) input).works;
       count += ((Query) input).joins;
@@ -57,6 +57,16 @@ public final class Query implements Plan {
     if (node instanceof SourceNode source) {
       table.set(source.table());
     }
+  }
+
+  /** Returns whether a node is the conditions of a join, written above it as a filter. */
+  private static boolean tiesColumns(Plan node) {
+    return node instanceof FilterNode filter
+        && ((Query) filter.input()).joins > 0
+        && !filter.mayFail()
+        && filter.conditions().stream()
+            .flatMap(condition -> Expressions.split("and", condition).stream())
+            .allMatch(part -> part.isScalar() && Expressions.columns(part).size() > 1);
   }
 
   /** Returns the query that reads a table. */

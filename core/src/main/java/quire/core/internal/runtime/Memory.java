@@ -12,7 +12,8 @@ import quire.core.Settings;
  */
 public final class Memory {
   private static final int TINY = 1 << 12;
-  private static final Object LOCK = new Object();
+  private static final int RESULTS_PER_LIVE = 3;
+private static final Object LOCK = new Object();
   private static final Ledger RESULTS = new Ledger();
   private static final Ledger TABLES = new Ledger();
 
@@ -107,7 +108,7 @@ public final class Memory {
   /** Returns whether results may keep so many more bytes, and then have at most {@code share}. */
   public static boolean hasRoomForResult(long bytes, long share) {
     synchronized (LOCK) {
-      return RESULTS.bytes() + bytes <= share && bytes <= free();
+      return results() + bytes <= share && bytes <= free();
     }
   }
 
@@ -143,10 +144,18 @@ public final class Memory {
   }
 
   private static long free() {
-    // Only a collection tells whether an old table is dead, and a roomy heap has few of those.
-    Runtime heap = Runtime.getRuntime();
     long tables = TABLES.bytes();
-    boolean roomy = tables > fresh && heap.totalMemory() - heap.freeMemory() < heap.maxMemory() / 2;
-    return Settings.memoryBudget() - leased - RESULTS.bytes() - (roomy ? fresh : tables);
+    return Settings.memoryBudget() - leased - results() - (tables > fresh && isRoomy() ? fresh : tables);
+  }
+
+  private static long results() {
+    long bytes = RESULTS.bytes();
+    return bytes > Settings.memoryBudget() / 4 && isRoomy() ? bytes / RESULTS_PER_LIVE : bytes;
+  }
+
+  /** Only a collection tells what is dead, and a heap that is under half full has few of those. */
+  private static boolean isRoomy() {
+    Runtime heap = Runtime.getRuntime();
+    return heap.totalMemory() - heap.freeMemory() < heap.maxMemory() / 2;
   }
 }

@@ -1,6 +1,7 @@
 package quire.core.internal.vector;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
@@ -9,6 +10,7 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Apart;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Reopened;
 import quire.core.internal.store.Run;
@@ -21,7 +23,9 @@ public abstract class Blocks extends Vector {
   private volatile Run[] opened = new Run[0];
   private final Reopened<Batch> decoded = new Reopened<>(1, only -> decode());
 
-  protected Blocks(DataType type, Layout layout) {
+  private final AtomicLong scattered = new AtomicLong();
+
+ protected Blocks(DataType type, Layout layout) {
     super(type);
     this.layout = layout;
     summary =
@@ -44,39 +48,50 @@ public abstract class Blocks extends Vector {
 
   @Override
   protected Batch fill(Scan scan, Batch out) {
-    int count = out.size;
     out.dictionary = dictionaryFor(scan);
+    int first = scan.isRun() ? 0 : isScattered(scan.rows(), out.size) ? -1 : layout.partOf(scan.least());
     if (scan.isRun()) {
-      for (int done = 0; done < count; ) {
-        int row = scan.from() + done;
-        int block = layout.partOf(row);
-        int step = Math.min(count - done, layout.end(block) - row);
-        run(block).read(row - layout.start(block), step, out, done);
-        done += step;
-      }
-      return out;
-    }
-    int[] rows = scan.rows();
-    if (isScattered(rows, count)) {
-      return isSmall() && count >= Tuning.batch() / 2
-          ? out.pick(decoded.apply(0), rows, count)
-          : scatter(scan, out);
-    }
-    int first = layout.partOf(scan.least());
-    if (scan.greatest() < layout.end(first)) {
-      run(first).gatherWithin(rows, scan.least(), scan.greatest(), layout.start(first), out);
-      return out;
-    }
-    for (int from = 0, to = 0; from < count; from = to) {
-      int block = layout.partOf(rows[from]);
-      int start = layout.start(block);
-      int end = layout.end(block);
-      do {
-        to++;
-      } while (to < count && rows[to] >= start && rows[to] < end);
-      run(block).gather(rows, from, to, start, out);
+      Apart.run(() -> consecutive(scan.from(), out));
+    } else if (first < 0 && isSmall() && (out.size >= Tuning.batch() / 2 || scattered.addAndGet(out.size) > layout.rows() / 4)) {
+      Apart.run(() -> out.pick(decoded.apply(0), scan.rows(), scan.count()));
+    } else if (first < 0) {
+      Apart.run(() -> scatter(scan, out));
+    } else if (scan.greatest() < layout.end(first)) {
+      Run run = run(first);
+      Apart.run(
+          () -> run.gatherWithin(scan.rows(), scan.least(), scan.greatest(), layout.start(first), out));
+    } else {
+      Apart.run(() -> byBlock(scan.rows(), out));
     }
     return out;
+  }
+
+  private void consecutive(int from, Batch out) {
+    for (int done = 0; done < out.size; ) {
+      int row = from + done;
+      int block = layout.partOf(row);
+      int step = Math.min(out.size - done, layout.end(block) - row);
+      run(block).read(row - layout.start(block), step, out, done);
+      done += step;
+    }
+  }
+
+  private void byBlock(int[] rows, Batch out) {
+    for (int from = 0, to = 0; from < out.size; from = to) {
+      int block = layout.partOf(rows[from]);
+      to = endOfBlock(rows, from, out.size, block);
+      run(block).gather(rows, from, to, layout.start(block), out);
+    }
+  }
+
+  private int endOfBlock(int[] rows, int from, int count, int block) {
+    int start = layout.start(block);
+    int end = layout.end(block);
+    int to = from + 1;
+    while (to < count && rows[to] >= start && rows[to] < end) {
+      to++;
+    }
+    return to;
   }
 
   @Override
@@ -114,7 +129,7 @@ public abstract class Blocks extends Vector {
    * Reads rows from all over the column. Nearly every one misses the cache, so they are found
    * first, and then loaded in a loop short enough for the processor to wait for many at once.
    */
-  private Batch scatter(Scan scan, Batch out) {
+  private void scatter(Scan scan, Batch out) {
     int count = out.size;
     int[] rows = scan.rows();
     long[] values = out.values;
@@ -138,8 +153,7 @@ public abstract class Blocks extends Vector {
     }
     for (int i = 0; i < count && !finished; i++) {
       runs[blocks[i]].complete(rows, i, i + 1, layout.start(blocks[i]), out);
-    }
-    return out;
+}
   }
 
   private Run[] opened() {

@@ -10,6 +10,7 @@ import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
+import quire.core.internal.runtime.Apart;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
@@ -141,7 +142,7 @@ public final class ColumnBuilder {
           pending.dictionary.isShared() && pending.dictionary != Dictionary.NONE
               ? pending.dictionary
               : known;
-      runs.add(encoder.store(type, pending, codes, store));
+      Apart.run(() -> runs.add(encoder.store(type, pending, codes, store)));
       pending.reset(0);
     }
   }

@@ -225,6 +225,20 @@ public final class Scan {
     return run ? from + i : rows[i];
   }
 
+  /** Writes the numbers of the rows into an array, from some place on. */
+  public void list(long[] out, int at) {
+    if (run) {
+      for (int i = 0, size = count, first = from; i < size; i++) {
+        out[at + i] = first + i;
+      }
+    } else {
+      int[] all = rows;
+      for (int i = 0, size = count; i < size; i++) {
+        out[at + i] = all[i];
+      }
+    }
+  }
+
   /** Returns the least of the rows, if there are any. */
   public int least() {
     return run ? from : measure().least;

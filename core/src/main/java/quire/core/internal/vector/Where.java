@@ -239,10 +239,7 @@ public final class Where extends Vector implements Extent {
       for (Batch column : found) {
         column.resize(at + count);
       }
-      long[] rows = found[0].values;
-      for (int i = 0; i < count; i++) {
-        rows[at + i] = scan.row(i);
-      }
+      scan.list(found[0].values, at);
       for (int k = 1; k < found.length; k++) {
         found[k].copy(at, scan.read(kept.get(k - 1)), 0, count);
       }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Apart;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Scan;
@@ -44,27 +45,28 @@ public final class Choice extends Vector {
   protected Batch fill(Scan scan, Batch out) {
     Batch test = scan.read(condition);
     long[] truth = scan.state(this, Batch.class, Batch::new).reset(out.size).values;
-    long taken = 0;
-    for (int i = 0; i < out.size; i++) {
-      truth[i] = test.values[i] & (test.isNull(i) ? 0 : 1);
-      taken += truth[i];
-    }
-    if (taken == 0 || taken == out.size) {
+    int taken = truths(test, truth);
+ if (taken == 0 || taken == out.size) {
       return scan.read(taken == 0 ? no : yes);
     }
     out.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
-    take(scan, yes, truth, 1, out);
-    take(scan, no, truth, 0, out);
+    Apart.run(() -> take(scan, yes, truth, 1, out));
+Apart.run(() -> take(scan, no, truth, 0, out));
     return out;
   }
 
-  @SuppressWarnings("ShortCircuitBoolean")
-  private void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
+  private static int truths(Batch test, long[] truth) {
+    long taken = 0;
+    for (int i = 0, count = test.size; i < count; i++) {
+      truth[i] = test.values[i] & (test.isNull(i) ? 0 : 1);
+      taken += truth[i];
+    }
+    return (int) taken;
+  }
+
+  private static void take(Scan scan, Vector side, long[] truth, long wanted, Batch out) {
     if (side instanceof Constant constant && constant.value() == null) {
-      boolean[] mine = out.mask();
-      for (int i = 0, count = out.size; i < count; i++) {
-        mine[i] |= (truth[i] ^ wanted) == 0;
-      }
+      setNulls(truth, wanted, out.mask(), out.size);
       return;
     }
     Batch all;
@@ -79,27 +81,41 @@ public final class Choice extends Vector {
       }
       return;
     }
-    if (all.dictionary == out.dictionary) {
-      long[] from = all.values;
-      long[] to = out.values;
-      // Masks, since a branch on the condition is often mispredicted.
-      for (int i = 0, count = out.size; i < count; i++) {
-        to[i] ^= (to[i] ^ from[i]) & ((truth[i] ^ wanted) - 1);
-      }
-      if (all.hasNulls) {
-        boolean[] theirs = all.nulls;
-        boolean[] mine = out.mask();
-        for (int i = 0, count = out.size; i < count; i++) {
-          // Not a short circuit, which would be a branch again.
-          boolean taken = (truth[i] ^ wanted) == 0;
-          mine[i] |= taken & theirs[i];
-        }
-      }
+    if (all.dictionary != out.dictionary) {
+      copy(truth, wanted, all, out);
       return;
     }
-    for (int i = 0; i < out.size; i++) {
+    blend(truth, wanted, all.values, out.values, out.size);
+    if (all.hasNulls) {
+      blend(truth, wanted, all.nulls, out.mask(), out.size);
+    }
+  }
+
+  private static void setNulls(long[] truth, long wanted, boolean[] nulls, int count) {
+    for (int i = 0; i < count; i++) {
+      nulls[i] |= (truth[i] ^ wanted) == 0;
+    }
+  }
+
+  /** Uses masks, since a branch on the condition is often mispredicted. */
+  private static void blend(long[] truth, long wanted, long[] from, long[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      to[i] ^= (to[i] ^ from[i]) & ((truth[i] ^ wanted) - 1);
+    }
+  }
+
+  @SuppressWarnings("ShortCircuitBoolean") // That would be a branch again.
+  private static void blend(long[] truth, long wanted, boolean[] from, boolean[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      boolean taken = (truth[i] ^ wanted) == 0;
+      to[i] |= taken & from[i];
+    }
+  }
+
+  private static void copy(long[] truth, long wanted, Batch from, Batch to) {
+    for (int i = 0; i < to.size; i++) {
       if (truth[i] == wanted) {
-        out.copy(i, all, i);
+        to.copy(i, from, i);
       }
     }
   }

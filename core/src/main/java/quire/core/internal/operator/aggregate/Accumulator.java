@@ -21,6 +21,13 @@ abstract class Accumulator {
     return false;
   }
 
+  /** Fills a batch with the results from one on. */
+  void emit(int first, Batch out) {
+    for (int i = 0; i < out.size; i++) {
+      emit(first + i, out, i);
+    }
+  }
+
   /** Sets slot i of a batch to one result. */
   abstract void emit(int result, Batch out, int i);
 }

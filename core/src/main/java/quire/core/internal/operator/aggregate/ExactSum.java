@@ -128,6 +128,15 @@ final class ExactSum extends Accumulator {
   }
 
   @Override
+  void emit(int first, Batch out) {
+    if (type.isInteger() && excess.length == 0 && beyond.length == 0) {
+      System.arraycopy(sums, first, out.values, 0, out.size);
+    } else {
+      super.emit(first, out);
+    }
+  }
+
+  @Override
   void emit(int result, Batch out, int i) {
     long sum = sums[result];
     total.set(sum >> 63, sum);

@@ -12,6 +12,7 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Deferred;
@@ -35,6 +36,12 @@ public final class FewGroups {
   /** The aggregates that need nothing but such a pass, and no order of the rows. */
   public static final Set<String> FUNCTIONS =
       Set.of("count", "sum", "wideSum", "mean", "min", "max", "any", "all");
+
+  /** Each id costs its tallies whether it has a row or not, so the table must have this many. */
+  static final int ROWS_PER_ID = 32;
+
+  // What the tallies of one aggregate take for an id, at a guess, times the room that they get.
+  private static final int BUDGET_PER_ID = 24 * 16;
 
   private final Aggregation aggregation;
   private final Vector firstRows;
@@ -69,7 +76,7 @@ public final class FewGroups {
    * @param places what the groups are in the order of, by their least, if not of their rows
    */
   public static Optional<FewGroups> of(
-      List<Vector> keys, int rows, Stages stages, @Nullable Vector places) {
+      List<Vector> keys, int aggregates, int rows, Stages stages, @Nullable Vector places) {
     List<Packed.Digit> digits = new ArrayList<>();
     for (Vector key : keys) {
       Optional<Packed.Digit> digit =
@@ -83,8 +90,9 @@ public final class FewGroups {
       return Optional.of(new FewGroups(new Grouping(Constant.of(0), rows, 1, false), stages, null));
     }
     Packed ids = new Packed(digits);
+    long affordable = Math.min(4L * Tuning.block(), Caller.budget() / BUDGET_PER_ID / aggregates);
     // An id with no row is dropped, so no aggregate need count rows to tell.
-    return ids.range() > rows / Tuning.batch()
+    return ids.range() > Math.max(rows / Tuning.batch(), Math.min(affordable, rows / ROWS_PER_ID))
         ? Optional.empty()
         : Optional.of(
             new FewGroups(new Grouping(ids, rows, (int) ids.range(), true), stages, places));

@@ -119,10 +119,8 @@ public final class Pass {
       return Optional.empty();
     }
     long bytes = (long) count * some.stream().mapToInt(Statistic::bytes).sum();
-    long least = Math.max(Tuning.block(), (long) ROWS_PER_GROUP * count);
-    int stretches =
-        (int) Long.highestOneBit(Math.max(1, Math.min(MOST_TASKS, grouping.rows() / least)));
-    boolean large = least > Tuning.block();
+    int stretches = stretches();
+    boolean large = (long) ROWS_PER_GROUP * count > Tuning.block();
     boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
     // Such stretches decide the last digits, so they must not depend on what memory is free.
     boolean fixed =
@@ -148,6 +146,14 @@ public final class Pass {
       }
       return Optional.of(tally(some, tasks, window).finish(store));
     }
+  }
+
+  /** The rows of a pipeline may be far fewer than those of its table, so it is cut less finely. */
+  private int stretches() {
+    Layout blocks = Layout.blocks(grouping.rows());
+    long each = (long) grouping.count() * (stages == null ? ROWS_PER_GROUP : FewGroups.ROWS_PER_ID);
+    long most = Math.max(stages == null ? 1 : FEWEST_STRETCHES, grouping.rows() / Math.max(1, each));
+    return (int) Long.highestOneBit(Math.max(1, Math.min(Math.min(MOST_TASKS, blocks.parts()), most)));
   }
 
   private Tally tally(List<Statistic> some, int tasks, int window) {

@@ -78,11 +78,8 @@ final class Tally {
       Accumulator accumulator = accumulators.get(s);
       int results = groups * statistics.get(s).width();
       for (int from = 0; from < results; from += out.size) {
-        out.reset(Math.min(Tuning.batch(), results - from));
-        for (int i = 0; i < out.size; i++) {
-          accumulator.emit(from + i, out, i);
-        }
-        builder.add(out);
+        accumulator.emit(from, out.reset(Math.min(Tuning.batch(), results - from)));
+builder.add(out);
       }
       runs.add(builder.finish());
     }

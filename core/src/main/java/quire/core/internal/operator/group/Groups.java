@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Memory;
@@ -148,12 +149,21 @@ public record Groups(Grouping grouping, Vector firstRows) {
 
   private static Groups unordered(Vector key, int rows) {
     try (Memory.Lease lease = new Memory.Lease(Math.min(MOST_HASHED, Caller.budget() / 4))) {
-      Optional<KeyTable> table = KeyTable.of(key, rows, lease);
+      Optional<KeyTable> table =
+ seldomRepeats(key, rows, lease) ? Optional.empty() : KeyTable.of(key, rows, lease);
       if (table.isPresent()) {
         return DirectGroups.of(table.get(), key, rows).keep(lease, table.get().footprint());
       }
     }
     return SortedGroups.of(key, rows);
+  }
+
+  /** Returns whether the first of many numbers are nearly all distinct. Sorting is quicker then. */
+  private static boolean seldomRepeats(Vector key, int rows, Memory.Lease lease) {
+    int first = Tuning.block();
+    return rows / 4 > first
+        && !Slots.isText(key.type())
+        && KeyTable.of(key, first, lease).map(KeyTable::size).orElse(first) > first - first / 16;
   }
 
   private Groups keep(Memory.Lease lease, long bytes) {

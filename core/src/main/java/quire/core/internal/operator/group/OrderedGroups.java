@@ -66,27 +66,37 @@ final class OrderedGroups {
     long last = 0;
     for (scan.over(Math.max(0, from - 1), to); !unordered && scan.next(List.of(key)); ) {
       Batch keys = scan.read(key);
-      long[] values = keys.values;
-      long[] rows = found.reset(keys.size + 1).values;
-      int count = 0;
-      long descents = 0;
       if (scan.from() < Math.max(1, from)) {
-        last = values[0];
-        rows[0] = 0;
-        count = from == 0 ? 1 : 0;
+        // The first row of all starts a group, and the row before a block is not the block's own.
+        last = keys.values[0];
+        if (from == 0) {
+          firstRows.add(0);
+        }
       }
-      for (int i = 0, first = scan.from(); i < keys.size; i++) {
-        long change = values[i] ^ last;
-        rows[count] = (long) first + i;
-        count += (int) ((change | -change) >>> 63);
-        descents |= Slots.less(values[i], last);
-        last = values[i];
-      }
-      if (descents != 0 || keys.anyNull()) {
+      int count = changes(keys, last, scan.from(), found.reset(keys.size + 1).values);
+      last = keys.values[keys.size - 1];
+      if (count < 0 || keys.anyNull()) {
         unordered = true;
       }
       firstRows.add(found, 0, count);
     }
     return firstRows.finish();
+  }
+
+
+  /** Lists the rows at which a key rises, and returns how many they are, or -1 if it falls. */
+  private static int changes(Batch keys, long before, int firstRow, long[] rows) {
+    long[] values = keys.values;
+    long last = before;
+    long descents = 0;
+    int count = 0;
+    for (int i = 0, size = keys.size; i < size; i++) {
+      long change = values[i] ^ last;
+      rows[count] = (long) firstRow + i;
+      count += (int) ((change | -change) >>> 63);
+      descents |= Slots.less(values[i], last);
+      last = values[i];
+    }
+    return descents == 0 ? count : -1;
   }
 }

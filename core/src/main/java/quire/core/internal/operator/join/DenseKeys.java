@@ -24,17 +24,21 @@ final class DenseKeys implements KeySet {
   // Up to this many bits for each row, a bitmap is no larger than a hash table.
   private static final int BITS_PER_ROW = 256;
 
-  private final long least;
-  // One past the last key. That bit is never set, and stands for every value out of range.
-  private final long range;
+  // Keys of the other side often lie a little outside those that are built.
+  private static final int MARGIN = 1 << 16;
+
+  // The bits are a power of two, so that any key has a place with no test. Keys outside share
+  // their places with others, and are told apart afterwards.
+  private final long origin;
   private final long[] words;
   private final int[] before;
+  private final Zone bounds;
   private final boolean ascending;
 
-  private DenseKeys(Stored keys, long least, long range) {
-    this.least = least;
-    this.range = range;
-    words = new long[(int) (range >> 6) + 1];
+  private DenseKeys(Stored keys, long bits) {
+    bounds = keys.summary();
+    origin = bounds.min() - (bits - 1 - (bounds.max() - bounds.min())) / 2;
+    words = new long[(int) (bits >> 6)];
     Layout blocks = Layout.blocks(keys.size());
     Parallel.forEach(
         "joining",
@@ -51,33 +55,37 @@ final class DenseKeys implements KeySet {
   static Optional<KeySet> of(Stored keys, Memory.Lease lease) {
     Zone all = keys.summary();
     long span = all.max() - all.min();
-    long most = Math.min(1L << 36, BITS_PER_ROW * (keys.size() + 4096L));
+    long most = Math.min(1L << 35, BITS_PER_ROW * (keys.size() + 4096L));
+    long bits = 2 * Long.highestOneBit(span + Math.min(MARGIN, 64L * (keys.size() + 1L)));
     return Slots.isText(keys.type())
             || Long.compareUnsigned(span, most) >= 0
-            || !lease.grow(12 * (span >> 6))
+            || !lease.grow(12 * (bits >> 6))
         ? Optional.empty()
-        : Optional.of(new DenseKeys(keys, all.min(), span + 1));
+        : Optional.of(new DenseKeys(keys, bits));
   }
 
   private void add(Vector keys, Scan scan) {
     while (scan.next()) {
-      Batch batch = scan.read(keys);
-      int word = 0;
-      long bits = 0;
-      // Keys in order share their word, and so their one atomic step.
-      for (int i = 0; i < batch.size; i++) {
-        if (!batch.isNull(i)) {
-          long place = batch.values[i] - least;
-          if (place >> 6 != word) {
-            set(word, bits);
-            word = (int) (place >> 6);
-            bits = 0;
-          }
-          bits |= 1L << place;
-        }
-      }
-      set(word, bits);
+      add(scan.read(keys));
     }
+  }
+
+  /** Keys in order share their word, and so their one atomic step. */
+  private void add(Batch batch) {
+    int word = 0;
+    long bits = 0;
+    for (int i = 0; i < batch.size; i++) {
+      if (!batch.isNull(i)) {
+        long place = batch.values[i] - origin;
+        if (place >> 6 != word) {
+          set(word, bits);
+          word = (int) (place >> 6);
+          bits = 0;
+        }
+        bits |= 1L << place;
+      }
+    }
+    set(word, bits);
   }
 
   private void set(int word, long bits) {
@@ -107,19 +115,8 @@ final class DenseKeys implements KeySet {
       @Override
       protected Batch fill(Scan scan, Batch out) {
         Batch in = scan.read(keys);
-        long[] values = in.values;
-        long[] ranks = out.values;
-        long all = 1;
-        for (int i = 0, count = out.size; i < count; i++) {
-          long place = place(values[i]);
-          ranks[i] = rank(place);
-          all &= bit(place);
-        }
-        if (all == 0) {
-          boolean[] nulls = out.mask();
-          for (int i = 0; i < out.size; i++) {
-            nulls[i] = bit(place(values[i])) == 0;
-          }
+        if (!rank(in.values, out.values, out.size)) {
+          markAbsent(in.values, out.mask(), out.size);
         }
         out.addNulls(in);
         return out;
@@ -136,7 +133,7 @@ final class DenseKeys implements KeySet {
         long[] values = in.values;
         long[] truth = out.values;
         for (int i = 0, count = out.size; i < count; i++) {
-          truth[i] = bit(place(values[i]));
+          truth[i] = has(values[i]);
         }
         for (int i = 0; in.hasNulls && i < out.size; i++) {
           truth[i] = in.nulls[i] ? 0 : truth[i];
@@ -154,30 +151,64 @@ final class DenseKeys implements KeySet {
 
   @Override
   public boolean mayHave(long from, long to) {
-    long last = least + range - 1;
-    return from <= last
-        && to >= least
-        && rank(Math.min(to, last) - least + 1) > rank(Math.max(from, least) - least);
+    long least = Math.max(from, bounds.min());
+    long most = Math.min(to, bounds.max());
+    return least <= most && rank(most - origin) + has(most) > rank(least - origin);
   }
 
   private int present(long[] keys, int size, int[] slots) {
+    long[] bits = words;
+    long first = origin;
+    long places = 0;
     int count = 0;
     for (int i = 0; i < size; i++) {
+      long place = keys[i] - first;
+      places |= place;
       slots[count] = i;
-      count += (int) bit(place(keys[i]));
+      count += (int) (bits[(int) (place >>> 6) & (bits.length - 1)] >>> place) & 1;
+    }
+    return isInside(places) ? count : inside(keys, slots, count);
+  }
+
+  private int inside(long[] keys, int[] slots, int size) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      slots[count] = slots[i];
+      count += isInside(keys[slots[i]] - origin) ? 1 : 0;
     }
     return count;
   }
 
-  private long place(long key) {
-    long place = key - least;
-    // A mask and not a branch, which keys on both sides of the range would mispredict.
-    long outside = (place | (range - place)) >> 63;
-    return (place & ~outside) | (range & outside);
+  /** Writes the rank of each key that is here, and returns whether all are. */
+  private boolean rank(long[] keys, long[] ranks, int count) {
+    long[] bits = words;
+    long places = 0;
+    long all = 1;
+    for (int i = 0; i < count; i++) {
+      long place = keys[i] - origin;
+      int word = (int) (place >>> 6) & (bits.length - 1);
+      places |= place;
+      all &= bits[word] >>> place;
+      ranks[i] = before[word] + Long.bitCount(bits[word] & ~(-1L << place));
+    }
+    return all != 0 && isInside(places);
   }
 
-  private long bit(long place) {
-    return (words[(int) (place >> 6)] >>> place) & 1;
+  private void markAbsent(long[] keys, boolean[] nulls, int count) {
+    for (int i = 0; i < count; i++) {
+      nulls[i] = has(keys[i]) == 0;
+    }
+  }
+
+  private boolean isInside(long place) {
+    return place >>> 6 < words.length;
+  }
+
+  /** Returns 1 for a key that is here, and otherwise 0. */
+  private long has(long key) {
+    long place = key - origin;
+    long inside = ((place >>> 6) - words.length) >>> 63;
+    return (words[(int) (place >>> 6) & (words.length - 1)] >>> place) & inside;
   }
 
   private int rank(long place) {

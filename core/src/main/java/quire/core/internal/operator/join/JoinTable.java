@@ -1,21 +1,21 @@
 package quire.core.internal.operator.join;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.data.Batch;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
+import quire.core.internal.function.scalar.NullSafe;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Memory;
-import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
@@ -74,7 +74,7 @@ public final class JoinTable {
     if (!unique || known.followsRows()) {
       return new Matches(found, numbers, grouping, unique, carried);
     }
-    Vector rowOfNumber = new Deferred(DataType.LONG, () -> invert(built, keys.size()));
+    Vector rowOfNumber = new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, built, keys.size()));
     Vector rowOfKey = Gather.of(rowOfNumber, numbers);
     return new Matches(
         found,
@@ -82,6 +82,29 @@ public final class JoinTable {
         new Grouping(Sequence.ROWS, keys.size(), keys.size(), true),
         true,
         List.of(probes, numbers, rowOfKey));
+  }
+
+  /**
+   * Returns a cheap test that each row with a match passes, of just one of several keys; if that
+   * key has few of the values in its range.
+   */
+  public static Optional<Vector> hint(Vector built, int rows, Vector probes) {
+    if (built instanceof NullSafe || Slots.isText(built.type())) {
+      return Optional.empty();
+    }
+    Stored keys = Materializer.stored(OrderKeys.of(built), rows);
+    Vector sought = OrderKeys.of(probes);
+    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 8)) {
+      return DenseKeys.of(keys, lease)
+          .filter(set -> 4L * set.count() < keys.summary().max() - keys.summary().min())
+          .map(set -> lease.keep(set, set.footprint()))
+          .map(set -> bounded(set, set.contains(sought, sought), sought));
+    }
+  }
+
+  /** Returns whether a probe is a look-up in a hash table, or worse. */
+  public boolean hashes() {
+    return !(set instanceof DenseKeys);
   }
 
   /** Lets a scan skip the zones of the probing side that hold none of the keys. */
@@ -102,37 +125,5 @@ public final class JoinTable {
     };
   }
 
-  /** Returns the row at which each number stands in a permutation. */
-  private static Vector invert(Vector numbers, int rows) {
-    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 4)) {
-      return lease.grow(4L * rows)
-          ? invert(numbers, lease.keep(new int[rows], 4L * rows))
-          : Order.arrange(numbers, rows, List.of(Sequence.ROWS)).get(0);
-    }
-  }
-
-  private static Vector invert(Vector numbers, int[] inverse) {
-    int rows = inverse.length;
-    Layout blocks = Layout.blocks(rows);
-    Parallel.forEach(
-        "joining",
-        blocks.parts(),
-        block -> {
-          for (Scan scan = new Scan().over(blocks.start(block), blocks.end(block)); scan.next(); ) {
-            long[] places = scan.read(numbers).values;
-            for (int i = 0; i < scan.count(); i++) {
-              inverse[(int) places[i]] = scan.from() + i;
-            }
-          }
-        });
-    return new Vector(DataType.LONG) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        for (int i = 0; i < out.size; i++) {
-          out.values[i] = inverse[scan.row(i)];
-        }
-        return out;
-      }
-    };
-  }
+  
 }

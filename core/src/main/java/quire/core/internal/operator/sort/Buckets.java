@@ -7,6 +7,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
+import quire.core.internal.runtime.Apart;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.RunEncoder;
@@ -100,15 +101,8 @@ final class Buckets {
       Batch keys = pending.get(0);
       for (scan.over(from, to); scan.next(columns); ) {
         int at = keys.size;
-        splitters.assign(scan.read(columns.get(0)), buckets, at);
-        for (int column = 0; column < columns.size(); column++) {
-          Batch batch = pending.get(column);
-          if (at == 0) {
-            batch.reset(0).dictionary = shared(column);
-          }
-          batch.resize(at + scan.count());
-          batch.copy(at, scan.read(columns.get(column)), 0, scan.count());
-        }
+        Apart.run(() -> splitters.assign(scan.read(columns.get(0)), buckets, at));
+        Apart.run(() -> append(at));
         if (scan.from() + scan.count() == to
             || (!keys.dictionary.isShared() && keys.dictionary.byteCount() > MOST_TEXT)) {
           result.add(flush(keys.size));
@@ -118,7 +112,19 @@ final class Buckets {
       return result;
     }
 
-    private Piece flush(int size) {
+    private void append(int at) {
+      for (int column = 0; column < columns.size(); column++) {
+        Batch batch = pending.get(column);
+        if (at == 0) {
+          batch.reset(0).dictionary = shared(column);
+        }
+        batch.resize(at + scan.count());
+        batch.copy(at, scan.read(columns.get(column)), 0, scan.count());
+      }
+    }
+
+    /** Finds the order of some rows, and leaves where each bucket starts in {@link #dealt}. */
+    private void arrange(int size) {
       int[] next = new int[splitters.buckets() + 1];
       for (int i = 0; i < size; i++) {
         next[buckets[i] + 1]++;
@@ -128,10 +134,14 @@ final class Buckets {
         next[bucket] += next[bucket - 1];
         dealt.values[bucket] = next[bucket];
       }
-      Run starts = encoder.store(DataType.LONG, dealt, null, store);
       for (int i = 0; i < size; i++) {
         order[next[buckets[i]]++] = i;
       }
+    }
+
+    private Piece flush(int size) {
+      arrange(size);
+      Run starts = encoder.store(DataType.LONG, dealt, null, store);
       List<Run> runs = new ArrayList<>();
       for (int column = 0; column < columns.size(); column++) {
         Vector vector = columns.get(column);

@@ -10,6 +10,8 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Caller;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -85,6 +87,15 @@ public final class Order {
                     ? sorted.get(columns.indexOf(vector))
                     : Gather.of(vector, sorted.get(columns.indexOf(Sequence.ROWS))))
         .toList();
+  }
+
+  /** Returns row numbers, each put at the place that a permutation gives it. */
+  public static Vector place(Vector numbers, Vector places, int rows) {
+    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 4)) {
+      return lease.grow(4L * rows)
+          ? Ints.placed(numbers, places, lease.keep(new int[rows], 4L * rows))
+          : arrange(places, rows, List.of(numbers)).get(0);
+    }
   }
 
   private List<Vector> sort() {
