@@ -26,6 +26,11 @@ public record Tuning(int batchRows, int blockRows, int largeRows) {
     return current.largeRows / 8 + 1;
   }
 
+  /** Returns about how many rows are sorted at a time, where they are too many for one sort. */
+  public static int range() {
+    return current.largeRows / 2 + 1;
+  }
+
   public static int batch() {
     return current.batchRows;
   }

@@ -95,8 +95,9 @@ record Flow(
 
   Flow where(Vector condition, boolean direct) {
     List<Vector> all = new ArrayList<>(conditions);
-    all.add(direct ? movable : all.size(), condition);
-    return new Flow(rows, columns, all, direct ? movable + 1 : movable, carried, order);
+    boolean moves = direct && conditions.stream().noneMatch(Vector::mayFail);
+    all.add(moves ? movable : all.size(), condition);
+    return new Flow(rows, columns, all, moves ? movable + 1 : movable, carried, order);
   }
 
   Flow carrying(List<Vector> vectors) {
@@ -226,8 +227,12 @@ record Flow(
                 : values.type().isNested() ? values : new Kept(values, size));
   }
 
-  /** Returns the numbers of some rows, counted from a first. */
-  static Vector numbers(Extent rows, long first) {
+  /** A pipeline only leaves rows out, so the numbers of its table's rows serve. */
+  Flow numbered(String name, long first) {
+    return withColumns(adding(Map.of(name, Lane.of(numbers(rows, first)))).columns, List.of(name));
+  }
+
+  private static Vector numbers(Extent rows, long first) {
     return new View(
         first == 0 ? Sequence.ROWS : Arithmetic.PLUS.of(Sequence.ROWS, Constant.of(first))) {
       @Override

@@ -41,17 +41,19 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
     return new Groupings(node, node.input() instanceof RestoreNode own ? own : null, having);
   }
 
-  Table run(Pipelines pipelines) {
+  Flows run(Pipelines pipelines) {
     Plan rows = restore == null ? node.input() : restore.input();
     Set<String> read = restore == null ? columns() : Sorts.withNumbers(columns(), restore);
-    Supplier<Table> make =
+    Supplier<Flows> make =
         () -> {
           Flows input = pipelines.flows(rows, read);
           return input.divided()
               ? new TwoSteps(node, restore).run(input, rows, read)
-              : run(input.only());
+              : Flows.of(Flow.of(run(input.only())));
         };
-    return node.keys().isEmpty() ? pipelines.oneRow(node, make) : make.get();
+    return node.keys().isEmpty()
+        ? Flows.of(Flow.of(pipelines.oneRow(node, () -> make.get().only().table(Pipelines.names(node)))))
+        : make.get();
   }
 
   Table run(Flow flow) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
@@ -32,6 +33,7 @@ import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.LimitNode;
 import quire.core.internal.plan.NumberNode;
 import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Over;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.ProjectNode;
 import quire.core.internal.plan.RestoreNode;
@@ -79,15 +81,15 @@ final class Pipelines {
 
   /** Returns the table of a plan, which is made on first use if making it would read any rows. */
   static Table lazily(Plan plan, Supplier<Table> make) {
-    boolean large =
-        plan.anyNode(
-            node ->
-                node instanceof SourceNode source
-                    ? source.table().extent().mayBeLarge()
-                    : isLarge(node));
+    boolean large = mayBeLarge(plan);
     return large || plan.anyNode(JoinNode.class::isInstance)
         ? deferred(plan.heading().schema(), make, large)
         : make.get();
+  }
+
+  static boolean mayBeLarge(Plan plan) {
+    return plan.anyNode(
+        node -> node instanceof SourceNode source ? source.table().extent().mayBeLarge() : isLarge(node));
   }
 
   static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
@@ -201,16 +203,16 @@ final class Pipelines {
       return new Probes(this, join, needed).flows();
     }
     if (plan instanceof AggregateNode aggregate) {
-      return Flows.of(Flow.of(Groupings.of(aggregate, having.getOrDefault(plan, List.of())).run(this)));
+      return Groupings.of(aggregate, having.getOrDefault(plan, List.of())).run(this);
     }
     if (plan instanceof SortNode sort) {
-      return Flows.of(Flow.of(Sorts.sort(this, sort, Expressions.columns(needed, sort.keys()))));
+      return Sorts.sort(this, sort, Expressions.columns(needed, sort.keys()));
     }
     if (plan instanceof RestoreNode restore) {
-      return Sorts.restore(this, restore, needed);
+      return Sorts.restore(flows(restore.input(), Sorts.withNumbers(needed, restore)), restore, needed);
     }
     if (plan instanceof NumberNode number) {
-      return number(flows(number.input(), needed), number.name());
+      return flows(number.input(), needed).numbered(number.name());
     }
     if (plan instanceof LimitNode limit) {
       return Flows.of(
@@ -283,10 +285,28 @@ final class Pipelines {
             .filter(output -> needed.contains(output.name()))
             .toList();
     Set<String> read = Expressions.columns(Output.values(outputs));
-    return project.heading().isScalar()
-        ? flows(project.input(), read)
-            .map(open -> project(open.hasProbes() ? open.close(read) : open, outputs))
-        : Flows.of(project(flow(project.input(), read).close(read), outputs));
+    Flows input = flows(project.input(), read);
+    if (project.heading().isScalar()) {
+      return input.map(open -> project(open.hasProbes() ? open.close(read) : open, outputs));
+    }
+    List<Expression> keys = commonKeys(outputs);
+    Flows rows = keys.isEmpty() ? input : input.settled(read);
+    if (!rows.divided() || keys.isEmpty()) {
+      return Flows.of(project(rows.whole(project.input(), read).close(read), outputs));
+    }
+    List<Output> placed = Flow.plus(outputs, List.of(Output.of(ByRanges.PLACE.name(), ByRanges.PLACE)));
+    return ByRanges.run(rows, read, keys, needed, range -> project(range, placed));
+  }
+
+  /** Returns the keys that all the windows in some columns have. */
+  private static List<Expression> commonKeys(List<Output> outputs) {
+    return Expressions.parts(Output.values(outputs)).stream()
+        .flatMap(part -> part instanceof Over window ? Stream.of(window.keys()) : Stream.empty())
+        .reduce((a, b) -> a.stream().filter(b::contains).toList())
+        .orElse(List.of())
+        .stream()
+        .filter(Expression::isScalar)
+        .toList();
   }
 
   private static Flow project(Flow input, List<Output> outputs) {
@@ -298,29 +318,12 @@ final class Pipelines {
     return input.withColumns(columns, List.of());
   }
 
-  /** A pipeline only leaves rows out, so the numbers of its table's rows serve. */
-  private static Flows number(Flows input, String name) {
-    return input.divided()
-        ? new Flows(
-            () ->
-                Iterator.ofAll(input.pieces())
-                    .zipWithIndex((piece, i) -> number(piece, name, (long) i << 31)),
-            true,
-            name)
-        : Flows.of(number(input.only(), name, 0));
-  }
-
-  private static Flow number(Flow input, String name, long first) {
-    Flow numbered = input.adding(Map.of(name, Lane.of(Flow.numbers(input.rows(), first))));
-    return numbered.withColumns(numbered.columns(), List.of(name));
-  }
-
   private static Table empty(Schema schema) {
     return new Table(
         schema, schema.types().stream().map(type -> new Stored(type, List.of())).toList(), 0);
   }
 
-  private static Set<String> names(Plan plan) {
+  static Set<String> names(Plan plan) {
     return new HashSet<>(plan.heading().schema().names());
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import quire.core.internal.exec.Flow.Lane;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.operator.group.Groups;
@@ -36,13 +37,12 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   private static final int ROWS_PER_HINT = 8;
 
  Flows flows() {
-    Set<String> read = Expressions.columns(needed, join.conditions());
-    Set<String> ofLeft = Expressions.columns(read, join.leftKeys());
-    Set<String> ofRight = Expressions.columns(read, join.rightKeys());
-    if (join.kind() == JoinNode.Kind.AS_OF) {
+    Set<String> ofLeft = Expressions.columns(read(), join.leftKeys());
+    Set<String> ofRight = Expressions.columns(read(), join.rightKeys());
+    boolean asOf = join.kind() == JoinNode.Kind.AS_OF;
+    if (asOf && !Pipelines.mayBeLarge(join.right())) {
       Flows left = pipelines.flows(join.left(), ofLeft);
-      Flow right = Flow.of(pipelines.lazyTable(join.right(), ofRight));
-      return left.map(piece -> asOf(piece.close(ofLeft), right));
+      return join(() -> left, Flow.of(pipelines.lazyTable(join.right(), ofRight)));
     }
     Flows first =
         join.guardsRight()
@@ -52,14 +52,37 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
         && Iterator.ofAll(first.pieces()).forAll(piece -> piece.rows().atMost(1) == 0)) {
       return first;
     }
-    Flow right = built(ofRight);
-    JoinTable table = build(right.evaluator().vectors(join.rightKeys()), right);
-    Flows left = first != null ? first : pipelines.flows(join.left(), ofLeft);
-    return left.expand(ofLeft, piece -> probe(piece, right, table, ofLeft, new HashSet<>(read)));
+    Supplier<Flows> left = () -> first != null ? first : pipelines.flows(join.left(), ofLeft);
+    Flows right = right(ofRight).settled(ofRight);
+    int equal = join.leftKeys().size() - (asOf ? 1 : 0);
+    if (!right.divided() || equal == 0) {
+      return join(left, right.whole(join.right(), ofRight));
+    }
+    return join.kind() == JoinNode.Kind.PASSED
+        ? left.get()
+        : ByRanges.join(
+            new ByRanges.Side(left.get(), ofLeft, join.leftKeys().subList(0, equal)),
+            new ByRanges.Side(right, ofRight, join.rightKeys().subList(0, equal)),
+            needed,
+            (some, built) -> new Probes(pipelines, join, ByRanges.withPlace(needed)).join(() -> some, built));
+  }
+
+  private Set<String> read() {
+    return Expressions.columns(needed, join.conditions());
+  }
+
+  private Flows join(Supplier<Flows> left, Flow right) {
+    Set<String> ofLeft = Expressions.columns(read(), join.leftKeys());
+    if (join.kind() == JoinNode.Kind.AS_OF) {
+      return left.get().map(piece -> asOf(piece.close(ofLeft), right));
+    }
+    Flow built = right.built(Expressions.columns(read(), join.rightKeys()));
+    JoinTable table = build(built.evaluator().vectors(join.rightKeys()), built);
+    return left.get().expand(ofLeft, piece -> probe(piece, built, table, ofLeft, read()));
   }
 
   /** Where only its keys count, a large side is built from the distinct ones of each piece. */
-  private Flow built(Set<String> ofRight) {
+  private Flows right(Set<String> ofRight) {
     Flows right = pipelines.flows(join.right(), ofRight);
     if (right.divided()
         && join.conditions().isEmpty()
@@ -76,7 +99,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
                             groups.firstRows(), Extent.of(Math.min(rows.size(), groups.count())))));
               });
     }
-    return right.whole(join.right(), ofRight).built(ofRight);
+    return right;
   }
 
   private Flow probe(Flow open, Flow right, JoinTable table, Set<String> ofLeft, Set<String> read) {

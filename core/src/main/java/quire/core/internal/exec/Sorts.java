@@ -1,11 +1,15 @@
 package quire.core.internal.exec;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import quire.core.internal.operator.sort.KeyRanges;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
 import quire.core.internal.vector.Materializer;
@@ -15,28 +19,48 @@ import quire.core.internal.vector.Table;
 final class Sorts {
   private Sorts() {}
 
-  static Table sort(Pipelines pipelines, SortNode node, Set<String> needed) {
+  static Flows sort(Pipelines pipelines, SortNode node, Set<String> needed) {
     Flows input = pipelines.flows(node.input(), needed);
-    if (input.divided() && node.limit() != SortNode.ALL) {
-      input = input.map(piece -> Flow.of(Materializer.table(sort(piece.table(needed), node))));
+    if (node.limit() == SortNode.ALL) {
+      return sort(input, needed, node.keys(), node.descending());
     }
-    return sort(input.whole(node.input(), needed).table(needed), node);
+    if (input.divided()) {
+      input = input.map(piece -> Flow.of(Materializer.table(top(piece.table(needed), node))));
+    }
+    return Flows.of(Flow.of(top(input.whole(node.input(), needed).table(needed), node)));
   }
 
-  private static Table sort(Table input, SortNode node) {
+  static Flows ascending(Flows input, Set<String> needed, List<Expression> keys) {
+    return sort(input, needed, keys, Collections.nCopies(keys.size(), false));
+  }
+
+  /** Rows that are too many for one sort are divided into ranges, which are each sorted. */
+  private static Flows sort(
+      Flows input, Set<String> needed, List<Expression> keys, List<Boolean> descending) {
+    Function<Table, KeyRanges.Part> keyed =
+        rows -> new KeyRanges.Part(rows, SortKey.of(Evaluator.of(rows).vectors(keys), descending));
+    List<Table> tables = input.settled(needed).tables(needed);
+    if (tables.size() > 1) {
+      tables =
+          KeyRanges.of(tables.stream().map(keyed).toList(), false).stream()
+              .map(Flows::stack)
+              .toList();
+    }
+    List<Flow> sorted =
+        tables.stream().map(keyed).map(part -> Flow.of(Sort.of(part.rows(), part.keys()))).toList();
+    return new Flows(sorted, sorted.size() > 1, null);
+  }
+
+  private static Table top(Table input, SortNode node) {
     List<SortKey> keys = SortKey.of(Evaluator.of(input).vectors(node.keys()), node.descending());
-    return node.limit() == SortNode.ALL
-        ? Sort.of(input, keys)
-        : Sort.top(input, keys, node.limit());
+    return Sort.top(input, keys, node.limit());
   }
 
-  static Flows restore(Pipelines pipelines, RestoreNode node, Set<String> needed) {
+  static Flows restore(Flows input, RestoreNode node, Set<String> needed) {
     Set<String> read = withNumbers(needed, node);
-    Flows input = pipelines.flows(node.input(), read);
-    return (node.numbers().get(0).equals(input.leading())
-            ? input
-            : Flows.of(input.whole(node.input(), read)))
-        .map(flow -> restore(flow, node, read));
+    return !input.divided() || node.numbers().get(0).equals(input.leading())
+        ? input.map(flow -> restore(flow, node, read))
+        : ascending(input, read, node.numbers().stream().<Expression>map(node.heading()::ref).toList());
   }
 
   private static Flow restore(Flow input, RestoreNode node, Set<String> read) {

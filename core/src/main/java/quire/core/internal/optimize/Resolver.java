@@ -51,8 +51,7 @@ public final class Resolver {
   /** The label of a source that is the table of a query. */
   static final String RESULT = "Result";
 
-  // A few joins are planned anew for each use, since each may filter them in its own way.
-  private static final int MOST_JOINS_REPEATED = 8;
+  
   // Work that this many queries have repeated is done once for all that follow.
   private static final int MOST_USES = 2;
   private static final int MOST_USES_OF_JOINS = 8;
@@ -122,14 +121,14 @@ public final class Resolver {
   }
 
   private boolean isShared(Query query) {
-    return parents.getOrDefault(query, 0) > 1 && query.onlyJoins() > MOST_JOINS_REPEATED;
+    return parents.getOrDefault(query, 0) > 1 && !query.isFewJoins();
   }
 
   private Resolved input(Query parent, Plan input, Set<String> needed) {
     Query query = (Query) input;
     int uses = query.uses() - parent.uses();
     boolean repeated =
-        uses >= (query.onlyJoins() > MOST_JOINS_REPEATED ? MOST_USES : MOST_USES_OF_JOINS);
+        uses >= (query.isFewJoins() ? MOST_USES_OF_JOINS : MOST_USES);
     return Parallel.nested(
         () ->
             query.isComputed() || isShared(query) || (query.works() && repeated)

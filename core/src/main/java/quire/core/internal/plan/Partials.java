@@ -1,6 +1,7 @@
 package quire.core.internal.plan;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Aggregates;
+import quire.core.internal.operator.aggregate.CountedQuantiles;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 
@@ -25,17 +27,23 @@ public final class Partials {
   private final Set<String> unmerged = new TreeSet<>();
   private final Set<String> positional = new TreeSet<>();
 
-  private final String stem;
+  private final Set<String> ofValues = new TreeSet<>();
+private final String stem;
 
   /** Prepares a first step whose columns have names that begin with a stem. */
   public Partials(String stem) {
     this.stem = stem;
   }
 
-  /** The one function is a sum of integers that cannot overflow. */
+  /** Returns a sum of integers that cannot overflow, and a quantile of values that are counted. */
   static List<AggregateFunction> all() {
     return List.of(
-        new AggregateFunction("wideSum", a -> Aggregates.wideSum(a.first()), false, a -> false));
+        new AggregateFunction("wideSum", a -> Aggregates.wideSum(a.first()), false, a -> false),
+        new AggregateFunction(
+            "countedQuantile",
+            a -> CountedQuantiles.of(a.first(), a.second(), a.<Double>option(0)),
+            false,
+            a -> false));
   }
 
   /** Returns what the first step must give. */
@@ -54,6 +62,11 @@ public final class Partials {
     // With more keys, a group's partial results are no longer in the order of its rows.
     all.addAll(moreKeys.isEmpty() ? Set.of() : positional);
     return all;
+  }
+
+  /** Returns the names of the functions that have been met and keep each distinct value. */
+  public Set<String> functions() {
+    return Collections.unmodifiableSet(ofValues);
   }
 
   /** Makes a key or a partial aggregate a column of the first step, and returns that column. */
@@ -97,10 +110,12 @@ public final class Partials {
     boolean ofRows = in.stream().allMatch(Expression::isScalar);
     return switch (ofRows ? function : "") {
       case "count" -> count(call);
-      case "countDistinct" -> {
-        moreKeys.add(in.get(0));
-        yield Call.of(function, column(in.get(0)));
-      }
+      case "countDistinct" -> Call.of(function, values(call));
+      case "median", "quantile" ->
+          Call.of(
+              "countedQuantile",
+              List.of(Output.of("", values(call)), Output.of("", column(Call.of("count")))),
+              function.equals("median") ? List.of(0.5) : call.options());
       case "sum" -> {
         Expression sum = sum(in.get(0));
         yield sum.type().equals(call.type())
@@ -118,6 +133,13 @@ public final class Partials {
         yield call;
       }
     };
+  }
+
+  /** Has the first step keep each distinct value of a function's operand. */
+  private Expression values(Call call) {
+    ofValues.add(call.name());
+    moreKeys.add(call.inputs().get(0));
+    return column(call.inputs().get(0));
   }
 
   private Expression count(Expression partial) {

@@ -20,7 +20,9 @@ public final class Query implements Plan {
 
   private static final int MOST_LAZY_NODES = 64;
 
-  private final Plan node;
+  private static final int FEW_JOINS = 8;
+
+private final Plan node;
   private final int size;
   private final boolean works;
   private final int joins;
@@ -148,9 +150,9 @@ public final class Query implements Plan {
     return works;
   }
 
-  /** Returns the number of joins if they are all its work, and otherwise the greatest int. */
-  public int onlyJoins() {
-    return joins;
+  /** Returns whether all its work is a few joins, which each use may filter in its own way. */
+  public boolean isFewJoins() {
+    return joins <= FEW_JOINS;
   }
 
   /** Returns how many other queries have been planned with this one's work inside their own. */

@@ -10,7 +10,9 @@ import static quire.dsl.Quire.last;
 import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.max;
 import static quire.dsl.Quire.mean;
+import static quire.dsl.Quire.median;
 import static quire.dsl.Quire.min;
+import static quire.dsl.Quire.mode;
 import static quire.dsl.Quire.rowNumber;
 import static quire.dsl.Quire.sum;
 import static quire.dsl.Quire.when;
@@ -121,6 +123,8 @@ final class Chains {
                           first(any),
                           last(any),
                           countDistinct(any),
+mode(any),
+median(value(frame)),
                           sum(value(frame)),
                           mean(value(frame))))
                       .as(fresh()));

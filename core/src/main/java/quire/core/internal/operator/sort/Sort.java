@@ -1,6 +1,7 @@
 package quire.core.internal.operator.sort;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
@@ -52,16 +53,25 @@ public final class Sort {
         among(keys, Stored.ofSlots(DataType.LONG, sampled, i -> (long) i * rows / sampled));
     int last = new Scan().seek(count - 1, 1).read(sample).code(0);
     Vector early = Comparison.LE.of(Sequence.ROWS, Constant.of(last));
-    for (int k = keys.size() - 1; k >= 0; k--) {
-      early = notAfter(keys.get(k), last, early);
-    }
-    return among(keys, Where.all(early, rows));
+    return among(keys, Where.all(notAfter(keys, keys, last, early), rows));
   }
 
-  /** Returns whether each key comes before that of a row, or equals it where a condition holds. */
-  private static Vector notAfter(SortKey key, int row, Vector ifEqual) {
+  /**
+   * Returns whether each row comes before one row of some other keys, or ties with it where a
+   * condition holds.
+   */
+  static Vector notAfter(List<SortKey> keys, List<SortKey> others, int row, Vector ifEqual) {
+    Vector early = ifEqual;
+    for (int k = keys.size() - 1; k >= 0; k--) {
+      Vector other = others.get(k).vector();
+      Object value = Values.get(other.type(), new Scan().seek(row, 1).read(other), 0);
+      early = notAfter(keys.get(k), value, early);
+    }
+    return early;
+  }
+
+  private static Vector notAfter(SortKey key, @Nullable Object value, Vector ifEqual) {
     Vector values = key.vector();
-    Object value = Values.get(values.type(), new Scan().seek(row, 1).read(values), 0);
     if (value == null) {
       return Logic.or(Logic.isNull(values, false), ifEqual);
     }

@@ -33,7 +33,7 @@ import quire.core.internal.vector.Table;
 import quire.sql.internal.parse.Parsed;
 
 /**
- * Binds the tables of WITH, each when it is first used. One that is used twice is computed once.
+ * Binds the tables of WITH, each when it is first used. One that is used twice is computed once, unless it only joins a few tables.
  */
 final class CommonTables {
   private static final int MOST_ROUNDS = 100_000;
@@ -75,8 +75,8 @@ final class CommonTables {
                               : Optional.<Relation>empty())
                           .orElseGet(() -> new Queries(binding).bind(query, own));
                   bound.add(table.as(name, columns).shareable(binding));
-                } else {
-                  // The uses may lie in subqueries that are planned apart.
+                } else if (!bound.get(0).query().isFewJoins()) {
+// The uses may lie in subqueries that are planned apart.
                   bound.get(0).query().markRead();
                 }
                 return bound.get(0);

@@ -1,0 +1,99 @@
+package quire.core.internal.exec;
+
+import io.vavr.collection.Iterator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import quire.core.DataType;
+import quire.core.internal.function.scalar.Casts;
+import quire.core.internal.operator.sort.KeyRanges;
+import quire.core.internal.operator.sort.SortKey;
+import quire.core.internal.plan.Evaluator;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
+import quire.core.internal.plan.Expressions;
+import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
+
+/**
+ * Runs an operator that needs all the rows of a key together, on more rows than one table holds.
+ * The rows are numbered and divided into ranges of the keys, the operator runs on each range, and
+ * its results are put back in the order of the numbers.
+ */
+final class ByRanges {
+  /** The numbers, which an operator must pass on. No text has this name. */
+  static final Ref PLACE = new Ref("\uD800place", DataType.LONG, 1, false);
+
+  private ByRanges() {}
+
+  /** Runs an operator of one input. Each key's rows come to it in their own order. */
+  static Flows run(
+      Flows input,
+      Set<String> read,
+      List<Expression> keys,
+      Set<String> needed,
+      UnaryOperator<Flow> operator) {
+    List<KeyRanges.Part> parts = parts(input.numbered(PLACE.name()), withPlace(read), keys, keys);
+    return inOrder(
+        Iterator.ofAll(KeyRanges.of(parts, true))
+            .map(range -> operator.apply(Flow.of(Flows.stack(range)))),
+        needed);
+  }
+
+  /**
+   * Runs a join on its first keys.
+   *
+   * @param join is given the left rows of a range and the right ones
+   */
+  static Flows join(
+      Side left, Side right, Set<String> needed, BiFunction<Flows, Flow, Flows> join) {
+    List<KeyRanges.Part> lefts =
+        parts(left.rows.settled(left.read).numbered(PLACE.name()), withPlace(left.read), left.keys, right.keys);
+    List<KeyRanges.Part> all = Flow.plus(lefts, parts(right.rows, right.read, right.keys, left.keys));
+    return inOrder(
+        Iterator.ofAll(KeyRanges.of(all, true))
+            .flatMap(
+                range ->
+                    join.apply(
+                            Flows.of(range.subList(0, lefts.size())),
+                            Flow.of(Flows.stack(range.subList(lefts.size(), all.size()))))
+                        .pieces()),
+        needed);
+  }
+
+  /** One input of a join, the columns that are read of it, and the keys to divide it by. */
+  record Side(Flows rows, Set<String> read, List<Expression> keys) {}
+
+  static Set<String> withPlace(Set<String> columns) {
+    return Expressions.columns(columns, List.of(PLACE));
+  }
+
+  /** Keys that differ in type from the other side's are integers, and are compared as longs. */
+  private static List<KeyRanges.Part> parts(
+      Flows input, Set<String> read, List<Expression> keys, List<Expression> others) {
+    List<KeyRanges.Part> parts = new ArrayList<>();
+    for (Table rows : input.tables(read)) {
+      List<SortKey> sortKeys = new ArrayList<>();
+      for (Vector key : Evaluator.of(rows).vectors(keys)) {
+        boolean same = key.type().equals(others.get(sortKeys.size()).type());
+        sortKeys.add(SortKey.ascending(same ? key : Casts.exact(Named.of("key", key), DataType.LONG)));
+      }
+      parts.add(new KeyRanges.Part(rows, sortKeys));
+    }
+    return parts;
+  }
+
+  private static Flows inOrder(Iterator<Flow> results, Set<String> needed) {
+    Set<String> read = withPlace(needed);
+    // Each result's rows are found at once, which lets go of the tables that made it.
+    List<Table> tables = new ArrayList<>();
+    for (Flow result : results) {
+      Table rows = result.table(read);
+      tables.add(rows.head(rows.size()));
+    }
+    return Sorts.ascending(Flows.of(tables), read, List.of(PLACE));
+  }
+}
