@@ -51,8 +51,13 @@ final class ByRanges {
   static Flows join(
       Side left, Side right, Set<String> needed, BiFunction<Flows, Flow, Flows> join) {
     List<KeyRanges.Part> lefts =
-        parts(left.rows.settled(left.read).numbered(PLACE.name()), withPlace(left.read), left.keys, right.keys);
-    List<KeyRanges.Part> all = Flow.plus(lefts, parts(right.rows, right.read, right.keys, left.keys));
+        parts(
+            left.rows.settled(left.read).numbered(PLACE.name()),
+            withPlace(left.read),
+            left.keys,
+            right.keys);
+    List<KeyRanges.Part> all =
+        Flow.plus(lefts, parts(right.rows, right.read, right.keys, left.keys));
     return inOrder(
         Iterator.ofAll(KeyRanges.of(all, true))
             .flatMap(
@@ -79,7 +84,8 @@ final class ByRanges {
       List<SortKey> sortKeys = new ArrayList<>();
       for (Vector key : Evaluator.of(rows).vectors(keys)) {
         boolean same = key.type().equals(others.get(sortKeys.size()).type());
-        sortKeys.add(SortKey.ascending(same ? key : Casts.exact(Named.of("key", key), DataType.LONG)));
+        sortKeys.add(
+            SortKey.ascending(same ? key : Casts.exact(Named.of("key", key), DataType.LONG)));
       }
       parts.add(new KeyRanges.Part(rows, sortKeys));
     }

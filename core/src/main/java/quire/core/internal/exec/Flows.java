@@ -33,7 +33,9 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
     List<Flow> stacks = new ArrayList<>();
     for (int from = 0, to = 0; from < tables.size(); from = to) {
       long rows = tables.get(to++).size();
-      for (; to < tables.size() && (!large || rows + tables.get(to).size() <= Tuning.range()); to++) {
+      for (;
+          to < tables.size() && (!large || rows + tables.get(to).size() <= Tuning.range());
+          to++) {
         rows += tables.get(to).size();
       }
       stacks.add(Flow.of(stack(tables.subList(from, to))));
@@ -47,7 +49,9 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
     return some.isEmpty() ? tables.get(0) : Combine.of(some, false);
   }
 
-  /** Finds the rows of every piece, and makes one flow of them if they turn out to be few enough. */
+  /**
+   * Finds the rows of every piece, and makes one flow of them if they turn out to be few enough.
+   */
   Flows settled(Set<String> needed) {
     return divided ? of(tables(needed)) : this;
   }
@@ -60,7 +64,9 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
   Flows numbered(String name) {
     return divided
         ? new Flows(
-            () -> Iterator.ofAll(pieces).zipWithIndex((piece, i) -> piece.numbered(name, (long) i << 31)),
+            () ->
+                Iterator.ofAll(pieces)
+                    .zipWithIndex((piece, i) -> piece.numbered(name, (long) i << 31)),
             true,
             name)
         : of(only().numbered(name, 0));

@@ -52,7 +52,8 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
               : Flows.of(Flow.of(run(input.only())));
         };
     return node.keys().isEmpty()
-        ? Flows.of(Flow.of(pipelines.oneRow(node, () -> make.get().only().table(Pipelines.names(node)))))
+        ? Flows.of(
+            Flow.of(pipelines.oneRow(node, () -> make.get().only().table(Pipelines.names(node)))))
         : make.get();
   }
 

@@ -89,7 +89,10 @@ final class Pipelines {
 
   static boolean mayBeLarge(Plan plan) {
     return plan.anyNode(
-        node -> node instanceof SourceNode source ? source.table().extent().mayBeLarge() : isLarge(node));
+        node ->
+            node instanceof SourceNode source
+                ? source.table().extent().mayBeLarge()
+                : isLarge(node));
   }
 
   static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
@@ -209,7 +212,8 @@ final class Pipelines {
       return Sorts.sort(this, sort, Expressions.columns(needed, sort.keys()));
     }
     if (plan instanceof RestoreNode restore) {
-      return Sorts.restore(flows(restore.input(), Sorts.withNumbers(needed, restore)), restore, needed);
+      return Sorts.restore(
+          flows(restore.input(), Sorts.withNumbers(needed, restore)), restore, needed);
     }
     if (plan instanceof NumberNode number) {
       return flows(number.input(), needed).numbered(number.name());
@@ -294,7 +298,8 @@ final class Pipelines {
     if (!rows.divided() || keys.isEmpty()) {
       return Flows.of(project(rows.whole(project.input(), read).close(read), outputs));
     }
-    List<Output> placed = Flow.plus(outputs, List.of(Output.of(ByRanges.PLACE.name(), ByRanges.PLACE)));
+    List<Output> placed =
+        Flow.plus(outputs, List.of(Output.of(ByRanges.PLACE.name(), ByRanges.PLACE)));
     return ByRanges.run(rows, read, keys, needed, range -> project(range, placed));
   }
 

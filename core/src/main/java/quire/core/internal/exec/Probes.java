@@ -36,7 +36,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
 
   private static final int ROWS_PER_HINT = 8;
 
- Flows flows() {
+  Flows flows() {
     Set<String> ofLeft = Expressions.columns(read(), join.leftKeys());
     Set<String> ofRight = Expressions.columns(read(), join.rightKeys());
     boolean asOf = join.kind() == JoinNode.Kind.AS_OF;
@@ -64,7 +64,8 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
             new ByRanges.Side(left.get(), ofLeft, join.leftKeys().subList(0, equal)),
             new ByRanges.Side(right, ofRight, join.rightKeys().subList(0, equal)),
             needed,
-            (some, built) -> new Probes(pipelines, join, ByRanges.withPlace(needed)).join(() -> some, built));
+            (some, built) ->
+                new Probes(pipelines, join, ByRanges.withPlace(needed)).join(() -> some, built));
   }
 
   private Set<String> read() {

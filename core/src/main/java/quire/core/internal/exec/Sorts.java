@@ -60,7 +60,8 @@ final class Sorts {
     Set<String> read = withNumbers(needed, node);
     return !input.divided() || node.numbers().get(0).equals(input.leading())
         ? input.map(flow -> restore(flow, node, read))
-        : ascending(input, read, node.numbers().stream().<Expression>map(node.heading()::ref).toList());
+        : ascending(
+            input, read, node.numbers().stream().<Expression>map(node.heading()::ref).toList());
   }
 
   private static Flow restore(Flow input, RestoreNode node, Set<String> read) {

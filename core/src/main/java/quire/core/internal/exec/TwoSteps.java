@@ -33,7 +33,11 @@ record TwoSteps(AggregateNode node, @Nullable RestoreNode restore) {
     List<String> numbers = restore == null ? List.of() : restore.numbers();
     int place = input.leading() == null ? -1 : numbers.indexOf(input.leading());
     if (!partials.unmerged().isEmpty() || (restore != null && place < 0)) {
-      return together(restore == null ? input : Sorts.restore(input, restore, read), read, node, partials.unmerged());
+      return together(
+          restore == null ? input : Sorts.restore(input, restore, read),
+          read,
+          node,
+          partials.unmerged());
     }
     // Where other numbers come before those that the pieces are cut by, a partial result is kept
     // for each of their values, so that the results can be put in the order of their rows.

@@ -59,7 +59,8 @@ final class ComputeBeforeJoin {
               if (!pays(part, sides, aggregate.input())) {
                 return null;
               }
-              Output own = moved.computeIfAbsent(part, any -> Output.of("before#" + ++computed + "#", part));
+              Output own =
+                  moved.computeIfAbsent(part, any -> Output.of("before#" + ++computed + "#", part));
               return new Ref(own.name(), part.type(), part.depth(), false);
             },
             part -> part);
@@ -105,7 +106,8 @@ final class ComputeBeforeJoin {
           1,
           own.isEmpty()
               ? join.right()
-              : new ProjectNode(join.right(), Heading.of(Stream.concat(kept, own.stream()).toList())));
+              : new ProjectNode(
+                  join.right(), Heading.of(Stream.concat(kept, own.stream()).toList())));
     }
     return node.withInputs(inputs);
   }

@@ -43,7 +43,7 @@ public final class Optimizer {
             input -> AggregateBeforeJoin.apply(input, estimates),
             input -> OrderJoins.apply(input, estimates),
             input -> ComputeBeforeJoin.apply(input, estimates),
-input -> PassKeys.apply(input, estimates),
+            input -> PassKeys.apply(input, estimates),
             FindRanges::apply);
     Plan result = enabled ? plan : SplitSources.apply(plan);
     for (int i = 0; enabled && i < rules.size(); i++) {

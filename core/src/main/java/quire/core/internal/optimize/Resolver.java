@@ -51,7 +51,6 @@ public final class Resolver {
   /** The label of a source that is the table of a query. */
   static final String RESULT = "Result";
 
-  
   // Work that this many queries have repeated is done once for all that follow.
   private static final int MOST_USES = 2;
   private static final int MOST_USES_OF_JOINS = 8;
@@ -127,8 +126,7 @@ public final class Resolver {
   private Resolved input(Query parent, Plan input, Set<String> needed) {
     Query query = (Query) input;
     int uses = query.uses() - parent.uses();
-    boolean repeated =
-        uses >= (query.isFewJoins() ? MOST_USES_OF_JOINS : MOST_USES);
+    boolean repeated = uses >= (query.isFewJoins() ? MOST_USES_OF_JOINS : MOST_USES);
     return Parallel.nested(
         () ->
             query.isComputed() || isShared(query) || (query.works() && repeated)

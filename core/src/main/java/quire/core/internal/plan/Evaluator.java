@@ -139,7 +139,9 @@ public final class Evaluator {
 
   private List<Vector> operands(Call call) {
     List<Vector> operands = vectors(call.inputs());
-    if (operands.size() == 1 && call.inputs().get(0) instanceof Ref column && column.type().equals(DataType.STRING)) {
+    if (operands.size() == 1
+        && call.inputs().get(0) instanceof Ref column
+        && column.type().equals(DataType.STRING)) {
       operands.set(0, new FewTexts(operands.get(0), rows));
     }
     return operands;

@@ -28,7 +28,7 @@ public final class Partials {
   private final Set<String> positional = new TreeSet<>();
 
   private final Set<String> ofValues = new TreeSet<>();
-private final String stem;
+  private final String stem;
 
   /** Prepares a first step whose columns have names that begin with a stem. */
   public Partials(String stem) {

@@ -22,7 +22,7 @@ public final class Query implements Plan {
 
   private static final int FEW_JOINS = 8;
 
-private final Plan node;
+  private final Plan node;
   private final int size;
   private final boolean works;
   private final int joins;

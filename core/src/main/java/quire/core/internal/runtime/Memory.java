@@ -13,7 +13,7 @@ import quire.core.Settings;
 public final class Memory {
   private static final int TINY = 1 << 12;
   private static final int RESULTS_PER_LIVE = 3;
-private static final Object LOCK = new Object();
+  private static final Object LOCK = new Object();
   private static final Ledger RESULTS = new Ledger();
   private static final Ledger TABLES = new Ledger();
 
@@ -145,7 +145,10 @@ private static final Object LOCK = new Object();
 
   private static long free() {
     long tables = TABLES.bytes();
-    return Settings.memoryBudget() - leased - results() - (tables > fresh && isRoomy() ? fresh : tables);
+    return Settings.memoryBudget()
+        - leased
+        - results()
+        - (tables > fresh && isRoomy() ? fresh : tables);
   }
 
   private static long results() {

@@ -25,7 +25,7 @@ public abstract class Blocks extends Vector {
 
   private final AtomicLong scattered = new AtomicLong();
 
- protected Blocks(DataType type, Layout layout) {
+  protected Blocks(DataType type, Layout layout) {
     super(type);
     this.layout = layout;
     summary =
@@ -49,17 +49,22 @@ public abstract class Blocks extends Vector {
   @Override
   protected Batch fill(Scan scan, Batch out) {
     out.dictionary = dictionaryFor(scan);
-    int first = scan.isRun() ? 0 : isScattered(scan.rows(), out.size) ? -1 : layout.partOf(scan.least());
+    int first =
+        scan.isRun() ? 0 : isScattered(scan.rows(), out.size) ? -1 : layout.partOf(scan.least());
     if (scan.isRun()) {
       Apart.run(() -> consecutive(scan.from(), out));
-    } else if (first < 0 && isSmall() && (out.size >= Tuning.batch() / 2 || scattered.addAndGet(out.size) > layout.rows() / 4)) {
+    } else if (first < 0
+        && isSmall()
+        && (out.size >= Tuning.batch() / 2 || scattered.addAndGet(out.size) > layout.rows() / 4)) {
       Apart.run(() -> out.pick(decoded.apply(0), scan.rows(), scan.count()));
     } else if (first < 0) {
       Apart.run(() -> scatter(scan, out));
     } else if (scan.greatest() < layout.end(first)) {
       Run run = run(first);
       Apart.run(
-          () -> run.gatherWithin(scan.rows(), scan.least(), scan.greatest(), layout.start(first), out));
+          () ->
+              run.gatherWithin(
+                  scan.rows(), scan.least(), scan.greatest(), layout.start(first), out));
     } else {
       Apart.run(() -> byBlock(scan.rows(), out));
     }
@@ -153,7 +158,7 @@ public abstract class Blocks extends Vector {
     }
     for (int i = 0; i < count && !finished; i++) {
       runs[blocks[i]].complete(rows, i, i + 1, layout.start(blocks[i]), out);
-}
+    }
   }
 
   private Run[] opened() {

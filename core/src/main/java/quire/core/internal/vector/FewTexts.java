@@ -22,7 +22,8 @@ public final class FewTexts extends View {
         new Once<>(
             () -> {
               Dictionary all = source.dictionary();
-              int enough = all == null || all.size() <= Tuning.batch() ? 0 : all.size() / ENTRIES_PER_ROW;
+              int enough =
+                  all == null || all.size() <= Tuning.batch() ? 0 : all.size() / ENTRIES_PER_ROW;
               return enough > 0 && rows.isKnown() && rows.atMost(enough) < enough;
             });
   }

@@ -32,7 +32,10 @@ public final class Kept extends View {
 
   @Override
   protected Batch fill(Scan scan, Batch out) {
-    boolean pays = !scan.isRun() && (all.isDone() || (!ascends(scan) && read.addAndGet(out.size) > rows / ROWS_PER_READ));
+    boolean pays =
+        !scan.isRun()
+            && (all.isDone()
+                || (!ascends(scan) && read.addAndGet(out.size) > rows / ROWS_PER_READ));
     Batch values = pays ? all.get().orElse(null) : null;
     return values == null ? scan.read(source) : out.pick(values, scan.rows(), out.size);
   }

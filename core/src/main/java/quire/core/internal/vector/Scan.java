@@ -229,7 +229,7 @@ public final class Scan {
   public void list(long[] out, int at) {
     if (run) {
       for (int i = 0, size = count, first = from; i < size; i++) {
-        out[at + i] = first + i;
+        out[at + i] = (long) first + i;
       }
     } else {
       int[] all = rows;

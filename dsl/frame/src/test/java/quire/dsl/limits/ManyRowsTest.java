@@ -100,13 +100,15 @@ class ManyRowsTest {
 
   @Test
   void stepsThatNeedAllRowsTakeARangeOfKeysAtATime() {
-    Frame part = Frames.numbers(150).with(col("k").mod(37).as("g"), col("k").mod(11).div(4).as("x"));
+    Frame part =
+        Frames.numbers(150).with(col("k").mod(37).as("g"), col("k").mod(11).div(4).as("x"));
     List<Function<Frame, Frame>> chains =
         List.of(
             all -> all.sort(desc("x"), asc("g")),
             all -> all.groupBy("g").agg(mode("x"), first("n"), countDistinct("x").as("xs")),
             all -> all.groupBy("n", "g").agg(quantile("x", 0.3), median("k"), count()),
-            all -> all.with(col("x").lag().over("g").as("before"), sum("n").over("g", "x").as("sum")),
+            all ->
+                all.with(col("x").lag().over("g").as("before"), sum("n").over("g", "x").as("sum")),
             all -> all.select("n", "g").leftJoin(all.filter(col("g").gt(4)).select("g", "x"), "g"),
             all -> all.antiJoin(all.select(col("k").plus(1).as("k")), "k"),
             all -> all.select("g", "n").asOfJoin(all.select("g", "n", "x"), "g", "n"),

@@ -123,8 +123,8 @@ final class Chains {
                           first(any),
                           last(any),
                           countDistinct(any),
-mode(any),
-median(value(frame)),
+                          mode(any),
+                          median(value(frame)),
                           sum(value(frame)),
                           mean(value(frame))))
                       .as(fresh()));

@@ -46,12 +46,12 @@ public final class Choice extends Vector {
     Batch test = scan.read(condition);
     long[] truth = scan.state(this, Batch.class, Batch::new).reset(out.size).values;
     int taken = truths(test, truth);
- if (taken == 0 || taken == out.size) {
+    if (taken == 0 || taken == out.size) {
       return scan.read(taken == 0 ? no : yes);
     }
     out.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
     Apart.run(() -> take(scan, yes, truth, 1, out));
-Apart.run(() -> take(scan, no, truth, 0, out));
+    Apart.run(() -> take(scan, no, truth, 0, out));
     return out;
   }
 

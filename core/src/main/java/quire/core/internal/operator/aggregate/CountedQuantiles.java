@@ -33,13 +33,16 @@ public final class CountedQuantiles {
     Vector keys = OrderKeys.of(Casts.toDouble(values.vector()));
     return new Aggregate(
         DataType.DOUBLE,
-        pass -> new Deferred(DataType.DOUBLE, () -> of(pass.grouping(), keys, counts.vector(), fraction)),
+        pass ->
+            new Deferred(
+                DataType.DOUBLE, () -> of(pass.grouping(), keys, counts.vector(), fraction)),
         keys,
         counts.vector());
   }
 
   private static Vector of(Grouping grouping, Vector keys, Vector counts, double fraction) {
-    List<Vector> byValue = Order.arrange(keys, grouping.rows(), List.of(grouping.ids(), keys, counts));
+    List<Vector> byValue =
+        Order.arrange(keys, grouping.rows(), List.of(grouping.ids(), keys, counts));
     Clusters sorted =
         new Clusters(
             new Grouping(byValue.get(0), grouping.rows(), grouping.count(), false),

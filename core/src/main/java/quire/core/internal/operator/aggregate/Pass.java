@@ -152,8 +152,10 @@ public final class Pass {
   private int stretches() {
     Layout blocks = Layout.blocks(grouping.rows());
     long each = (long) grouping.count() * (stages == null ? ROWS_PER_GROUP : FewGroups.ROWS_PER_ID);
-    long most = Math.max(stages == null ? 1 : FEWEST_STRETCHES, grouping.rows() / Math.max(1, each));
-    return (int) Long.highestOneBit(Math.max(1, Math.min(Math.min(MOST_TASKS, blocks.parts()), most)));
+    long most =
+        Math.max(stages == null ? 1 : FEWEST_STRETCHES, grouping.rows() / Math.max(1, each));
+    return (int)
+        Long.highestOneBit(Math.max(1, Math.min(Math.min(MOST_TASKS, blocks.parts()), most)));
   }
 
   private Tally tally(List<Statistic> some, int tasks, int window) {

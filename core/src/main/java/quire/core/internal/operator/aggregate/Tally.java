@@ -79,7 +79,7 @@ final class Tally {
       int results = groups * statistics.get(s).width();
       for (int from = 0; from < results; from += out.size) {
         accumulator.emit(from, out.reset(Math.min(Tuning.batch(), results - from)));
-builder.add(out);
+        builder.add(out);
       }
       runs.add(builder.finish());
     }

@@ -150,7 +150,7 @@ public record Groups(Grouping grouping, Vector firstRows) {
   private static Groups unordered(Vector key, int rows) {
     try (Memory.Lease lease = new Memory.Lease(Math.min(MOST_HASHED, Caller.budget() / 4))) {
       Optional<KeyTable> table =
- seldomRepeats(key, rows, lease) ? Optional.empty() : KeyTable.of(key, rows, lease);
+          seldomRepeats(key, rows, lease) ? Optional.empty() : KeyTable.of(key, rows, lease);
       if (table.isPresent()) {
         return DirectGroups.of(table.get(), key, rows).keep(lease, table.get().footprint());
       }

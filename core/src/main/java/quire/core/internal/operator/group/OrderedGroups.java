@@ -83,7 +83,6 @@ final class OrderedGroups {
     return firstRows.finish();
   }
 
-
   /** Lists the rows at which a key rises, and returns how many they are, or -1 if it falls. */
   private static int changes(Batch keys, long before, int firstRow, long[] rows) {
     long[] values = keys.values;

@@ -189,7 +189,7 @@ final class DenseKeys implements KeySet {
       int word = (int) (place >>> 6) & (bits.length - 1);
       places |= place;
       all &= bits[word] >>> place;
-      ranks[i] = before[word] + Long.bitCount(bits[word] & ~(-1L << place));
+      ranks[i] = (long) before[word] + Long.bitCount(bits[word] & ~(-1L << place));
     }
     return all != 0 && isInside(places);
   }

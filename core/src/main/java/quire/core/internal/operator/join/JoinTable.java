@@ -74,7 +74,8 @@ public final class JoinTable {
     if (!unique || known.followsRows()) {
       return new Matches(found, numbers, grouping, unique, carried);
     }
-    Vector rowOfNumber = new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, built, keys.size()));
+    Vector rowOfNumber =
+        new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, built, keys.size()));
     Vector rowOfKey = Gather.of(rowOfNumber, numbers);
     return new Matches(
         found,
@@ -124,6 +125,4 @@ public final class JoinTable {
       }
     };
   }
-
-  
 }

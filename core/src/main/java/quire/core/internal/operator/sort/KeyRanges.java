@@ -18,8 +18,8 @@ import quire.core.internal.vector.Vector;
 
 /**
  * Divides tables that have too many rows between them into ranges of some keys, each of which one
- * table holds. Every table is sorted by itself, and cut at keys that are chosen among evenly spaced rows
- * of all of them.
+ * table holds. Every table is sorted by itself, and cut at keys that are chosen among evenly spaced
+ * rows of all of them.
  */
 public final class KeyRanges {
   /** A table, and the keys of its rows. Keys have the same types in all tables. */
@@ -70,8 +70,9 @@ public final class KeyRanges {
     int each = Math.max(1, Tuning.range() / step);
     List<List<Table>> ranges = new ArrayList<>();
     int[] from = new int[sorted.size()];
-    for (long place = each - 1; place < (long) samples.rows() + each; place += each) {
-      int sample = place < samples.rows() ? new Scan().seek((int) place, 1).read(order).code(0) : -1;
+    for (long place = each - 1L; place < (long) samples.rows() + each; place += each) {
+      int sample =
+          place < samples.rows() ? new Scan().seek((int) place, 1).read(order).code(0) : -1;
       List<Table> range = new ArrayList<>();
       for (int part = 0; part < from.length; part++) {
         Table rows = sorted.get(part).rows;

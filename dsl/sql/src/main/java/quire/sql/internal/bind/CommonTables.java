@@ -33,7 +33,8 @@ import quire.core.internal.vector.Table;
 import quire.sql.internal.parse.Parsed;
 
 /**
- * Binds the tables of WITH, each when it is first used. One that is used twice is computed once, unless it only joins a few tables.
+ * Binds the tables of WITH, each when it is first used. One that is used twice is computed once,
+ * unless it only joins a few tables.
  */
 final class CommonTables {
   private static final int MOST_ROUNDS = 100_000;
@@ -76,7 +77,7 @@ final class CommonTables {
                           .orElseGet(() -> new Queries(binding).bind(query, own));
                   bound.add(table.as(name, columns).shareable(binding));
                 } else if (!bound.get(0).query().isFewJoins()) {
-// The uses may lie in subqueries that are planned apart.
+                  // The uses may lie in subqueries that are planned apart.
                   bound.get(0).query().markRead();
                 }
                 return bound.get(0);
