@@ -11,7 +11,6 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
 import quire.core.internal.function.scalar.Arithmetic;
@@ -19,13 +18,13 @@ import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Copied;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Kept;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stages;
 import quire.core.internal.vector.Table;
@@ -165,26 +164,6 @@ record Flow(
 
   private boolean isKept(Vector values) {
     return carried.contains(values) && !values.isAtHand() && !Slots.isText(values.type());
-  }
-
-  /** A column that is read from a copy of its slots. */
-  private static final class Copied extends View {
-    private final Vector slots;
-
-    Copied(Vector values, Vector slots) {
-      super(values);
-      this.slots = slots;
-    }
-
-    @Override
-    protected Batch fill(Scan scan, Batch out) {
-      return scan.read(slots);
-    }
-
-    @Override
-    public boolean isAtHand() {
-      return slots.isAtHand();
-    }
   }
 
   Stages stages(List<Vector> kept) {

@@ -9,6 +9,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Zone;
+import quire.core.internal.runtime.Apart;
 
 /** The values of one column in one block, in fixed-width slots (see {@link RunShape}). */
 public final class Run {
@@ -112,7 +113,9 @@ public final class Run {
     if (shape.nulls() > 0) {
       readNulls(from, count, out.mask(), at);
     }
-    finish(out, at, at + count);
+    if (!isPlain(out)) {
+      Apart.run(() -> finish(out, at, at + count));
+    }
   }
 
   /**
@@ -138,7 +141,13 @@ public final class Run {
    * to}.
    */
   public void gather(int[] rows, int from, int to, int first, Batch out) {
-    long[] values = out.values;
+    load(rows, from, to, first, out.values);
+    if (!isPlain(out)) {
+      Apart.run(() -> complete(rows, from, to, first, out));
+    }
+  }
+
+  private void load(int[] rows, int from, int to, int first, long[] values) {
     // The compiler reads a field again after each read of a mapping.
     ByteBuffer slots = data;
     int origin = start;
@@ -148,7 +157,6 @@ public final class Run {
     for (int i = from; i < to; i++) {
       values[i] = offset + (slots.getLong(origin + (rows[i] - first) * step) & bits);
     }
-    complete(rows, from, to, first, out);
   }
 
   /** Gathers a whole batch, whose rows lie from {@code least} to {@code greatest}. */
@@ -162,13 +170,19 @@ public final class Run {
     }
     byte[] buffer = BUFFER.get();
     data.get(offset(least - first), buffer, 0, bytes);
-    long[] values = out.values;
+    pick(buffer, rows, count, least, out.values);
+    if (!isPlain(out)) {
+      Apart.run(() -> complete(rows, 0, count, first, out));
+    }
+  }
+
+  private void pick(byte[] buffer, int[] rows, int count, int least, long[] values) {
+    int step = width;
     long bits = mask;
     long offset = base;
     for (int i = 0; i < count; i++) {
       values[i] = offset + ((long) RunEncoder.LONGS.get(buffer, (rows[i] - least) * step) & bits);
     }
-    complete(rows, 0, count, first, out);
   }
 
   /** Adds the nulls and the text to slots that were gathered. */

@@ -59,21 +59,32 @@ final class DistinctCounts {
     int[] ends = new int[last - first + 1];
     int size = 0;
     for (Scan scan = new Scan().over(from, from + rows); scan.next(); ) {
-      Batch batch = scan.read(clusters.column(0));
       long[] ids = scan.read(clusters.ids()).values;
-      for (int i = 0; i < batch.size; i++) {
-        if (!batch.isNull(i)) {
-          values[size++] = batch.values[i];
-          ends[(int) ids[i] - first + 1] = size;
-        }
-      }
+      size = append(scan.read(clusters.column(0)), ids, first, values, size, ends);
     }
     ColumnBuilder counts = new ColumnBuilder(DataType.LONG, store);
+    counts.add(distinct(values, ends));
+    return counts.finish();
+  }
+
+  private static int append(Batch batch, long[] ids, int first, long[] values, int at, int[] ends) {
+    int size = at;
+    for (int i = 0; i < batch.size; i++) {
+      if (!batch.isNull(i)) {
+        values[size++] = batch.values[i];
+        ends[(int) ids[i] - first + 1] = size;
+      }
+    }
+    return size;
+  }
+
+  private static Batch distinct(long[] values, int[] ends) {
+    Batch counts = new Batch().reset(ends.length - 1);
     for (int group = 1; group < ends.length; group++) {
       ends[group] = Math.max(ends[group], ends[group - 1]);
-      counts.add(distinct(values, ends[group - 1], ends[group]));
+      counts.values[group - 1] = distinct(values, ends[group - 1], ends[group]);
     }
-    return counts.finish();
+    return counts;
   }
 
   private static int distinct(long[] values, int from, int to) {

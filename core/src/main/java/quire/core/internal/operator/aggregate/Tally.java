@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Apart;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
@@ -116,17 +117,21 @@ final class Tally {
         absent.addNulls(input);
       }
       if (absent.hasNulls) {
-        ids = keptIds.reset(size).values;
-        count = compact(allIds, absent.nulls, size, ids);
-        if (kept.length < all.length) {
-          kept = Stream.generate(Batch::new).limit(all.length).toArray(Batch[]::new);
-        }
-        for (int i = 0; i < all.length; i++) {
-          kept[i].reset(size).dictionary = all[i].dictionary;
-          compact(all[i].values, absent.nulls, size, kept[i].values);
-        }
-        in = kept;
+        Apart.run(() -> drop(allIds, all, size));
       }
+    }
+
+    private void drop(long[] allIds, Batch[] all, int size) {
+      ids = keptIds.reset(size).values;
+      count = compact(allIds, absent.nulls, size, ids);
+      if (kept.length < all.length) {
+        kept = Stream.generate(Batch::new).limit(all.length).toArray(Batch[]::new);
+      }
+      for (int i = 0; i < all.length; i++) {
+        kept[i].reset(size).dictionary = all[i].dictionary;
+        compact(all[i].values, absent.nulls, size, kept[i].values);
+      }
+      in = kept;
     }
 
     private static int compact(long[] values, boolean[] nulls, int size, long[] out) {

@@ -61,7 +61,13 @@ final class DenseKeys implements KeySet {
             || Long.compareUnsigned(span, most) >= 0
             || !lease.grow(12 * (bits >> 6))
         ? Optional.empty()
-        : Optional.of(new DenseKeys(keys, bits));
+        : Optional.of(new DenseKeys(keys, bits).simplest());
+  }
+
+  private KeySet simplest() {
+    return count() - 1L == bounds.max() - bounds.min()
+        ? new RangeKeys(bounds.min(), count(), ascending)
+        : this;
   }
 
   private void add(Vector keys, Scan scan) {

@@ -99,13 +99,13 @@ public final class JoinTable {
       return DenseKeys.of(keys, lease)
           .filter(set -> 4L * set.count() < keys.summary().max() - keys.summary().min())
           .map(set -> lease.keep(set, set.footprint()))
-          .map(set -> bounded(set, set.contains(sought, sought), sought));
+          .map(set -> bounded(set, set.contains(sought, set.numbers(sought)), sought));
     }
   }
 
   /** Returns whether a probe is a look-up in a hash table, or worse. */
   public boolean hashes() {
-    return !(set instanceof DenseKeys);
+    return set == null || set instanceof HashedKeys;
   }
 
   /** Lets a scan skip the zones of the probing side that hold none of the keys. */
@@ -121,7 +121,8 @@ public final class JoinTable {
         Zone zone = probes.zone(row, open);
         boolean possible =
             zone.values() && (Slots.isText(probes.type()) || set.mayHave(zone.min(), zone.max()));
-        return Zone.of(false, 0, possible ? 1 : 0).endingAt(zone.end());
+        boolean certain = possible && !zone.nulls() && set.hasAll(zone.min(), zone.max());
+        return Zone.of(false, certain ? 1 : 0, possible ? 1 : 0).endingAt(zone.end());
       }
     };
   }

@@ -26,4 +26,9 @@ interface KeySet {
 
   /** Returns false only if no key lies from one slot to another, both included. */
   boolean mayHave(long least, long most);
+
+  /** Returns true only if every value from one slot to another is a key. */
+  default boolean hasAll(long least, long most) {
+    return false;
+  }
 }

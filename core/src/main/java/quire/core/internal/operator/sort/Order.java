@@ -2,6 +2,7 @@ package quire.core.internal.operator.sort;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -51,6 +52,14 @@ public final class Order {
       order = arrange(moved, rows, List.of(order)).get(0);
     }
     return order;
+  }
+
+  /** Returns columns in the order of some keys, if they are large and one pass sorts them. */
+  static Optional<List<Vector>> carry(List<SortKey> keys, int rows, List<Vector> columns) {
+    List<SortKey> words = rows > 4L * Tuning.block() ? SortKey.reduce(keys, rows) : List.of();
+    return words.size() != 1 || Ascending.test(words.get(0).vector(), rows)
+        ? Optional.empty()
+        : Optional.of(arrange(words.get(0), rows, columns));
   }
 
   /**

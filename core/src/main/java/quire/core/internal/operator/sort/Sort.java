@@ -1,14 +1,18 @@
 package quire.core.internal.operator.sort;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Copied;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Scan;
@@ -22,12 +26,30 @@ import quire.core.internal.vector.Where;
 public final class Sort {
   private static final int MOST_KEYS = 64;
 
+  // So few columns travel with the keys, since some of them are likely to be read whole.
+  private static final int MOST_CARRIED = 4;
+
   private Sort() {}
 
   public static Table of(Table table, List<SortKey> keys) {
     Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
-    return table.take(
-        new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs), table.extent());
+    Table sorted =
+        table.take(
+            new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs),
+            table.extent());
+    List<Vector> columns = table.vectors();
+    if (columns.size() > MOST_CARRIED
+        || columns.stream().anyMatch(column -> column.mayFail() || Slots.isText(column.type()))) {
+      return sorted;
+    }
+    Once<List<Vector>> carried =
+        new Once<>(() -> Order.carry(keys, table.size(), columns).orElseGet(sorted::vectors));
+    List<Vector> copies = new ArrayList<>();
+    for (Vector column : sorted.vectors()) {
+      int place = copies.size();
+      copies.add(new Copied(column, new Deferred(column.type(), () -> carried.get().get(place))));
+    }
+    return new Table(table.schema(), copies, table.extent());
   }
 
   /**
