@@ -139,7 +139,8 @@ public final class Evaluator {
 
   private List<Vector> operands(Call call) {
     List<Vector> operands = vectors(call.inputs());
-    if (operands.size() == 1
+    if (call.inputs().stream().skip(1).allMatch(Literal.class::isInstance)
+        && !operands.isEmpty()
         && call.inputs().get(0) instanceof Ref column
         && column.type().equals(DataType.STRING)) {
       operands.set(0, new FewTexts(operands.get(0), rows));

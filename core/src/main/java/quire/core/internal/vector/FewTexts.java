@@ -6,11 +6,11 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Once;
 
 /**
- * Text that hides its dictionary if it has far fewer rows than that has entries. A function of it
- * is then computed for the rows, and not for all the entries.
+ * Text that hides a large dictionary whose entries seldom repeat in its rows. A function of it is
+ * then computed for the rows that are read, and not for all the entries.
  */
 public final class FewTexts extends View {
-  private static final int ENTRIES_PER_ROW = 4;
+  private static final int ROWS_PER_ENTRY = 2;
 
   private final Vector source;
   private final Once<Boolean> hidden;
@@ -23,9 +23,15 @@ public final class FewTexts extends View {
             () -> {
               Dictionary all = source.dictionary();
               int enough =
-                  all == null || all.size() <= Tuning.batch() ? 0 : all.size() / ENTRIES_PER_ROW;
+                  all == null || all.size() <= Tuning.batch()
+                      ? 0
+                      : ROWS_PER_ENTRY * Math.min(all.size(), 1 << 29);
               return enough > 0 && rows.isKnown() && rows.atMost(enough) < enough;
             });
+  }
+
+  public boolean hides() {
+    return hidden.get();
   }
 
   @Override

@@ -21,6 +21,7 @@ import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.FewTexts;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
@@ -93,7 +94,9 @@ public final class PerValue extends Vector {
     Answers all = answers.get().orElse(null);
     if (all != null) {
       lookUp(all, in, out);
-    } else if (in.dictionary.isShared() && in.dictionary != Dictionary.NONE) {
+    } else if (in.dictionary.isShared()
+        && in.dictionary != Dictionary.NONE
+        && !(source instanceof FewTexts few && few.hides())) {
       recall(scan.state(this, Memo.class, Memo::new), in, out);
     } else {
       for (int i = 0; i < out.size; i++) {
