@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import quire.core.Column;
 import quire.core.Cursor;
+import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.data.Batch;
@@ -221,6 +222,25 @@ class PageReadingTest {
     assertThat(table.vector(2).zone(0, false).members().mayContain(one, 0)).isTrue();
     one.setString(0, "k66");
     assertThat(table.vector(2).zone(0, false).members().mayContain(one, 0)).isFalse();
+  }
+
+  @Test
+  void theStatisticsOfUnsignedNumbersAndOfTextAreInTheirOwnOrder() throws SQLException {
+    Formats.write(
+        Cursor.of(
+            Column.ofLongs("u", 7, 4_000_000_000L, 3),
+            Column.ofLongs("i", 7, -9, 3),
+            Column.of("s", DataType.STRING, List.of("b", "é", "a"))),
+        file(),
+        Parquet.format()
+            .schema(
+                "message m { required int32 u (UINT_32); required int32 i; required binary s (UTF8); }"));
+    try (Connection db = DriverManager.getConnection("jdbc:duckdb:")) {
+      String bounds =
+          "select stats_min_value || ' ' || stats_max_value from parquet_metadata('%s')";
+      assertThat(Jdbc.query(db, bounds.formatted(file())).column(0).stream().map(Texts::of))
+          .containsExactly("3 4000000000", "-9 7", "a é");
+    }
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.function.LongFunction;
+import org.apache.parquet.bytes.BytesInput;
 import quire.io.internal.columnar.Damage;
 
 /**
@@ -79,6 +80,18 @@ final class Bits {
       out.append(word << (at & 7) >>> (Long.SIZE - width), width);
     }
     return new Bits(out.data, width, 0);
+  }
+
+  /** Returns the encoding RLE of some numbers, as one packed stretch. */
+  static BytesInput packed(long[] numbers, int from, int to, int width) {
+    int groups = (to - from + 7) / 8;
+    Packer out = new Packer(8 * groups, width, PageBytes::allocate);
+    for (int i = from; i < to; i++) {
+      out.append(numbers[i], width);
+    }
+    return BytesInput.concat(
+        BytesInput.fromUnsignedVarInt(groups << 1 | 1),
+        BytesInput.from(out.data, 0, groups * width));
   }
 
   private static Bits constant(int value) {
@@ -205,12 +218,19 @@ final class Bits {
   /** Appends bits to an array. */
   private static final class Packer {
     final byte[] data;
+
+    /** The bits of as many whole numbers as one append takes, and a 1 in each of those. */
+    private final int most;
+
+    private final long ones;
     private int at;
     private long pending;
     private int pendingBits;
 
     Packer(int count, int width, LongFunction<byte[]> arrays) {
       data = arrays.apply((long) count * width / 8 + 1);
+      most = WORD - WORD % width;
+      ones = ((1L << most) - 1) / ((1L << width) - 1);
     }
 
     /** Appends up to {@link #WORD} bits, above which the value has none. */
@@ -240,11 +260,7 @@ final class Bits {
     }
 
     void repeat(long value, int width, int count) {
-      long pattern = value;
-      for (int filled = width; filled < WORD; filled *= 2) {
-        pattern |= pattern << filled;
-      }
-      int most = WORD - WORD % width;
+      long pattern = value * ones;
       for (long left = (long) count * width; left > 0; left -= most) {
         int step = (int) Math.min(most, left);
         append(pattern & ((1L << step) - 1), step);

@@ -16,6 +16,8 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -172,11 +174,28 @@ final class ChunkEncoder {
   }
 
   private BytesInput codes(int from, int to) throws IOException {
+    BytesInput width = BytesInput.from(new byte[] {(byte) codeBits});
+    if (hasFewRuns(chunk.values, from, to)) {
+      return BytesInput.concat(width, Bits.packed(chunk.values, from, to, codeBits));
+    }
     RunLengthBitPackingHybridEncoder encoder = hybrid(codeBits, to - from);
     for (int i = from; i < to; i++) {
       encoder.writeInt((int) chunk.values[i]);
     }
-    return BytesInput.concat(BytesInput.from(new byte[] {(byte) codeBits}), encoder.toBytes());
+    return BytesInput.concat(width, encoder.toBytes());
+  }
+
+  /** Returns whether so few groups of eight codes are all the same that runs would save little. */
+  private static boolean hasFewRuns(long[] codes, int from, int to) {
+    int runs = 0;
+    for (int i = from; i <= to - 8; i += 8) {
+      long differing = 0;
+      for (int k = 1; k < 8; k++) {
+        differing |= codes[i + k] ^ codes[i];
+      }
+      runs += differing == 0 ? 1 : 0;
+    }
+    return runs < (to - from) / 8 / 32;
   }
 
   private static RunLengthBitPackingHybridEncoder hybrid(int bits, int count) {
@@ -226,18 +245,66 @@ final class ChunkEncoder {
   private Statistics<?> statistics(int from, int to, int nulls) {
     Statistics<?> known = Statistics.createStats(type);
     known.incrementNumNulls(nulls);
-    if (coded && chunk.isText()) {
-      BitSet used = new BitSet();
-      for (int i = from; i < to; i++) {
-        used.set((int) chunk.values[i]);
-      }
-      used.stream().forEach(code -> update(known, code));
+    PrimitiveTypeName physical = chunk.physical;
+    if (from == to) {
+      return known;
+    }
+    if (physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64) {
+      addIntegers(known, from, to);
+    } else if (physical == PrimitiveTypeName.BINARY
+        && !(type.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation)) {
+      addBytes(known, from, to);
     } else {
       for (int i = from; i < to; i++) {
-        update(known, coded ? chunk.numbers.getLong((int) chunk.values[i]) : chunk.values[i]);
+        update(known, stored(i));
       }
     }
     return known;
+  }
+
+  /** Returns the bits of a number, or the code of text. */
+  private long stored(int i) {
+    return coded && !chunk.isText()
+        ? chunk.numbers.getLong((int) chunk.values[i])
+        : chunk.values[i];
+  }
+
+  /** Gives the library only the extremes, which it takes far longer to find. */
+  private void addIntegers(Statistics<?> known, int from, int to) {
+    int spare = Long.SIZE - numberBits();
+    long flip =
+        type.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation integer
+                && !integer.isSigned()
+            ? Long.MIN_VALUE
+            : 0;
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      long key = (stored(i) << spare) ^ flip;
+      least = Math.min(least, key);
+      most = Math.max(most, key);
+    }
+    update(known, (least ^ flip) >> spare);
+    update(known, (most ^ flip) >> spare);
+  }
+
+  private void addBytes(Statistics<?> known, int from, int to) {
+    Dictionary text = chunk.text;
+    BitSet seen = new BitSet();
+    int least = (int) chunk.values[from];
+    int most = least;
+    for (int i = from; i < to; i++) {
+      int code = (int) chunk.values[i];
+      if (!coded || !seen.get(code)) {
+        least = text.compare(code, text, least) < 0 ? code : least;
+        most = text.compare(code, text, most) > 0 ? code : most;
+        if (coded) {
+          seen.set(code);
+        }
+      }
+    }
+    update(known, least);
+    update(known, most);
   }
 
   private void update(Statistics<?> known, long value) {
