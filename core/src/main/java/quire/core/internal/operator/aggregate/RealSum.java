@@ -8,13 +8,11 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
-import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
 /** Sums doubles, and beside each sum the errors of its roundings (Knuth's two-sum). */
 final class RealSum extends Accumulator {
-  private static final int LANES = 256;
-  private static final int STEP = 2 * LANES;
+  private static final int LANES = 512;
   private final double[] state;
   private @Nullable Lanes lanes;
 
@@ -27,29 +25,24 @@ final class RealSum extends Accumulator {
   }
 
   @Override
-  void add(Scan rows, long[] ids, Batch[] in, int count) {
-    int taken = state.length == 2 ? count / STEP * STEP : 0;
+  void add(long[] ids, Batch[] in, int count) {
+    long[] values = in[0].values;
+    for (int i = state.length == 2 ? addLanes(values, count) : 0; i < count; i++) {
+      add(2 * (int) ids[i], Slots.real(values[i]));
+    }
+  }
+
+  /** Sums a lone group with vector instructions, and returns how many values it has taken. */
+  private int addLanes(long[] values, int count) {
+    int taken = count / LANES * LANES;
     if (taken > 0) {
       Lanes all = lanes == null ? new Lanes() : lanes;
       lanes = all;
-      Reals reals = rows.state(Reals.class, Reals.class, Reals::new);
-      for (int from = 0; from < taken; from += STEP) {
-        reals.load(in[0].values, from);
-        all.add(reals.first, reals.second);
+      for (int from = 0; from < taken; from += LANES) {
+        all.add(values, from);
       }
     }
-    add(ids, in[0].values, taken, count);
-  }
-
-  @Override
-  void add(long[] ids, Batch[] in, int count) {
-    add(ids, in[0].values, 0, count);
-  }
-
-  private void add(long[] ids, long[] values, int from, int to) {
-    for (int i = from; i < to; i++) {
-      add(2 * (int) ids[i], Slots.real(values[i]));
-    }
+    return taken;
   }
 
   /** Moves what is in the lanes to the state. */
@@ -82,13 +75,7 @@ final class RealSum extends Accumulator {
 
   @Override
   void merge(Accumulator later) {
-    Lanes theirs = ((RealSum) later).lanes;
-    if (lanes == null) {
-      lanes = theirs;
-    } else if (theirs != null) {
-      lanes.merge(theirs);
-    }
-    double[] other = ((RealSum) later).state;
+    double[] other = ((RealSum) later).settled();
     for (int at = 0; at < state.length; at += 2) {
       add(at, other[at]);
       state[at + 1] += other[at + 1];
@@ -101,39 +88,24 @@ final class RealSum extends Accumulator {
     out.values[i] = Slots.bits(Double.isFinite(sum) ? sum + state[2 * result + 1] : sum);
   }
 
-  /** A lone group's sums, which do not wait for each other and so run as vector instructions. */
+  /** Sums that do not wait for each other. */
   private static final class Lanes {
     final double[] sums = new double[LANES];
     final double[] errors = new double[LANES];
-
-    void add(double[] first, double[] second) {
-      for (int i = 0; i < LANES; i++) {
-        double old = sums[i];
-        double between = old + first[i];
-        errors[i] += error(old, first[i]) + error(between, second[i]);
-        sums[i] = between + second[i];
-      }
-    }
-
-    void merge(Lanes later) {
-      for (int i = 0; i < LANES; i++) {
-        errors[i] += error(sums[i], later.sums[i]) + later.errors[i];
-        sums[i] += later.sums[i];
-      }
-    }
-  }
-
-  /** JDK 17 vectorises no loop that turns bits into doubles, so two views of a buffer do that. */
-  private static final class Reals {
-    final double[] first = new double[LANES];
-    final double[] second = new double[LANES];
-    private final ByteBuffer bytes = ByteBuffer.allocate(8 * STEP).order(ByteOrder.nativeOrder());
+    private final double[] next = new double[LANES];
+    // JDK 17 vectorises no loop that turns bits into doubles, so two views of a buffer do that.
+    private final ByteBuffer bytes = ByteBuffer.allocate(8 * LANES).order(ByteOrder.nativeOrder());
     private final LongBuffer bits = bytes.asLongBuffer();
     private final DoubleBuffer reals = bytes.asDoubleBuffer();
 
-    void load(long[] values, int from) {
-      bits.put(0, values, from, STEP);
-      reals.get(0, first).get(LANES, second);
+    void add(long[] values, int from) {
+      bits.put(0, values, from, LANES);
+      reals.get(0, next);
+      for (int i = 0; i < LANES; i++) {
+        double old = sums[i];
+        errors[i] += error(old, next[i]);
+        sums[i] = old + next[i];
+      }
     }
   }
 }
