@@ -112,7 +112,9 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
   private Table stored(Flow flow, List<String> numbers) {
     Set<String> needed =
         restore == null || numbers.isEmpty() ? columns() : Sorts.withNumbers(columns(), restore);
-    Table input = flow.closeKeeping(needed, Expressions.columns(node.keys())).table(needed);
+    // Rows that have to be put in order may be read in any order.
+    Set<String> repeated = numbers.isEmpty() ? Expressions.columns(node.keys()) : columns();
+    Table input = flow.closeKeeping(needed, repeated).table(needed);
     if (numbers.isEmpty()) {
       return group(input, null);
     }

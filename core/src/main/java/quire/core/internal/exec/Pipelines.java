@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,9 @@ final class Pipelines {
   // The conditions that lie right above a node, and cannot fail.
   private final Map<Plan, List<Expression>> having = new IdentityHashMap<>();
 
+  // The columns of those keys.
+  private final Set<String> passed = ConcurrentHashMap.newKeySet();
+
   Pipelines(@Nullable Profile profile) {
     this.profile = profile;
   }
@@ -70,6 +74,7 @@ final class Pipelines {
         node -> {
           if (node instanceof JoinNode join && join.kind() == JoinNode.Kind.PASSED) {
             shared.put(join.right(), Optional.empty());
+            passed.addAll(Expressions.columns(join.rightKeys()));
           }
           if (node instanceof FilterNode filter && Optimizer.isEnabled() && !filter.mayFail()) {
             having.put(filter.input(), filter.conditions());
@@ -171,7 +176,8 @@ final class Pipelines {
       return Optimizer.isEnabled() ? open : open.map(flow -> flow.close(needed));
     }
     Flows flows =
-        known.orElseGet(() -> measured(plan, names(plan)).map(flow -> flow.close(names(plan))));
+        known.orElseGet(
+            () -> measured(plan, names(plan)).map(flow -> flow.closeKeeping(names(plan), passed)));
     shared.put(plan, Optional.of(flows));
     return flows;
   }
