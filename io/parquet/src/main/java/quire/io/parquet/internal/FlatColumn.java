@@ -256,7 +256,7 @@ final class FlatColumn extends Vector {
     }
     Layout own = chunks.apply(group).layout();
     int size = own.size(page);
-    long behind = (Caller.threads() + 1L) * ((Tuning.block() - 1) / size + 1) * size;
+    long behind = (2L * Caller.threads() + 1) * ((Tuning.block() - 1) / size + 1) * size;
     long row = (long) groups.start(group) + own.start(page) + size / 2 - behind;
     int earlier = row < 0 || row >= placed() ? -1 : groups.partOf((int) row);
     ChunkReader passed = earlier < 0 ? null : chunks.find(earlier);
