@@ -5,12 +5,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import quire.core.DataType;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.operator.aggregate.Aggregates;
 import quire.core.internal.operator.aggregate.Aggregation;
 import quire.core.internal.operator.aggregate.FewGroups;
 import quire.core.internal.operator.aggregate.GroupBy;
+import quire.core.internal.operator.sort.Order;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.optimize.Optimizer;
@@ -23,9 +25,11 @@ import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.Where;
@@ -125,9 +129,12 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
     List<SortKey> words =
         SortKey.reduce(
             input.vectors(numbers).stream().map(SortKey::ascending).toList(), input.size());
-    return words.size() == 1
-        ? group(input, words.get(0).vector())
-        : group(Sort.of(input, words), null);
+    int rows = input.size();
+    return group(
+        input,
+        words.size() == 1
+            ? words.get(0).vector()
+            : new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, Order.of(words, rows), rows)));
   }
 
   private Set<String> columns() {

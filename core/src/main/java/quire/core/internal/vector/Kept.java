@@ -2,7 +2,6 @@ package quire.core.internal.vector;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
@@ -12,32 +11,40 @@ import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Once;
 
 /**
- * A column that is read in no order, as a join's built side is. Once so many rows have been read
- * that it would have paid, all are put in an array, if the budget has room.
+ * A column that is read in no order, as a join's built side and a sort's input are. Once so many
+ * rows have been read that it would have paid, all are stored, in an array if the budget has room.
  */
 public final class Kept extends View {
   private static final int ROWS_PER_READ = 4;
+  // One row of a column that is not at hand may cost the decoding of a page.
+  private static final int ROWS_PER_COSTLY_READ = 32;
 
   private final Vector source;
-  private final int rows;
+  private final Extent rows;
   private final AtomicLong read = new AtomicLong();
-  private final Once<Optional<Batch>> all = new Once<>(this::load);
+  private final Once<Vector> all = new Once<>(this::load);
 
-  /** Wraps values that cannot fail. */
-  public Kept(Vector source, int rows) {
+  private Kept(Vector source, Extent rows) {
     super(source);
     this.source = source;
     this.rows = rows;
   }
 
+  /** Wraps a column, unless it may fail or has parts that are read by themselves. */
+  public static Vector of(Vector source, Extent rows) {
+    return source.mayFail() || source.type().isNested() ? source : new Kept(source, rows);
+  }
+
   @Override
   protected Batch fill(Scan scan, Batch out) {
-    boolean pays =
-        !scan.isRun()
-            && (all.isDone()
-                || (!ascends(scan) && read.addAndGet(out.size) > rows / ROWS_PER_READ));
-    Batch values = pays ? all.get().orElse(null) : null;
-    return values == null ? scan.read(source) : out.pick(values, scan.rows(), out.size);
+    boolean pays = !scan.isRun() && (all.isDone() || (!ascends(scan) && isWorth(out.size)));
+    return scan.read(pays ? all.get() : source);
+  }
+
+  private boolean isWorth(int more) {
+    long total = read.addAndGet(more);
+    int size = rows.size();
+    return total > size / ROWS_PER_READ || (total > size / ROWS_PER_COSTLY_READ && !source.isAtHand());
   }
 
   /** Rows in order are as cheap to read as they would be to keep. A few of them tell. */
@@ -50,24 +57,26 @@ public final class Kept extends View {
     return i >= scan.count();
   }
 
-  private Optional<Batch> load() {
-    try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 8)) {
-      long slots = (Long.BYTES + 1L) * rows;
+  private Vector load() {
+    int size = rows.size();
+    Vector stored = source.isAtHand() ? source : Materializer.vector(source, size);
+    try (Memory.Lease lease = new Memory.Lease(Math.min(Caller.budget() / 8, 1 << 24))) {
+      long slots = (Long.BYTES + 1L) * size;
       if (!lease.grow(slots)) {
-        return Optional.empty();
+        return stored;
       }
-      Stored stored = Materializer.stored(source, rows);
-      Batch values = new Batch().reset(rows);
+      Batch values = new Batch().reset(size);
       values.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
       boolean copies = Slots.isText(type()) && dictionary() == null;
-      for (Scan scan = new Scan().over(0, rows); scan.next(List.of(stored)); ) {
+      for (Scan scan = new Scan().over(0, size); scan.next(List.of(stored)); ) {
         values.copy(scan.from(), scan.read(stored), 0, scan.count());
         if (copies && !lease.reach(slots + values.dictionary.footprint())) {
-          return Optional.empty();
+          return stored;
         }
       }
       values.dictionary.share();
-      return Optional.of(lease.keep(values, slots + (copies ? values.dictionary.footprint() : 0)));
+      lease.keep(values, slots + (copies ? values.dictionary.footprint() : 0));
+      return new BatchVector(type(), values);
     }
   }
 }

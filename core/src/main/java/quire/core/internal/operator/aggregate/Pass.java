@@ -119,9 +119,9 @@ public final class Pass {
       return Optional.empty();
     }
     long bytes = (long) count * some.stream().mapToInt(Statistic::bytes).sum();
-    int stretches = stretches();
-    boolean large = (long) ROWS_PER_GROUP * count > Tuning.block();
     boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
+    int stretches = stretches(rounds);
+    boolean large = (long) ROWS_PER_GROUP * count > Tuning.block();
     // Such stretches decide the last digits, so they must not depend on what memory is free.
     boolean fixed =
         count == 1
@@ -149,11 +149,11 @@ public final class Pass {
   }
 
   /** The rows of a pipeline may be far fewer than those of its table, so it is cut less finely. */
-  private int stretches() {
+  private int stretches(boolean rounds) {
     Layout blocks = Layout.blocks(grouping.rows());
     long each = (long) grouping.count() * (stages == null ? ROWS_PER_GROUP : FewGroups.ROWS_PER_ID);
-    long most =
-        Math.max(stages == null ? 1 : FEWEST_STRETCHES, grouping.rows() / Math.max(1, each));
+    int fewest = Math.max(FEWEST_STRETCHES, rounds ? 0 : 4 * Caller.threads());
+    long most = Math.max(stages == null ? 1 : fewest, grouping.rows() / Math.max(1, each));
     return (int)
         Long.highestOneBit(Math.max(1, Math.min(Math.min(MOST_TASKS, blocks.parts()), most)));
   }

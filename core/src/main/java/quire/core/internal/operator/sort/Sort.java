@@ -15,6 +15,7 @@ import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Copied;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kept;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
@@ -34,7 +35,7 @@ public final class Sort {
   public static Table of(Table table, List<SortKey> keys) {
     Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
     Table sorted =
-        table.take(
+        table.mapVectors(column -> column.isAtHand() ? column : Kept.of(column, table.extent()), table.extent()).take(
             new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs),
             table.extent());
     List<Vector> columns = table.vectors();
