@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.CombineNode;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.FilterNode;
 import quire.core.internal.plan.JoinNode;
@@ -129,8 +130,10 @@ public final class Estimates {
 
   Spread spread(Plan plan, Expression key) {
     Set<String> columns = Expressions.columns(key);
-    return key.isScalar()
-        ? Spread.of(
+    if (key instanceof Ref column) {
+ return Parallel.nested(() -> spread(plan, column.name()));
+}
+ return key.isScalar() ? Spread.of(
             columns.stream().map(name -> Parallel.nested(() -> spread(plan, name))).toList())
         : unique(plan);
   }

@@ -8,18 +8,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
+import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Packed;
 import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
+import quire.core.internal.vector.Where;
 
 /**
  * Some rows of a source, from the zones that its conditions leave open. They are the same rows each
@@ -28,6 +36,7 @@ import quire.core.internal.vector.Vector;
 final class Sample {
   private static final int ROWS = 2048;
   private static final int STRETCHES = 64;
+private static final long MOST_BLOCKS = 2;
   // Where reading a row means decoding its page, the rows come from fewer places.
   private static final int COSTLY_STRETCHES = 2;
   // With fewer rows than this passing, the shares of single conditions say more.
@@ -39,6 +48,8 @@ final class Sample {
   private final IntArrayList stretches = new IntArrayList();
   private final Map<String, Spread> spreads = new HashMap<>();
   private final int open;
+  // The rows that pass, of a table that is small enough to find them all.
+  private final Once<Optional<Stored>> passing = new Once<>(this::findAll);
 
   /** Samples a table under conditions that cannot fail. */
   Sample(Table table, List<Expression> conditions) {
@@ -94,6 +105,9 @@ final class Sample {
     if (conditions.isEmpty() || open == 0) {
       return open;
     }
+    if (passing.get().isPresent()) {
+      return Math.max(0.5, passing.get().get().size());
+    }
     double[] hits = new double[conditions.size()];
     double[] all = new double[2];
     forEachBatch(
@@ -121,7 +135,37 @@ final class Sample {
 
   Spread spread(String column) {
     return spreads.computeIfAbsent(
-        column, name -> new Spread(Math.max(1, distinct(table.vector(name))), Math.max(1, open)));
+        column, name -> {
+          Vector values = table.vector(name);
+          return new Spread(Math.max(1, distinct(values)), Math.max(1, open), bounds(values));
+        });
+  }
+
+  /** A sample would miss what a filter keeps of a sorted table, such as a year of a calendar. */
+  private Optional<Stored> findAll() {
+    return open <= ROWS || table.size() > MOST_BLOCKS * Tuning.block()
+        ? Optional.empty()
+        : conditions.stream().reduce(Logic::and).map(all -> Where.all(all, table.size()));
+  }
+
+  private Spread.@Nullable Bounds bounds(Vector values) {
+    if (values.mayFail() || Slots.isText(values.type()) || values.type().isFloating() || !isSummed(values)) {
+      return null;
+    }
+    Zone all = values.summary();
+    Zone kept =
+        passing
+            .get()
+            .map(rows -> Materializer.vector(Gather.of(values, rows), rows.size()).summary())
+            .orElse(all);
+    return all.isBounded() && kept.values()
+        ? new Spread.Bounds((double) all.min(), (double) all.max(), (double) kept.min(), (double) kept.max())
+        : null;
+  }
+
+  /** Returns whether a column's bounds can be had without opening what is ruled out. */
+  private boolean isSummed(Vector values) {
+    return open == table.size() || values.isAtHand();
   }
 
   private double distinct(Vector values) {
@@ -146,11 +190,8 @@ final class Sample {
           counts[0] += batch.size;
         });
     double most = counts[0] >= open ? seen.size() : open * counts[1] / counts[0];
-    // Bounds say more than repeats do, where they are to be had without opening what is ruled out.
-    Optional<Packed.Digit> bounds =
-        open == table.size() || values.isAtHand()
-            ? Packed.Digit.of(values, false)
-            : Optional.empty();
+    // Bounds say more than repeats do.
+    Optional<Packed.Digit> bounds = isSummed(values) ? Packed.Digit.of(values, false) : Optional.empty();
     double range = bounds.map(digit -> (double) digit.range()).orElse(Double.POSITIVE_INFINITY);
     double drawn = drawnFrom(counts[1], seen.size());
     return Math.min(most, range < 4 * drawn ? range : drawn);
