@@ -196,14 +196,12 @@ record Flow(
   /** Closes the built side of a join, whose columns may each be read far more often than once. */
   Flow built(Set<String> needed) {
     Flow closed = closeKeeping(needed, needed);
-    
+
     // Any numbers that rise with the rows will do for their order.
     return closed.replacing(
         needed,
         (name, values) ->
-            order.equals(List.of(name))
-                ? numbers(closed.rows, 0)
-                : Kept.of(values, closed.rows));
+            order.equals(List.of(name)) ? numbers(closed.rows, 0) : Kept.of(values, closed.rows));
   }
 
   /** A pipeline only leaves rows out, so the numbers of its table's rows serve. */

@@ -134,7 +134,8 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
         input,
         words.size() == 1
             ? words.get(0).vector()
-            : new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, Order.of(words, rows), rows)));
+            : new Deferred(
+                DataType.LONG, () -> Order.place(Sequence.ROWS, Order.of(words, rows), rows)));
   }
 
   private Set<String> columns() {

@@ -60,7 +60,7 @@ final class ComputeBeforeJoin {
                 return null;
               }
               Output own =
-                  moved.computeIfAbsent(part, any -> Output.of("before#" + ++computed + "#", part));
+                  moved.computeIfAbsent(part, any -> Output.of("before#" + ++computed, part));
               return new Ref(own.name(), part.type(), part.depth(), false);
             },
             part -> part);

@@ -131,9 +131,10 @@ public final class Estimates {
   Spread spread(Plan plan, Expression key) {
     Set<String> columns = Expressions.columns(key);
     if (key instanceof Ref column) {
- return Parallel.nested(() -> spread(plan, column.name()));
-}
- return key.isScalar() ? Spread.of(
+      return Parallel.nested(() -> spread(plan, column.name()));
+    }
+    return key.isScalar()
+        ? Spread.of(
             columns.stream().map(name -> Parallel.nested(() -> spread(plan, name))).toList())
         : unique(plan);
   }

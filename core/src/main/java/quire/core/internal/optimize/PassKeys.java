@@ -1,6 +1,7 @@
 package quire.core.internal.optimize;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.plan.AggregateNode;
@@ -56,6 +57,12 @@ final class PassKeys {
                       join.right(),
                       (Ref) join.rightKeys().get(key)))));
     }
+    if (large && narrowTogether(join)) {
+      Plan left = descend(join.left());
+      JoinNode.Match all = JoinNode.Match.on(join.rightKeys(), join.leftKeys());
+      return join.withInputs(
+          List.of(left, JoinNode.of(JoinNode.Kind.PASSED, descend(join.right()), left, all)));
+    }
     boolean drops =
         join.kind() == JoinNode.Kind.INNER
             || (join.kind() == JoinNode.Kind.SEMI && !join.guardsRight());
@@ -73,6 +80,14 @@ final class PassKeys {
               right));
     }
     return plan.mapInputs(this::node);
+  }
+
+  /** Returns whether several left keys leave few of the right rows, though none does alone. */
+  private boolean narrowTogether(JoinNode join) {
+    return join.leftKeys().size() > 1
+        && Stream.concat(join.leftKeys().stream(), join.rightKeys().stream())
+            .allMatch(key -> key instanceof Ref && !key.mayFail())
+        && estimates.rows(join) < MOST_SHARE / 2 * estimates.rows(join.right());
   }
 
   private Plan descend(Plan plan) {

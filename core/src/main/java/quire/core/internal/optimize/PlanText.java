@@ -140,9 +140,9 @@ public final class PlanText {
   private static String describe(JoinNode join) {
     if (join.kind() == JoinNode.Kind.PASSED) {
       return "Keep "
-          + list(join.leftKeys(), "", false)
+          + list(join.leftKeys(), ", ", false)
           + " among the keys "
-          + list(join.rightKeys(), "", false);
+          + list(join.rightKeys(), ", ", false);
     }
     return "Join "
         + join.kind().name().toLowerCase(Locale.ROOT).replace('_', '-')

@@ -36,7 +36,7 @@ import quire.core.internal.vector.Where;
 final class Sample {
   private static final int ROWS = 2048;
   private static final int STRETCHES = 64;
-private static final long MOST_BLOCKS = 2;
+  private static final long MOST_BLOCKS = 2;
   // Where reading a row means decoding its page, the rows come from fewer places.
   private static final int COSTLY_STRETCHES = 2;
   // With fewer rows than this passing, the shares of single conditions say more.
@@ -135,7 +135,8 @@ private static final long MOST_BLOCKS = 2;
 
   Spread spread(String column) {
     return spreads.computeIfAbsent(
-        column, name -> {
+        column,
+        name -> {
           Vector values = table.vector(name);
           return new Spread(Math.max(1, distinct(values)), Math.max(1, open), bounds(values));
         });
@@ -149,7 +150,10 @@ private static final long MOST_BLOCKS = 2;
   }
 
   private Spread.@Nullable Bounds bounds(Vector values) {
-    if (values.mayFail() || Slots.isText(values.type()) || values.type().isFloating() || !isSummed(values)) {
+    if (values.mayFail()
+        || Slots.isText(values.type())
+        || values.type().isFloating()
+        || !isSummed(values)) {
       return null;
     }
     Zone all = values.summary();
@@ -159,7 +163,8 @@ private static final long MOST_BLOCKS = 2;
             .map(rows -> Materializer.vector(Gather.of(values, rows), rows.size()).summary())
             .orElse(all);
     return all.isBounded() && kept.values()
-        ? new Spread.Bounds((double) all.min(), (double) all.max(), (double) kept.min(), (double) kept.max())
+        ? new Spread.Bounds(
+            (double) all.min(), (double) all.max(), (double) kept.min(), (double) kept.max())
         : null;
   }
 
@@ -191,7 +196,8 @@ private static final long MOST_BLOCKS = 2;
         });
     double most = counts[0] >= open ? seen.size() : open * counts[1] / counts[0];
     // Bounds say more than repeats do.
-    Optional<Packed.Digit> bounds = isSummed(values) ? Packed.Digit.of(values, false) : Optional.empty();
+    Optional<Packed.Digit> bounds =
+        isSummed(values) ? Packed.Digit.of(values, false) : Optional.empty();
     double range = bounds.map(digit -> (double) digit.range()).orElse(Double.POSITIVE_INFINITY);
     double drawn = drawnFrom(counts[1], seen.size());
     return Math.min(most, range < 4 * drawn ? range : drawn);

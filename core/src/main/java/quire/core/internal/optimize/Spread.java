@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param distinct the number of its distinct values
  * @param rows the rows of the table that it comes from
-  * @param bounds where its values lie, if that is known
+ * @param bounds where its values lie, if that is known
  */
 record Spread(double distinct, double rows, @Nullable Bounds bounds) {
   /**

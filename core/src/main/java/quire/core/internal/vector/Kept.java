@@ -44,7 +44,8 @@ public final class Kept extends View {
   private boolean isWorth(int more) {
     long total = read.addAndGet(more);
     int size = rows.size();
-    return total > size / ROWS_PER_READ || (total > size / ROWS_PER_COSTLY_READ && !source.isAtHand());
+    return total > size / ROWS_PER_READ
+        || (total > size / ROWS_PER_COSTLY_READ && !source.isAtHand());
   }
 
   /** Rows in order are as cheap to read as they would be to keep. A few of them tell. */

@@ -1,5 +1,6 @@
 package quire.core.internal.optimize;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static quire.core.internal.optimize.Plans.assertRewrites;
 import static quire.core.internal.optimize.Plans.call;
 import static quire.core.internal.optimize.Plans.filter;
@@ -9,11 +10,14 @@ import static quire.core.internal.optimize.Plans.sales;
 import static quire.core.internal.optimize.Plans.select;
 import static quire.core.internal.optimize.Plans.sort;
 import static quire.core.internal.optimize.Plans.stores;
+import static quire.core.internal.optimize.Plans.table;
 import static quire.core.internal.optimize.Plans.totals;
 import static quire.core.internal.plan.JoinNode.Kind.INNER;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import quire.core.Column;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Query;
 import quire.core.internal.plan.Verbs;
@@ -61,6 +65,20 @@ class OrderJoinsTest {
               Scan [store]
               Scan [region, id]
         """);
+  }
+
+  @Test
+  void knowsThatAFilteredCalendarKeepsDaysOnWhichThereWereSales() {
+    Query days =
+        table(
+            Column.ofInts("day", IntStream.range(0, 70_000).toArray()),
+            Column.ofInts("year", IntStream.range(0, 70_000).map(i -> i / 350).toArray()));
+    Query sold =
+        table(
+            Column.ofInts(
+                "on", IntStream.range(0, 14_000).map(i -> 35_000 + i * 37 % 1400).toArray()));
+    Query joined = join(INNER, sold, "on", filter(days, "eq", "year", 101), "day");
+    assertThat(new Estimates().rows(Plans.resolved(joined))).isBetween(3000.0, 4000.0);
   }
 
   @Test

@@ -6,11 +6,17 @@ import static quire.core.internal.optimize.Plans.items;
 import static quire.core.internal.optimize.Plans.join;
 import static quire.core.internal.optimize.Plans.sales;
 import static quire.core.internal.optimize.Plans.select;
+import static quire.core.internal.optimize.Plans.table;
 import static quire.core.internal.optimize.Plans.totals;
 import static quire.core.internal.plan.JoinNode.Kind.INNER;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import quire.core.Column;
+import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Query;
+import quire.core.internal.plan.Verbs;
 
 /** Plans before and after {@link PassKeys}. */
 class PassKeysTest {
@@ -34,6 +40,38 @@ class PassKeysTest {
           Aggregate total = sum(qty), item#2 = item by item
             Keep item among the keys code
               Scan [item, qty]
+        """);
+  }
+
+  @Test
+  void passesSeveralKeysTogetherToALargeBuiltSide() {
+    Query lines =
+        table(
+            Column.ofInts("order", IntStream.range(0, 100_000).map(i -> i / 300).toArray()),
+            Column.ofInts("line", IntStream.range(0, 100_000).map(i -> i % 300).toArray()));
+    Query returns =
+        table(
+            Column.ofInts("of", IntStream.range(0, 1000).map(i -> i / 3).toArray()),
+            Column.ofInts("at", IntStream.range(0, 1000).map(i -> i % 300).toArray()));
+    assertRewrites(
+        input -> PassKeys.apply(input, new Estimates()),
+        Verbs.join(
+            JoinNode.Kind.SEMI,
+            returns,
+            List.of("of", "at"),
+            lines,
+            List.of("order", "line"),
+            null),
+        """
+        Join semi on of = order and at = line
+          Scan [of, at]
+          Scan [order, line]
+        """,
+        """
+        Join semi on of = order and at = line
+          Scan [of, at]
+          Keep order, line among the keys of, at
+            Scan [order, line]
         """);
   }
 

@@ -157,12 +157,12 @@ class ManyRowsTest {
     assertThat(steps.join(all, "step").groupBy("odd").agg(sum("qty")).toDoubles())
         .isEqualTo(new double[][] {{0, 300.0 * (1 << 24)}, {1, 300.0 * (1 << 24)}});
     assertThat(all.sort(desc("day")).head(1).get(0).getLong("day")).isEqualTo(49);
-    assertThat(all.agg(median("day")).get(0).get(0)).isEqualTo(24.5);
+    assertThat(all.agg(median("day")).get(0).getDouble("day_median")).isEqualTo(24.5);
     assertThatThrownBy(() -> all.agg(mode("qty")).get(0).get(0)).hasMessageContaining("mode");
     all.select("qty").write(folder.resolve("copy"), Shards.format());
     assertThat(read(folder.resolve("copy")).rowCount()).isEqualTo(5_000_000_000L);
     Frame half = all.filter(col("day").lt(23)).select("day", "qty");
-    assertThat(Frames.total(half.groupBy("day").agg(mode("qty")), "qty")).isEqualTo(69);
+    assertThat(Frames.total(half.groupBy("day").agg(mode("qty").as("qty")), "qty")).isEqualTo(69);
     Frame side = Frames.numbers(70_000).select(lit(1).as("key"));
     assertThat(side.join(side, "key").rowCount()).isEqualTo(4_900_000_000L);
   }

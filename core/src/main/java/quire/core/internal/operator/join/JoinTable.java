@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.function.scalar.NullSafe;
 import quire.core.internal.operator.group.Grouping;
@@ -97,6 +98,7 @@ public final class JoinTable {
     Vector sought = OrderKeys.of(probes);
     try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 8)) {
       return DenseKeys.of(keys, lease)
+          .or(() -> rows <= Tuning.batch() ? HashedKeys.of(keys, lease) : Optional.empty())
           .filter(set -> 4L * set.count() < keys.summary().max() - keys.summary().min())
           .map(set -> lease.keep(set, set.footprint()))
           .map(set -> bounded(set, set.contains(sought, set.numbers(sought)), sought));

@@ -35,9 +35,13 @@ public final class Sort {
   public static Table of(Table table, List<SortKey> keys) {
     Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
     Table sorted =
-        table.mapVectors(column -> column.isAtHand() ? column : Kept.of(column, table.extent()), table.extent()).take(
-            new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs),
-            table.extent());
+        table
+            .mapVectors(
+                column -> column.isAtHand() ? column : Kept.of(column, table.extent()),
+                table.extent())
+            .take(
+                new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs),
+                table.extent());
     List<Vector> columns = table.vectors();
     if (columns.size() > MOST_CARRIED
         || columns.stream().anyMatch(column -> column.mayFail() || Slots.isText(column.type()))) {

@@ -66,6 +66,21 @@ class JoinTableTest {
   }
 
   @Test
+  void unbrokenKeysAndProbesThatShareTheirPlacesInABitmap() {
+    long[] probes =
+        LongStream.range(0, 40)
+            .flatMap(bit -> LongStream.range(-9, 9).map(i -> i + (1L << bit)))
+            .toArray();
+    assertPairs(new long[] {3, 1, 2, 4}, probes, true);
+    assertPairs(new long[] {3, 1, 2, 2}, probes, true);
+    assertPairs(new long[] {7, 1, 4}, probes, true);
+    assertPairs(
+        new long[] {Long.MAX_VALUE, Long.MAX_VALUE - 1},
+        new long[] {Long.MIN_VALUE, Long.MAX_VALUE},
+        true);
+  }
+
+  @Test
   void sparseKeysInTheHeapAndInScratch() {
     long[] built = LongStream.range(0, 20_000).map(Interner::mix).toArray();
     long[] probes = LongStream.range(0, 30_000).map(i -> Interner.mix(i * 7 % 40_000)).toArray();
