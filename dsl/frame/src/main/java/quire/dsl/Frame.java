@@ -27,6 +27,7 @@ import quire.core.internal.plan.Query;
 import quire.core.internal.plan.SetVerbs;
 import quire.core.internal.plan.Verbs;
 import quire.core.internal.vector.Filter;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Frames;
 import quire.dsl.internal.NumberGrid;
@@ -267,7 +268,7 @@ public final class Frame extends SpaceVerbs.Layer implements Cursor {
 
   /** Keeps the rows that a test accepts. It may be called from several threads at once. */
   public Frame filter(Predicate<? super Row> test) {
-    return next(Filter.of(table(), test), "filter", Term.LAMBDA);
+    return next(Pieces.map(table(), rows -> Filter.of(rows, test)), "filter", Term.LAMBDA);
   }
 
   /** Keeps the first row with each combination of these columns, or of all if none is named. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import quire.core.DataType;
@@ -19,6 +20,7 @@ import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 import quire.dsl.internal.Transpose;
@@ -123,13 +125,18 @@ interface ShapeVerbs {
         throw new QuireException("Name at least one list to explode");
       }
       Scope scope = Scope.of(query);
-      Table rows = table();
       List<Output> all = new ArrayList<>(query.heading().columns());
       for (String name : columns) {
         all.set(schema().indexOf(name), scope.nested(scope.column(name), true));
       }
-      Table lists = Named.table(Evaluator.of(rows).named(all), rows.extent());
-      return next(Explode.of(lists, columns, keepEmpty, false), verb, columns.toArray());
+      UnaryOperator<Table> explode =
+          rows ->
+              Explode.of(
+                  Named.table(Evaluator.of(rows).named(all), rows.extent()),
+                  columns,
+                  keepEmpty,
+                  false);
+      return next(Pieces.map(table(), explode), verb, columns.toArray());
     }
 
     /**

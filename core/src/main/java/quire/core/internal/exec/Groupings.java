@@ -64,7 +64,7 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
   Table run(Flow flow) {
     List<String> numbers = restore == null ? List.of() : Sorts.deciding(flow, restore);
     return Optimizer.isEnabled() && streams()
-        ? Pipelines.deferred(
+        ? Deferred.table(
             node.heading().schema(),
             () -> streamed(flow, numbers).orElseGet(() -> stored(flow, numbers)),
             false)

@@ -15,10 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.exec.Flow.Lane;
@@ -34,16 +32,13 @@ import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.LimitNode;
 import quire.core.internal.plan.NumberNode;
 import quire.core.internal.plan.Output;
-import quire.core.internal.plan.Over;
 import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.ProjectNode;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
 import quire.core.internal.plan.SourceNode;
-import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Deferred;
-import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 
@@ -88,7 +83,7 @@ final class Pipelines {
   static Table lazily(Plan plan, Supplier<Table> make) {
     boolean large = mayBeLarge(plan);
     return large || plan.anyNode(JoinNode.class::isInstance)
-        ? deferred(plan.heading().schema(), make, large)
+        ? Deferred.table(plan.heading().schema(), make, large)
         : make.get();
   }
 
@@ -98,37 +93,6 @@ final class Pipelines {
             node instanceof SourceNode source
                 ? source.table().extent().mayBeLarge()
                 : isLarge(node));
-  }
-
-  static Table deferred(Schema schema, Supplier<Table> make, boolean large) {
-    Once<Table> table = new Once<>(make);
-    return new Table(
-        schema,
-        schema.fields().stream()
-            .map(field -> new Deferred(field.type(), () -> table.get().vector(field.name())))
-            .toList(),
-        new Extent() {
-          @Override
-          public int atMost(int limit) {
-            return table.get().extent().atMost(limit);
-          }
-
-          @Override
-          public boolean isKnown() {
-            return table.isDone() && table.get().extent().isKnown();
-          }
-
-          @Override
-          public boolean mayBeLarge() {
-            return table.isDone() ? table.get().extent().mayBeLarge() : large;
-          }
-
-          @Override
-          public @Nullable Layout largeParts() {
-            Extent made = table.get().extent();
-            return made.mayBeLarge() ? made.largeParts() : null;
-          }
-        });
   }
 
   /** Returns whether a node stacks sources that are known to have too many rows for one table. */
@@ -299,28 +263,10 @@ final class Pipelines {
     if (project.heading().isScalar()) {
       return input.map(open -> project(open.hasProbes() ? open.close(read) : open, outputs));
     }
-    List<Expression> keys = commonKeys(outputs);
-    Flows rows = keys.isEmpty() ? input : input.settled(read);
-    if (!rows.divided() || keys.isEmpty()) {
-      return Flows.of(project(rows.whole(project.input(), read).close(read), outputs));
-    }
-    List<Output> placed =
-        Flow.plus(outputs, List.of(Output.of(ByRanges.PLACE.name(), ByRanges.PLACE)));
-    return ByRanges.run(rows, read, keys, needed, range -> project(range, placed));
+    return new Windows(project.input(), outputs, read).run(input, needed);
   }
 
-  /** Returns the keys that all the windows in some columns have. */
-  private static List<Expression> commonKeys(List<Output> outputs) {
-    return Expressions.parts(Output.values(outputs)).stream()
-        .flatMap(part -> part instanceof Over window ? Stream.of(window.keys()) : Stream.empty())
-        .reduce((a, b) -> a.stream().filter(b::contains).toList())
-        .orElse(List.of())
-        .stream()
-        .filter(Expression::isScalar)
-        .toList();
-  }
-
-  private static Flow project(Flow input, List<Output> outputs) {
+  static Flow project(Flow input, List<Output> outputs) {
     Map<String, Lane> columns = new LinkedHashMap<>();
     input
         .evaluator()

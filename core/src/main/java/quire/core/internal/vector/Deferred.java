@@ -4,6 +4,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
@@ -81,5 +82,41 @@ public final class Deferred extends Vector {
   @Override
   public boolean isAtHand() {
     return built.isDone() && built.get().isAtHand();
+  }
+
+  /**
+   * Returns a table that is made on first use.
+   *
+   * @param large whether it may turn out to have more rows than an int can number
+   */
+  public static Table table(Schema schema, Supplier<Table> make, boolean large) {
+    Once<Table> table = new Once<>(make);
+    return new Table(
+        schema,
+        schema.fields().stream()
+            .map(field -> new Deferred(field.type(), () -> table.get().vector(field.name())))
+            .toList(),
+        new Extent() {
+          @Override
+          public int atMost(int limit) {
+            return table.get().extent().atMost(limit);
+          }
+
+          @Override
+          public boolean isKnown() {
+            return table.isDone() && table.get().extent().isKnown();
+          }
+
+          @Override
+          public boolean mayBeLarge() {
+            return table.isDone() ? table.get().extent().mayBeLarge() : large;
+          }
+
+          @Override
+          public @Nullable Layout largeParts() {
+            Extent made = table.get().extent();
+            return made.mayBeLarge() ? made.largeParts() : null;
+          }
+        });
   }
 }

@@ -3,6 +3,7 @@ package quire.core.internal.vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
@@ -45,6 +46,30 @@ public final class Pieces {
       }
     }
     return pieces;
+  }
+
+  /** Applies a lazy operation that looks at one row at a time to a table of any size. */
+  public static Table map(Table table, UnaryOperator<Table> operation) {
+    Table whole = operation.apply(table);
+    if (!table.extent().mayBeLarge()) {
+      return whole;
+    }
+    Table lazy =
+        Deferred.table(
+            whole.schema(),
+            () -> {
+              List<Table> pieces = of(table);
+              return pieces.size() == 1
+                  ? whole
+                  : stack(whole.schema(), () -> pieces.stream().map(operation).iterator());
+            },
+            true);
+    List<Vector> columns = new ArrayList<>();
+    for (Vector model : whole.vectors()) {
+      Vector values = lazy.vector(columns.size());
+      columns.add(new Deferred(model.type(), () -> values, model));
+    }
+    return new Table(whole.schema(), columns, lazy.extent());
   }
 
   /** Returns slices of so many rows and a shorter last one, or the table itself if it is empty. */

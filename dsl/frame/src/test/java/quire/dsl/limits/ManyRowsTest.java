@@ -110,6 +110,8 @@ class ManyRowsTest {
             all ->
                 all.with(col("x").lag().over("g").as("before"), sum("n").over("g", "x").as("sum")),
             all -> all.select("n", "g").leftJoin(all.filter(col("g").gt(4)).select("g", "x"), "g"),
+            all -> all.filter(col("k").gt(median("k"))).with(col("n").div(sum("n")).as("share")),
+            all -> all.filter(row -> row.getLong("g") > 3),
             all -> all.antiJoin(all.select(col("k").plus(1).as("k")), "k"),
             all -> all.select("g", "n").asOfJoin(all.select("g", "n", "x"), "g", "n"),
             all -> part.head(60).select("g").join(all, "g"));
@@ -163,6 +165,9 @@ class ManyRowsTest {
     assertThat(read(folder.resolve("copy")).rowCount()).isEqualTo(5_000_000_000L);
     Frame half = all.filter(col("day").lt(23)).select("day", "qty");
     assertThat(Frames.total(half.groupBy("day").agg(mode("qty").as("qty")), "qty")).isEqualTo(69);
+    half.sort(desc("day")).write(folder.resolve("sorted"), Shards.format());
+    assertThat(read(folder.resolve("sorted")).head(1).get(0).getLong("day")).isEqualTo(22);
+    assertThat(read(folder.resolve("sorted")).rowCount()).isEqualTo(2_300_000_000L);
     Frame side = Frames.numbers(70_000).select(lit(1).as("key"));
     assertThat(side.join(side, "key").rowCount()).isEqualTo(4_900_000_000L);
   }
