@@ -23,6 +23,8 @@ final class DenseKeys implements KeySet {
   private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
   // Up to this many bits for each row, a bitmap is no larger than a hash table.
   private static final int BITS_PER_ROW = 256;
+  // One that stays in the processor's cache may be sparser.
+  private static final int CACHED_BITS = 1 << 23;
 
   // Keys of the other side often lie a little outside those that are built.
   private static final int MARGIN = 1 << 16;
@@ -55,7 +57,8 @@ final class DenseKeys implements KeySet {
   static Optional<KeySet> of(Stored keys, Memory.Lease lease) {
     Zone all = keys.summary();
     long span = all.max() - all.min();
-    long most = Math.min(1L << 35, BITS_PER_ROW * (keys.size() + 4096L));
+    long cached = Math.min(CACHED_BITS, 8L * BITS_PER_ROW * keys.size());
+    long most = Math.min(1L << 35, Math.max(cached, BITS_PER_ROW * (keys.size() + 4096L)));
     long bits = 2 * Long.highestOneBit(span + Math.min(MARGIN, 64L * (keys.size() + 1L)));
     return Slots.isText(keys.type())
             || Long.compareUnsigned(span, most) >= 0

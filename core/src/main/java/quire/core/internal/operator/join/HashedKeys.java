@@ -28,19 +28,23 @@ final class HashedKeys implements KeySet {
   private final long[] filter;
   private final int shift;
 
-  private HashedKeys(KeyTable table, Stored keys) {
+  private HashedKeys(KeyTable table, Stored keys, int present) {
     this.table = table;
     bounds = keys.summary();
-    unique = table.size() == keys.size();
+    unique = table.size() == present;
     long bits = Slots.isText(keys.type()) ? 0 : (long) BITS_PER_KEY * table.size();
     shift = Long.numberOfLeadingZeros(Math.max(LEAST_BITS, bits)) + 1;
     filter = new long[(int) (1L << (Long.SIZE - shift - 6))];
     table.forEachHash(hash -> filter[(int) (hash >>> shift >> 6)] |= 1L << (hash >>> shift));
   }
 
-  /** Returns the set of some keys, unless a lease cannot grow to hold it. */
-  static Optional<KeySet> of(Stored keys, Memory.Lease lease) {
-    return KeyTable.of(keys, keys.size(), lease).map(table -> new HashedKeys(table, keys));
+  /**
+   * Returns the set of some keys, unless a lease cannot grow to hold it.
+   *
+   * @param present how many of them are not null
+   */
+  static Optional<KeySet> of(Stored keys, int present, Memory.Lease lease) {
+    return KeyTable.of(keys, keys.size(), lease).map(table -> new HashedKeys(table, keys, present));
   }
 
   @Override

@@ -7,6 +7,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
+import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.function.scalar.NullSafe;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
@@ -22,6 +23,7 @@ import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.View;
+import quire.core.internal.vector.Where;
 
 /**
  * The built side of a join: a bitmap for dense keys, a hash table otherwise, and past the budget
@@ -30,19 +32,27 @@ import quire.core.internal.vector.View;
 public final class JoinTable {
   private final JoinKeys form;
   private final Stored keys;
+  private final int present;
   private final @Nullable KeySet set;
 
   /** Reads the keys of the side to build. */
   public JoinTable(List<Vector> columns, int rows) {
     form = new JoinKeys(columns);
     keys = Materializer.stored(form.of(columns), rows);
+    present = present(keys);
     try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 2)) {
       set =
           DenseKeys.of(keys, lease)
-              .or(() -> HashedKeys.of(keys, lease))
+              .or(() -> HashedKeys.of(keys, present, lease))
               .map(built -> lease.keep(built, built.footprint()))
               .orElse(null);
     }
+  }
+
+  /** Returns how many keys are not null. */
+  private static int present(Stored keys) {
+    return keys.size()
+        - (keys.summary().nulls() ? Where.all(Logic.isNull(keys, true), keys.size()).size() : 0);
   }
 
   /** Returns whether rows can be probed a batch at a time. If not, all are probed at once. */
@@ -68,22 +78,24 @@ public final class JoinTable {
     }
     Vector numbers = known.numbers(probes);
     Vector found = bounded(known, known.contains(probes, numbers), probes);
-    boolean unique = known.count() == keys.size();
     Vector built = known.numbers(keys);
-    Grouping grouping = new Grouping(built, keys.size(), known.count(), true);
-    List<Vector> carried = List.of(probes, numbers);
-    if (!unique || known.followsRows()) {
-      return new Matches(found, numbers, grouping, unique, carried);
+    if (known.count() < present) {
+      Grouping grouping = new Grouping(built, keys.size(), known.count(), true);
+      return new Matches(found, numbers, grouping, false, List.of(probes, numbers));
     }
-    Vector rowOfNumber =
-        new Deferred(DataType.LONG, () -> Order.place(Sequence.ROWS, built, keys.size()));
-    Vector rowOfKey = Gather.of(rowOfNumber, numbers);
-    return new Matches(
-        found,
-        rowOfKey,
-        new Grouping(Sequence.ROWS, keys.size(), keys.size(), true),
-        true,
-        List.of(probes, numbers, rowOfKey));
+    Grouping each = new Grouping(Sequence.ROWS, keys.size(), keys.size(), true);
+    if (known.followsRows()) {
+      return new Matches(found, numbers, each, true, List.of(probes, numbers));
+    }
+    Vector rowOfKey = Gather.of(new Deferred(DataType.LONG, () -> rowsOf(built)), numbers);
+    return new Matches(found, rowOfKey, each, true, List.of(probes, numbers, rowOfKey));
+  }
+
+  /** Returns the row that has each number, where no two have the same. */
+  private Vector rowsOf(Vector numbers) {
+    return present == keys.size()
+        ? Order.place(Sequence.ROWS, numbers, present)
+        : Order.arrange(numbers, keys.size(), List.of(Sequence.ROWS)).get(0);
   }
 
   /**
@@ -98,7 +110,11 @@ public final class JoinTable {
     Vector sought = OrderKeys.of(probes);
     try (Memory.Lease lease = new Memory.Lease(Caller.budget() / 8)) {
       return DenseKeys.of(keys, lease)
-          .or(() -> rows <= Tuning.batch() ? HashedKeys.of(keys, lease) : Optional.empty())
+          .or(
+              () ->
+                  rows <= Tuning.batch()
+                      ? HashedKeys.of(keys, present(keys), lease)
+                      : Optional.empty())
           .filter(set -> 4L * set.count() < keys.summary().max() - keys.summary().min())
           .map(set -> lease.keep(set, set.footprint()))
           .map(set -> bounded(set, set.contains(sought, set.numbers(sought)), sought));

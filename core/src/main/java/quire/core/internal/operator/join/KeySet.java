@@ -9,7 +9,7 @@ interface KeySet {
 
   long footprint();
 
-  /** Returns whether, if no key repeats or is null, the number of each is its row. */
+  /** Returns whether, if no key repeats, the number of each is its row. */
   boolean followsRows();
 
   /** Returns the number of each key, or null if it is not here. */

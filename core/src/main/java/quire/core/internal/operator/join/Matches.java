@@ -26,7 +26,7 @@ import quire.core.internal.vector.Where;
  *
  * @param found whether each probing row has a match; never null
  * @param numbers the number of each probing row's key, or null if it has no match
- * @param built the number of each built row's key, or null if the key is null
+ * @param built the number of each built row's key, or null if the key is null and others repeat
  * @param unique whether no two built rows have the same key
  * @param carried what {@code found} and {@code numbers} are both computed from
  */
