@@ -59,7 +59,9 @@ final class PassKeys {
     }
     if (large && narrowTogether(join)) {
       Plan left = descend(join.left());
-      JoinNode.Match all = JoinNode.Match.on(join.rightKeys(), join.leftKeys());
+      List<Expression> taken = join.rightKeys();
+      List<Expression> given = join.leftKeys();
+      JoinNode.Match all = JoinNode.Match.on(taken, given);
       return join.withInputs(
           List.of(left, JoinNode.of(JoinNode.Kind.PASSED, descend(join.right()), left, all)));
     }

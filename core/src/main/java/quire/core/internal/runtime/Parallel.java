@@ -217,9 +217,14 @@ public final class Parallel {
     join();
   }
 
-  /** Returns whether one more thread would have something to do. */
+  /**
+   * Returns whether one more thread would have something to do. Helpers that wait count, or they
+   * would all come to wait here for one lazy value, and leave none for the work that makes it.
+   */
   boolean wantsHelp() {
-    return !exhausted && helpers + 1 < Math.min(tasks, window) && read.running < threads;
+    return !exhausted
+        && helpers + 1 < Math.min(threads, Math.min(tasks, window))
+        && read.running < threads;
   }
 
   /** Does tasks on a thread of the pool, until they are all taken or the thread is needed more. */

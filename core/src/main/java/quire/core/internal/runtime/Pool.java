@@ -24,7 +24,8 @@ final class Pool {
   private static final int SMALL_JOB = 32;
   // However long other work takes, large work may begin this often.
   private static final long PATIENCE_NANOS = 3_000_000_000L;
-  private static final int HELPERS_PER_THREAD = 4;
+  // Each lazy step that another has forced may keep a helper waiting for each thread.
+  private static final int HELPERS_PER_THREAD = 16;
   private static final long TURN_NANOS = 50_000_000;
   // A task that takes this long may be waiting for another caller, so its turn is lent out.
   private static final long STALL_NANOS = 500_000_000;

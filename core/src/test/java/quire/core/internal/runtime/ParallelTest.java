@@ -1,10 +1,14 @@
 package quire.core.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +67,36 @@ class ParallelTest {
             .isSameAs(failure);
       }
     }
+  }
+
+  @Test
+  void workBeneathLazyValuesThatManyTasksWaitForStillGetsAHelper() {
+    Settings.threads(2);
+    CyclicBarrier both = new CyclicBarrier(2);
+    Set<Thread> met = ConcurrentHashMap.newKeySet();
+    Runnable work =
+        () ->
+            Parallel.forEach(
+                "meeting",
+                2,
+                task -> {
+                  assertThatCode(() -> both.await(20, TimeUnit.SECONDS)).doesNotThrowAnyException();
+                  met.add(Thread.currentThread());
+                });
+    for (int depth = 0; depth < 6; depth++) {
+      Runnable inner = work;
+      Once<Boolean> value =
+          new Once<>(
+              () -> {
+                // Helpers have time to come and wait.
+                LockSupport.parkNanos(30_000_000);
+                inner.run();
+                return true;
+              });
+      work = () -> Parallel.forEach("forcing", 100, task -> value.get());
+    }
+    work.run();
+    assertThat(met).hasSize(2);
   }
 
   @Test
