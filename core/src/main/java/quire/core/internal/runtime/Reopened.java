@@ -4,8 +4,10 @@ import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ public final class Reopened<T> implements IntFunction<T> {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private final AtomicReferenceArray<@Nullable Reference<T>> opened;
+  private final Map<Integer, Once<T>> opening = new ConcurrentHashMap<>();
   private final IntFunction<T> open;
 
   public Reopened(int count, IntFunction<T> open) {
@@ -42,15 +45,32 @@ public final class Reopened<T> implements IntFunction<T> {
     }
   }
 
-  /** Returns one of the things. Threads that open it at the same time all get the same. */
+  /** Returns one of the things. Of the threads that ask at the same time, one opens it. */
   @Override
   public T apply(int number) {
-    Reference<T> known = opened.get(number);
-    T value = known == null ? null : known.get();
+    T value = find(number);
     if (value != null) {
       return value;
     }
-    value = open.apply(number);
-    return opened.compareAndSet(number, known, new SoftReference<>(value)) ? value : apply(number);
+    Once<T> once = opening.computeIfAbsent(number, any -> new Once<>(() -> findOrOpen(number)));
+    try {
+      return once.get();
+    } finally {
+      opening.remove(number, once);
+    }
+  }
+
+  private @Nullable T find(int number) {
+    Reference<T> known = opened.get(number);
+    return known == null ? null : known.get();
+  }
+
+  private T findOrOpen(int number) {
+    T value = find(number);
+    if (value == null) {
+      value = open.apply(number);
+      opened.set(number, new SoftReference<>(value));
+    }
+    return value;
   }
 }
