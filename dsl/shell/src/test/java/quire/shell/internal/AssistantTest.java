@@ -69,7 +69,7 @@ class AssistantTest {
   void pathsAreCompleted() {
     assertThat(java("read(`~/sa|")).containsExactly(folder + "/sales.csv", folder + "/saved/");
     assertThat(java("/open ~/sh|")).containsExactly(folder + "/shops.csv");
-    assertThat(sql("from '~/sh|")).containsExactly(folder + "/shops.csv");
+    assertThat(sql("from '~/sh|")).containsExactly(folder + "/shops.csv'");
     assertThat(java("read(`~/missing/|")).isEmpty();
     assertThat(java("read(`\0|")).isEmpty();
   }
