@@ -263,7 +263,7 @@ final class Pipelines {
     if (project.heading().isScalar()) {
       return input.map(open -> project(open.hasProbes() ? open.close(read) : open, outputs));
     }
-    return new Windows(project.input(), outputs, read).run(input, needed);
+    return new Windowing(project.input(), outputs, read).run(input, needed);
   }
 
   static Flow project(Flow input, List<Output> outputs) {

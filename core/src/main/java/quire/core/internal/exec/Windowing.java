@@ -21,7 +21,7 @@ import quire.core.internal.vector.Constant;
  *
  * @param read the columns of the input that the outputs read
  */
-record Windows(Plan input, List<Output> outputs, Set<String> read) {
+record Windowing(Plan input, List<Output> outputs, Set<String> read) {
   Flows run(Flows given, Set<String> needed) {
     List<Over> windows =
         Expressions.parts(Output.values(outputs)).stream()
@@ -35,7 +35,7 @@ record Windows(Plan input, List<Output> outputs, Set<String> read) {
             .stream()
             .filter(Expression::isScalar)
             .toList();
-    boolean divides = !keys.isEmpty() || windows.stream().allMatch(Windows::isTotal);
+    boolean divides = !keys.isEmpty() || windows.stream().allMatch(Windowing::isTotal);
     Flows rows = divides ? given.settled(read) : given;
     if (!rows.divided() || !divides) {
       return Flows.of(Pipelines.project(rows.whole(input, read).close(read), outputs));
