@@ -39,6 +39,7 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency><groupId>io.trino.tpch</groupId><artifactId>tpch</artifactId><version>1.2</version><scope>test</scope></dependency>
+    <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><scope>test</scope></dependency>
     <dependency>
       <groupId>dev.quire</groupId><artifactId>quire-hdfs</artifactId><version>${project.version}</version>

@@ -1,10 +1,5 @@
 package quire.core;
 
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,6 +7,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.TypeText;
 import quire.core.internal.data.Types;
 
@@ -32,47 +28,41 @@ public final class DataType {
 
   private static final int MOST_PARTS = 1_000_000;
 
-  /** A type without its precision, scale or unit. */
+  /** A type that is not nested, without its precision, scale or unit. */
   public enum Kind {
-    BOOL(Boolean.class),
-    BYTE(Byte.class),
-    SHORT(Short.class),
-    INT(Integer.class),
-    LONG(Long.class),
-    FLOAT(Float.class),
-    DOUBLE(Double.class),
-    DECIMAL(BigDecimal.class),
-    STRING(String.class),
-    BINARY(byte[].class),
-    DATE(LocalDate.class),
-    TIME(LocalTime.class),
-    DATETIME(LocalDateTime.class),
-    INSTANT(Instant.class),
-    LIST(List.class),
-    STRUCT(Map.class);
-
-    private final Class<?> javaClass;
-
-    Kind(Class<?> javaClass) {
-      this.javaClass = javaClass;
-    }
+    BOOL,
+    BYTE,
+    SHORT,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    DECIMAL,
+    STRING,
+    BINARY,
+    DATE,
+    TIME,
+    DATETIME,
+    INSTANT
   }
 
-  public static final DataType BOOL = new DataType(Kind.BOOL, 0, 0);
-  public static final DataType BYTE = new DataType(Kind.BYTE, 3, 0);
-  public static final DataType SHORT = new DataType(Kind.SHORT, 5, 0);
-  public static final DataType INT = new DataType(Kind.INT, 10, 0);
-  public static final DataType LONG = new DataType(Kind.LONG, 19, 0);
-  public static final DataType FLOAT = new DataType(Kind.FLOAT, 0, 0);
-  public static final DataType DOUBLE = new DataType(Kind.DOUBLE, 0, 0);
-  public static final DataType STRING = new DataType(Kind.STRING, 0, 0);
-  public static final DataType BINARY = new DataType(Kind.BINARY, 0, 0);
-  public static final DataType DATE = new DataType(Kind.DATE, 0, 0);
-  public static final DataType TIME = new DataType(Kind.TIME, 0, 9);
-  public static final DataType DATETIME = new DataType(Kind.DATETIME, 0, 6);
-  public static final DataType DATETIME_NS = new DataType(Kind.DATETIME, 0, 9);
-  public static final DataType INSTANT = new DataType(Kind.INSTANT, 0, 6);
-  public static final DataType INSTANT_NS = new DataType(Kind.INSTANT, 0, 9);
+  private static final Kind[] KINDS = Kind.values();
+
+  public static final DataType BOOL = new DataType(TypeKind.BOOL, 0, 0);
+  public static final DataType BYTE = new DataType(TypeKind.BYTE, 3, 0);
+  public static final DataType SHORT = new DataType(TypeKind.SHORT, 5, 0);
+  public static final DataType INT = new DataType(TypeKind.INT, 10, 0);
+  public static final DataType LONG = new DataType(TypeKind.LONG, 19, 0);
+  public static final DataType FLOAT = new DataType(TypeKind.FLOAT, 0, 0);
+  public static final DataType DOUBLE = new DataType(TypeKind.DOUBLE, 0, 0);
+  public static final DataType STRING = new DataType(TypeKind.STRING, 0, 0);
+  public static final DataType BINARY = new DataType(TypeKind.BINARY, 0, 0);
+  public static final DataType DATE = new DataType(TypeKind.DATE, 0, 0);
+  public static final DataType TIME = new DataType(TypeKind.TIME, 0, 9);
+  public static final DataType DATETIME = new DataType(TypeKind.DATETIME, 0, 6);
+  public static final DataType DATETIME_NS = new DataType(TypeKind.DATETIME, 0, 9);
+  public static final DataType INSTANT = new DataType(TypeKind.INSTANT, 0, 6);
+  public static final DataType INSTANT_NS = new DataType(TypeKind.INSTANT, 0, 9);
 
   private static final List<DataType> NAMED =
       List.of(
@@ -93,7 +83,7 @@ public final class DataType {
           INSTANT_NS);
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d{1,9}),(\\d{1,9})\\)");
 
-  private final Kind kind;
+  private final TypeKind kind;
   private final int precision;
   private final int scale;
 
@@ -103,11 +93,11 @@ public final class DataType {
   private final int size;
   private final int hash;
 
-  private DataType(Kind kind, int precision, int scale) {
+  private DataType(TypeKind kind, int precision, int scale) {
     this(kind, precision, scale, null);
   }
 
-  private DataType(Kind kind, int precision, int scale, @Nullable Schema parts) {
+  private DataType(TypeKind kind, int precision, int scale, @Nullable Schema parts) {
     this.kind = kind;
     this.precision = precision;
     this.scale = scale;
@@ -132,7 +122,7 @@ public final class DataType {
    * @throws QuireException if it would be nested more than 64 deep
    */
   public static DataType list(DataType element) {
-    return new DataType(Kind.LIST, 0, 0, Schema.of(Field.of("element", element)));
+    return new DataType(TypeKind.LIST, 0, 0, Schema.of(Field.of("element", element)));
   }
 
   /**
@@ -143,7 +133,7 @@ public final class DataType {
    */
   public static DataType struct(Schema fields) {
     return new DataType(
-        Kind.STRUCT,
+        TypeKind.STRUCT,
         0,
         0,
         Schema.of(
@@ -175,7 +165,7 @@ public final class DataType {
               + MAX_PRECISION
               + ", and the scale 0 to the precision");
     }
-    return new DataType(Kind.DECIMAL, precision, scale);
+    return new DataType(TypeKind.DECIMAL, precision, scale);
   }
 
   /**
@@ -204,9 +194,17 @@ public final class DataType {
                         + ", DECIMAL(p,s), LIST<type> and STRUCT<name:type,...>"));
   }
 
-  /** Returns the kind. */
+  /**
+   * Returns the kind.
+   *
+   * @throws QuireException if this is a list or a struct
+   */
   public Kind kind() {
-    return kind;
+    if (isNested()) {
+      throw new QuireException(
+          this + " has no Kind, since it is nested. Ask isList(), isStruct() or isNested() first");
+    }
+    return KINDS[kind.ordinal()];
   }
 
   /**
@@ -229,7 +227,7 @@ public final class DataType {
    * @throws QuireException unless this is a list
    */
   public DataType element() {
-    return partsOf(Kind.LIST).get(0).type();
+    return partsOf(TypeKind.LIST).get(0).type();
   }
 
   /**
@@ -238,14 +236,24 @@ public final class DataType {
    * @throws QuireException unless this is a struct
    */
   public Schema fields() {
-    return partsOf(Kind.STRUCT);
+    return partsOf(TypeKind.STRUCT);
   }
 
-  private Schema partsOf(Kind wanted) {
+  private Schema partsOf(TypeKind wanted) {
     if (kind != wanted || parts == null) {
       throw new QuireException(this + " is not a " + wanted);
     }
     return parts;
+  }
+
+  /** Returns whether this is a LIST, as a map is too. */
+  public boolean isList() {
+    return kind == TypeKind.LIST;
+  }
+
+  /** Returns whether this is a STRUCT. */
+  public boolean isStruct() {
+    return kind == TypeKind.STRUCT;
   }
 
   /** Returns whether this is a LIST or a STRUCT. */
@@ -255,27 +263,33 @@ public final class DataType {
 
   /** Returns the class of the values that {@link Column#get} gives. */
   public Class<?> javaClass() {
-    return kind.javaClass;
+    return kind.javaClass();
   }
 
   /** Returns whether this is BYTE, SHORT, INT or LONG. */
   public boolean isInteger() {
-    return kind == Kind.BYTE || kind == Kind.SHORT || kind == Kind.INT || kind == Kind.LONG;
+    return kind == TypeKind.BYTE
+        || kind == TypeKind.SHORT
+        || kind == TypeKind.INT
+        || kind == TypeKind.LONG;
   }
 
   /** Returns whether this is FLOAT or DOUBLE. */
   public boolean isFloating() {
-    return kind == Kind.FLOAT || kind == Kind.DOUBLE;
+    return kind == TypeKind.FLOAT || kind == TypeKind.DOUBLE;
   }
 
   /** Returns whether this is an integer, floating or decimal type. */
   public boolean isNumeric() {
-    return isInteger() || isFloating() || kind == Kind.DECIMAL;
+    return isInteger() || isFloating() || kind == TypeKind.DECIMAL;
   }
 
   /** Returns whether this is DATE, TIME, DATETIME or INSTANT, in any unit. */
   public boolean isTemporal() {
-    return kind == Kind.DATE || kind == Kind.TIME || kind == Kind.DATETIME || kind == Kind.INSTANT;
+    return kind == TypeKind.DATE
+        || kind == TypeKind.TIME
+        || kind == TypeKind.DATETIME
+        || kind == TypeKind.INSTANT;
   }
 
   @Override

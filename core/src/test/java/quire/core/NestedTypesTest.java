@@ -2,6 +2,7 @@ package quire.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Concat;
@@ -30,6 +32,26 @@ class NestedTypesTest {
     return new Table(Schema.of(Field.of("v", vector.type())), List.of(vector), rows)
         .column(0)
         .toList();
+  }
+
+  @Test
+  void onlyATypeThatIsNotNestedHasAKind() {
+    assertThat(List.of(ITEMS, ITEMS.element(), DataType.LONG))
+        .extracting(DataType::isList, DataType::isStruct, TypeKind::of)
+        .containsExactly(
+            tuple(true, false, TypeKind.LIST),
+            tuple(false, true, TypeKind.STRUCT),
+            tuple(false, false, TypeKind.LONG));
+    for (DataType nested : List.of(ITEMS, ITEMS.element())) {
+      assertThatThrownBy(nested::kind)
+          .isInstanceOf(QuireException.class)
+          .hasMessageContainingAll(nested.toString(), "isList()", "isStruct()", "isNested()");
+    }
+    for (DataType.Kind kind : DataType.Kind.values()) {
+      DataType type = DataType.parse(kind == DataType.Kind.DECIMAL ? "decimal(9,2)" : kind.name());
+      assertThat(type.kind()).isEqualTo(kind);
+      assertThat(TypeKind.of(type).name()).isEqualTo(kind.name());
+    }
   }
 
   @Test

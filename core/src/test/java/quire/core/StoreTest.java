@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
 
@@ -26,7 +27,7 @@ class StoreTest {
 
   private static Object value(DataType type, Random random, int bits) {
     long number = random.nextLong() >> (64 - bits);
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LONG -> number;
       case FLOAT -> (float) number / 3;
       case DOUBLE -> number / 7.0;

@@ -20,6 +20,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 
 /** Holds the modules to the structure in docs/architecture.md. */
 class ArchitectureTest {
@@ -145,6 +147,14 @@ class ArchitectureTest {
         .should()
         .callMethod(FileChannel.class, "map", FileChannel.MapMode.class, long.class, long.class)
         .check(ALL);
+  }
+
+  /** The public {@code kind()} refuses lists and structs. */
+  @Test
+  void onlyTypeKindAsksATypeForItsKind() {
+    assertThat(ALL.get(DataType.class).getMethod("kind").getAccessesToSelf())
+        .extracting(access -> access.getOriginOwner().getName())
+        .containsOnly(TypeKind.class.getName());
   }
 
   @Test

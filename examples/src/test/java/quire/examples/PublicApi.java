@@ -9,9 +9,11 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -23,6 +25,9 @@ import java.util.stream.Stream;
 final class PublicApi {
   /** Starts a fact that asks something of programs. Those may be dropped, but not added. */
   static final String DUTY = "must implement ";
+
+  /** Starts the fact that lists all that a switch or a pattern must cover, so it cannot grow. */
+  static final String CASES = "consists of ";
 
   static final String OPEN = "open to subtypes";
 
@@ -57,6 +62,10 @@ final class PublicApi {
             + (nested ? "static " : "")
             + (type.isInterface() ? "interface" : "class")
             + variables(type.getTypeParameters()));
+    List<String> cases = cases(type);
+    if (!cases.isEmpty()) {
+      facts.add(CASES + String.join(", ", cases));
+    }
     boolean open = isOpen(type);
     if (open) {
       facts.add(OPEN);
@@ -98,6 +107,19 @@ final class PublicApi {
                     (Modifier.isAbstract(type.getModifiers()) ? "abstract " : "")
                         + signature(made, open)));
     return facts;
+  }
+
+  /** Returns an enum's constants, a record's components, or the subtypes that programs can name. */
+  private static List<String> cases(Class<?> type) {
+    if (type.isEnum()) {
+      return Stream.of(type.getEnumConstants()).map(each -> ((Enum<?>) each).name()).toList();
+    }
+    if (type.isRecord()) {
+      return Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList();
+    }
+    return type.isSealed() && Stream.of(type.getPermittedSubclasses()).allMatch(PublicApi::isPublic)
+        ? Stream.of(type.getPermittedSubclasses()).map(PublicApi::name).sorted().toList()
+        : List.of();
   }
 
   private static Set<Class<?>> lineage(Class<?> type, Set<Class<?>> found) {

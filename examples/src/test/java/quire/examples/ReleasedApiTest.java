@@ -78,6 +78,17 @@ class ReleasedApiTest {
         .containsExactly("quire.sql.Array", "quire.dsl.Function");
   }
 
+  /** A switch that has no default stops compiling when its enum gains a constant. */
+  @Test
+  void everyReleasedEnumIsHeldToItsConstants() throws IOException {
+    assertThat(released().values())
+        .filteredOn(facts -> facts.stream().anyMatch(fact -> fact.startsWith("extends Enum<")))
+        .isNotEmpty()
+        .allMatch(facts -> facts.stream().anyMatch(fact -> fact.startsWith(PublicApi.CASES)));
+    assertThat(breaks(Set.of("consists of A, B"), Set.of("consists of A, B, C")))
+        .containsExactly("lost: consists of A, B");
+  }
+
   private static List<String> breaks(Set<String> released, Set<String> now) {
     List<String> faults = new ArrayList<>();
     released.stream()

@@ -20,7 +20,6 @@ import quire.core.QuireException;
 import quire.core.Row;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
-import quire.core.internal.data.Types;
 import quire.core.internal.operator.reshape.Indicators;
 import quire.core.internal.operator.reshape.ListIndicators;
 import quire.core.internal.vector.Extent;
@@ -77,7 +76,7 @@ public final class OneHot {
     Frame chosen = Frame.of(data).select(columns);
     Set<String> lists =
         Stream.of(columns)
-            .filter(name -> Types.isList(chosen.schema().field(name).type()))
+            .filter(name -> chosen.schema().field(name).type().isList())
             .collect(Collectors.toSet());
     return new OneHot(
         Stream.of(columns)
@@ -127,7 +126,7 @@ public final class OneHot {
                   .map(row -> valueIn(Saved.text(row, "indicator"), name))
                   .toList();
           DataType type = DataType.parse(Saved.text(own.get(0), "type"));
-          if (Types.isList(type)) {
+          if (type.isList()) {
             lists.add(name);
             type = type.element();
           }

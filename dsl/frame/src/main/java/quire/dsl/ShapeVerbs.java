@@ -162,8 +162,8 @@ interface ShapeVerbs {
         DataType type = struct.field().type();
         Types.require(
             struct.field(),
-            Types.isStruct(type),
-            Types.isList(type) ? "a STRUCT, which explode takes out of a list," : "a STRUCT");
+            type.isStruct(),
+            type.isList() ? "a STRUCT, which explode takes out of a list," : "a STRUCT");
         for (String name : type.fields().names()) {
           outputs.add(
               Output.of(

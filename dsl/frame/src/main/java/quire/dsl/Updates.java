@@ -14,6 +14,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.plan.Output;
 
 /** What it means to update and to upsert, for frames and for the tables of a database alike. */
@@ -131,7 +132,7 @@ final class Updates {
 
   private static Expr fit(Expr value, DataType type, Field field) {
     DataType wanted = field.type();
-    if (type.kind() != wanted.kind() && !(type.isNumeric() && wanted.isNumeric())) {
+    if (TypeKind.of(type) != TypeKind.of(wanted) && !(type.isNumeric() && wanted.isNumeric())) {
       throw new QuireException(
           "Column '%s' is %s, and cannot take a %s; cast it first"
               .formatted(field.name(), wanted, type));

@@ -74,7 +74,7 @@ class ApacheCasesTest {
    * The fields of structs are those of the flat read, and so are the lists, unless they hold maps.
    */
   private static void checkNested(String name, Vector values, Cursor flat) {
-    if (Types.isStruct(values.type())) {
+    if (values.type().isStruct()) {
       List<String> names = values.type().fields().names();
       for (int i = 0; i < names.size(); i++) {
         checkNested(name + "." + names.get(i), Nesting.field(values, i), flat);

@@ -23,6 +23,7 @@ import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 
@@ -94,7 +95,7 @@ final class Samples {
     if (!type.isNested()) {
       return value(type, random.nextLong() >> (8 + random.nextInt(56)));
     }
-    if (type.kind() == DataType.Kind.STRUCT) {
+    if (type.isStruct()) {
       Map<String, Object> struct = new LinkedHashMap<>();
       type.fields()
           .forEach(
@@ -124,7 +125,7 @@ final class Samples {
   private static Object value(DataType type, long number) {
     double real = number % 11 == 0 ? ODD[Math.floorMod(number / 11, ODD.length)] : number / 7.0;
     Instant moment = Values.instant(type, number);
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> number % 2 == 0;
       case BYTE -> (byte) number;

@@ -24,6 +24,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.vector.Table;
@@ -195,7 +196,7 @@ final class Literal {
     }
     try {
       Object value =
-          switch (type.kind()) {
+          switch (TypeKind.of(type)) {
             case BOOL -> text.matches("(?i)true|false") ? Boolean.valueOf(text) : null;
             case BYTE, SHORT, INT, LONG -> Long.valueOf(text);
             case FLOAT -> Float.valueOf(text);

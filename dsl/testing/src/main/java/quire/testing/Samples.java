@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 
 /** The values of each type that a generator draws, as functions of 64 random bits. */
 final class Samples {
@@ -42,7 +43,7 @@ final class Samples {
 
   /** Everyday values, whose sums do not overflow. */
   static LongFunction<Object> ordinary(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST -> {
         LongFunction<Object> element = ordinary(type.element());
         yield random ->
@@ -100,7 +101,7 @@ final class Samples {
 
   /** Values on which code tends to break. */
   static List<Object> edges(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST -> List.of(List.of(), Collections.singletonList(null), edges(type.element()));
       case STRUCT -> {
         List<List<Object>> fields = type.fields().types().stream().map(Samples::edges).toList();

@@ -11,6 +11,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
@@ -68,7 +69,7 @@ final class BinaryRecords {
   }
 
   private static BiConsumer<BinStream, ColumnBuilder> reader(Field field) {
-    return switch (field.type().kind()) {
+    return switch (TypeKind.of(field.type())) {
       case BOOL -> (in, out) -> out.add(in.readBoolean() ? 1 : 0);
       case BYTE -> (in, out) -> out.add(in.readByte());
       case SHORT -> (in, out) -> out.add(in.readShort());

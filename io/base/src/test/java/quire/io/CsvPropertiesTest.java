@@ -29,6 +29,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** Random files, in chunks of a few bytes, so that everything falls across an edge. */
@@ -111,7 +112,7 @@ class CsvPropertiesTest {
   private static Object value(DataType type, Random random) {
     long bits = random.nextLong() >> random.nextInt(64);
     Instant moment = Values.instant(type, bits);
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> random.nextBoolean();
       case BYTE -> (byte) bits;

@@ -193,7 +193,7 @@ public final class NestedBatches {
 
   private static int skipValue(DataType type, byte[] data, int from, boolean joinZeros) {
     int at = from;
-    switch (type.kind()) {
+    switch (TypeKind.of(type)) {
       case STRING, BINARY -> {
         while (data[at] != END) {
           at++;
@@ -223,7 +223,7 @@ public final class NestedBatches {
   }
 
   static boolean isEscaped(DataType type) {
-    return type.kind() == DataType.Kind.STRING || type.kind() == DataType.Kind.BINARY;
+    return TypeKind.of(type) == TypeKind.STRING || TypeKind.of(type) == TypeKind.BINARY;
   }
 
   static long ofReal(long slot) {

@@ -27,7 +27,7 @@ public final class NestedValues {
 
   static Object get(DataType type, Batch batch, int i) {
     Batch parts = new Batch();
-    if (Types.isList(type)) {
+    if (type.isList()) {
       NestedBatches.append(type.element(), batch.dictionary, batch.code(i), parts);
       List<@Nullable Object> elements = new ArrayList<>(parts.size);
       for (int k = 0; k < parts.size; k++) {
@@ -54,7 +54,7 @@ public final class NestedValues {
   }
 
   private static boolean write(DataType type, Object value, NestedWriter out, Batch one) {
-    if (Types.isList(type)) {
+    if (type.isList()) {
       Collection<?> elements =
           value instanceof Map<?, ?> map && Types.isMap(type) ? map.entrySet() : elements(value);
       if (elements == null) {
@@ -159,8 +159,8 @@ public final class NestedValues {
       }
     }
     DataType type = kinds.stream().reduce(NestedValues::common).orElse(DataType.INT);
-    if (!Types.isStruct(type)) {
-      return Types.isList(type) ? DataType.list(typeOf(elements, depth + 1)) : type;
+    if (!type.isStruct()) {
+      return type.isList() ? DataType.list(typeOf(elements, depth + 1)) : type;
     }
     List<Field> typed = new ArrayList<>();
     fields.forEach((name, values) -> typed.add(Field.of(name, typeOf(values, depth + 1))));
@@ -170,7 +170,9 @@ public final class NestedValues {
   private static DataType common(DataType a, DataType b) {
     return Types.widen(a, b)
         .orElseThrow(
-            () -> new QuireException("A list cannot hold both " + a.kind() + " and " + b.kind()));
+            () ->
+                new QuireException(
+                    "A list cannot hold both " + TypeKind.of(a) + " and " + TypeKind.of(b)));
   }
 
   /** Returns a cell's value in a form whose {@code equals} also compares bytes by their content. */

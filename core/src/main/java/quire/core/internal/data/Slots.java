@@ -33,7 +33,7 @@ public final class Slots {
 
   /** Returns whether values of this type are byte strings. */
   public static boolean isText(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case STRING, BINARY, LIST, STRUCT -> true;
       case DECIMAL -> type.precision() > NARROW_DIGITS;
       default -> false;
@@ -81,7 +81,7 @@ public final class Slots {
 
   /** Returns the smallest slot of a type that is neither floating nor text. */
   public static long min(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL, TIME -> 0;
       case DECIMAL -> -max(type);
       default -> ~max(type);
@@ -90,7 +90,7 @@ public final class Slots {
 
   /** Returns the largest slot of a type that is neither floating nor text. */
   public static long max(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> 1;
       case BYTE -> Byte.MAX_VALUE;
       case SHORT -> Short.MAX_VALUE;

@@ -28,7 +28,7 @@ public final class TypeText {
   }
 
   public static String of(DataType type) {
-    return type.kind() == DataType.Kind.LIST
+    return type.isList()
         ? "LIST<" + type.element() + ">"
         : type.fields().fields().stream()
             .map(field -> quote(field.name()) + ":" + field.type())

@@ -77,7 +77,9 @@ public final class Types {
     if (fitsDouble(a) && fitsDouble(b)) {
       return Optional.of(DataType.DOUBLE);
     }
-    return a.kind() == b.kind() ? Optional.of(a.scale() > b.scale() ? a : b) : Optional.empty();
+    return TypeKind.of(a) == TypeKind.of(b)
+        ? Optional.of(a.scale() > b.scale() ? a : b)
+        : Optional.empty();
   }
 
   /**
@@ -86,10 +88,10 @@ public final class Types {
    */
   public static Optional<DataType> merge(
       DataType a, DataType b, BiFunction<DataType, DataType, Optional<DataType>> parts) {
-    if (a.kind() != b.kind()) {
+    if (TypeKind.of(a) != TypeKind.of(b)) {
       return Optional.empty();
     }
-    if (isList(a)) {
+    if (a.isList()) {
       return parts.apply(a.element(), b.element()).map(DataType::list);
     }
     Map<String, Field> fields = new LinkedHashMap<>();
@@ -105,20 +107,12 @@ public final class Types {
     return Optional.of(DataType.struct(Schema.of(List.copyOf(fields.values()))));
   }
 
-  public static boolean isList(DataType type) {
-    return type.kind() == DataType.Kind.LIST;
-  }
-
-  public static boolean isStruct(DataType type) {
-    return type.kind() == DataType.Kind.STRUCT;
-  }
-
   /**
    * Returns whether this is a list of structs with just the fields {@code key} and {@code value}.
    */
   public static boolean isMap(DataType type) {
-    return isList(type)
-        && isStruct(type.element())
+    return type.isList()
+        && type.element().isStruct()
         && type.element().fields().size() == 2
         && type.element().fields().names().equals(List.of("key", "value"));
   }
@@ -126,8 +120,8 @@ public final class Types {
   /** Returns whether a type, or one anywhere inside it, passes a test. */
   public static boolean contains(DataType type, Predicate<DataType> test) {
     return test.test(type)
-        || (isList(type) && contains(type.element(), test))
-        || (isStruct(type)
+        || (type.isList() && contains(type.element(), test))
+        || (type.isStruct()
             && type.fields().types().stream().anyMatch(part -> contains(part, test)));
   }
 

@@ -22,8 +22,8 @@ import quire.core.QuireException;
 /** Converts between slots and the Java objects that users see. Nothing is ever rounded or cut. */
 public final class Values {
   private static final Map<Class<?>, DataType> BY_CLASS =
-      Stream.of(DataType.Kind.values())
-          .filter(kind -> kind != DataType.Kind.DECIMAL && kind.compareTo(DataType.Kind.LIST) < 0)
+      Stream.of(TypeKind.values())
+          .filter(kind -> kind != TypeKind.DECIMAL && kind.compareTo(TypeKind.LIST) < 0)
           .map(kind -> DataType.parse(kind.name()))
           .collect(Collectors.toMap(DataType::javaClass, type -> type));
 
@@ -35,7 +35,7 @@ public final class Values {
       return null;
     }
     long slot = batch.values[i];
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> slot != 0;
       case BYTE -> (byte) slot;
       case SHORT -> (short) slot;
@@ -137,7 +137,7 @@ public final class Values {
       if (!type.javaClass().isInstance(value)) {
         return false;
       }
-      switch (type.kind()) {
+      switch (TypeKind.of(type)) {
         case BOOL -> batch.values[i] = (Boolean) value ? 1 : 0;
         case STRING -> {
           batch.setString(i, (String) value);
@@ -175,7 +175,8 @@ public final class Values {
             || number instanceof Short
             || number instanceof Byte;
     if (type.isFloating()) {
-      double real = type.kind() == DataType.Kind.FLOAT ? number.floatValue() : number.doubleValue();
+      double real =
+          TypeKind.of(type) == TypeKind.FLOAT ? number.floatValue() : number.doubleValue();
       batch.values[i] = Slots.bits(real);
       return floating
           ? Double.compare(real, number.doubleValue()) == 0

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.WrittenFields;
 import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.function.scalar.TextKernels;
@@ -64,8 +65,8 @@ final class AsWritten {
    */
   private static Expression text(Output column, boolean withDay) {
     Expression written = Call.of("written", List.of(column), List.of());
-    DataType.Kind kind = column.field().type().kind();
-    return withDay && (kind == DataType.Kind.DATE || kind == DataType.Kind.DATETIME)
+    TypeKind kind = TypeKind.of(column.field().type());
+    return withDay && (kind == TypeKind.DATE || kind == TypeKind.DATETIME)
         ? Call.of("coalesce", Call.of("cast", List.of(column), List.of(DataType.STRING)), written)
         : written;
   }

@@ -3,6 +3,7 @@ package quire.core.internal.plan;
 import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.operator.combine.Widening;
 
@@ -15,10 +16,10 @@ final class KeyTypes {
     if (a.isNumeric() && b.isNumeric() && a.isFloating() != b.isFloating()) {
       return Optional.of(DataType.DOUBLE);
     }
-    if (a.equals(DataType.DATE) && b.kind() == DataType.Kind.DATETIME) {
+    if (a.equals(DataType.DATE) && TypeKind.of(b) == TypeKind.DATETIME) {
       return Optional.of(b);
     }
-    return b.equals(DataType.DATE) && a.kind() == DataType.Kind.DATETIME
+    return b.equals(DataType.DATE) && TypeKind.of(a) == TypeKind.DATETIME
         ? Optional.of(a)
         : Widening.of(a, b);
   }

@@ -157,7 +157,7 @@ public record Lambda(Expression body) {
     }
     Vector operand = others.get(number - 2);
     return Gather.of(
-        Types.isList(operand.type())
+        operand.type().isList()
             ? ListBatch.read(scan, operand).asVector(operand.type())
             : new BatchVector(operand.type(), scan.read(operand)),
         index);

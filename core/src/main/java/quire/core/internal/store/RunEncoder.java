@@ -11,6 +11,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Zone;
 
 /** Turns a batch into the bytes of a run (see {@link RunShape}). One thread reuses one encoder. */
@@ -79,7 +80,7 @@ public final class RunEncoder {
     long[] slots = plainText ? offsets : batch.values;
     int nulls = batch.hasNulls ? measure(slots, batch) : measure(slots, count, type.isFloating());
     Encoding encoding = nulls == count ? Encoding.ALL_NULL : Encoding.of(min, max);
-    if (type.kind() == DataType.Kind.FLOAT && encoding.width() > 0) {
+    if (TypeKind.of(type) == TypeKind.FLOAT && encoding.width() > 0) {
       encoding = Encoding.FLOAT;
     }
     boolean based =

@@ -12,7 +12,6 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.NestedBatches;
-import quire.core.internal.data.Types;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
@@ -146,7 +145,7 @@ public final class Nesting {
                   parts.size(part) == 0 ? 0 : total(lengths(concat.part(part)), parts.size(part)));
       return joined(element, totals, part -> flatten(concat.part(part), parts.size(part)));
     }
-    if (Types.isStruct(element) && origin(list) instanceof Concat) {
+    if (element.isStruct() && origin(list) instanceof Concat) {
       Extent size = Extent.of(rows);
       return StructVector.of(
           element,
@@ -218,7 +217,7 @@ public final class Nesting {
 
   /** Returns some values with nothing left to compute, and each part in a column of its own. */
   public static Vector stored(Vector vector, int rows) {
-    if (Types.isList(vector.type())) {
+    if (vector.type().isList()) {
       Vector list = columnar(vector, rows);
       Stored lengths = Materializer.vector(lengths(list), rows);
       long total = total(lengths, rows);
@@ -227,7 +226,7 @@ public final class Nesting {
           : ListVector.ofLengths(
               lengths, Extent.of(rows), stored(flatten(list, rows), (int) total));
     }
-    if (!Types.isStruct(vector.type())) {
+    if (!vector.type().isStruct()) {
       return Materializer.stored(vector, rows);
     }
     Vector struct = isColumnar(vector) ? vector : Materializer.stored(vector, rows);

@@ -27,6 +27,7 @@ import quire.core.Schema;
 import quire.core.Series;
 import quire.core.Settings;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.optimize.Optimizer;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
@@ -158,7 +159,7 @@ public final class Dice {
   }
 
   private Object value(DataType type, int n, boolean wild) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST ->
           IntStream.range(0, Math.floorMod(n, 4))
               .mapToObj(i -> part(type.element(), n * i / 2, wild))

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
+import quire.core.internal.data.TypeKind;
 import quire.dsl.Resampled;
 
 /** Resampling, applied to a frame and to its model, by walking the calendar. */
@@ -37,7 +38,7 @@ public final class TimeSteps {
     Object label(LocalDate day) {
       return type.equals(DataType.DATE)
           ? day
-          : type.kind() == DataType.Kind.DATETIME
+          : TypeKind.of(type) == TypeKind.DATETIME
               ? day.atStartOfDay()
               : day.atStartOfDay(zone).toInstant();
     }
@@ -56,7 +57,7 @@ public final class TimeSteps {
     Calendar calendar =
         new Calendar(
             model.type(time),
-            model.type(time).kind() == DataType.Kind.INSTANT ? dice.pick(ZONES) : ZoneOffset.UTC,
+            TypeKind.of(model.type(time)) == TypeKind.INSTANT ? dice.pick(ZONES) : ZoneOffset.UTC,
             dice.pick(Stream.of("P1D", "P3D", "P1W", "P1M", "P3M").map(Period::parse).toList()));
     List<String> keys = dice.some(model.drop(List.of(time)).names(), 0, 1);
     boolean common = dice.below(4) == 0;

@@ -31,6 +31,7 @@ import quire.core.Row;
 import quire.core.Series;
 import quire.core.Settings;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.dsl.Expr;
 import quire.dsl.Frame;
 import quire.dsl.SpatialIndex;
@@ -298,7 +299,7 @@ class SpatialIndexTest {
 
   /** The longs and the instants are so close that many are one double. */
   private static Object typed(DataType type, int number) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DOUBLE -> number == 999 ? Double.NaN : (number - 3) / 10.0;
       case FLOAT -> number == 999 ? Float.NaN : number / 10f;
       case INT -> number - 5;

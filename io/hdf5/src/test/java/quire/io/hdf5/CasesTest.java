@@ -24,6 +24,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.data.TypeKind;
 import quire.io.Formats;
 
 /** Every case, against what h5py and pandas read: whole, by range, in parts and out of order. */
@@ -67,7 +68,7 @@ class CasesTest {
         CSVParser.parse(Files.readString(file.resolveSibling(expected)), CSV).getRecords();
     Schema schema = format.schemaOf(file);
     assertThat(schema.names()).isEqualTo(records.get(0).toList());
-    assertThat(schema.types().stream().map(type -> type.kind().name()))
+    assertThat(schema.types().stream().map(type -> TypeKind.of(type).name()))
         .containsExactly(types.split(","));
     List<List<String>> rows =
         records.stream().skip(1).map(record -> normal(record, schema)).toList();

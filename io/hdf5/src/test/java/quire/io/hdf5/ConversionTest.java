@@ -20,6 +20,7 @@ import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Series;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.io.Formats;
 
 class ConversionTest {
@@ -54,7 +55,7 @@ class ConversionTest {
   void convertsOrClamps(String from, String text, String to, String expected, boolean fits) {
     DataType type = DataType.parse(from);
     Object value =
-        switch (type.kind()) {
+        switch (TypeKind.of(type)) {
           case BOOL -> Boolean.valueOf(text);
           case DOUBLE -> Double.valueOf(text);
           case DATE -> LocalDate.parse(text);

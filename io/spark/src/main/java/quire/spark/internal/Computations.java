@@ -29,21 +29,21 @@ import quire.io.spark.internal.SparkTypes;
 
 /** Translates what is computed from rows: columns, groups, and the windows within expressions. */
 final class Computations {
-  private final Function<Query, Rows> subqueries;
-  private final UnaryOperator<Rows> checked;
+  private final Function<Query, OrderedPlan> subqueries;
+  private final UnaryOperator<OrderedPlan> checked;
   private int names;
 
   /** Takes what translates a subquery, and what refuses a plan that has grown too large. */
-  Computations(Function<Query, Rows> subqueries, UnaryOperator<Rows> checked) {
+  Computations(Function<Query, OrderedPlan> subqueries, UnaryOperator<OrderedPlan> checked) {
     this.subqueries = subqueries;
     this.checked = checked;
   }
 
   /** Some values, and the rows that they read, which have a column for each window among them. */
-  record Computed(Rows rows, List<Value> values) {}
+  record Computed(OrderedPlan rows, List<Value> values) {}
 
-  Computed compute(Rows input, List<Expression> written) {
-    Rows rows = input;
+  Computed compute(OrderedPlan input, List<Expression> written) {
+    OrderedPlan rows = input;
     List<Expression> expressions = written;
     while (true) {
       Map<List<Expression>, List<Over>> innermost = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ final class Computations {
         return new Computed(rows, formulas(rows::column).of(expressions));
       }
       Map<Expression, Expression> columns = new HashMap<>();
-      Rows base = rows;
+      OrderedPlan base = rows;
       for (List<Over> windows : innermost.values()) {
         List<Over> aggregates = new ArrayList<>();
         for (Over window : windows) {
@@ -74,7 +74,7 @@ final class Computations {
   }
 
   /** Adds the one window function that is translated, of which SQL's OFFSET is made. */
-  private Rows number(Rows rows, Over window, Map<Expression, Expression> columns) {
+  private OrderedPlan number(OrderedPlan rows, Over window, Map<Expression, Expression> columns) {
     if (!window.call().name().equals("rowNumber")) {
 
       throw Translator.refusal("the window function '" + window.call().name() + "'");
@@ -93,12 +93,12 @@ final class Computations {
    *
    * @param columns gets the column of each window
    */
-  private Rows repeat(
-      Rows rows, Rows base, List<Over> windows, Map<Expression, Expression> columns) {
+  private OrderedPlan repeat(
+      OrderedPlan rows, OrderedPlan base, List<Over> windows, Map<Expression, Expression> columns) {
     List<Expression> keys = windows.get(0).keys();
     List<Expression> calls = windows.stream().<Expression>map(Over::call).toList();
     Map<Expression, Expression> made = new HashMap<>();
-    Rows groups = group(base, keys, calls, made);
+    OrderedPlan groups = group(base, keys, calls, made);
     List<Value> own = formulas(rows::column).of(keys);
     List<Value> theirs = formulas(groups::column).of(keys.stream().map(made::get).toList());
     windows.forEach(window -> columns.put(window, requireNonNull(made.get(window.call()))));
@@ -111,7 +111,7 @@ final class Computations {
         .with(groups.columns());
   }
 
-  Rows aggregate(Rows input, AggregateNode node) {
+  OrderedPlan aggregate(OrderedPlan input, AggregateNode node) {
     // A group's key is that of its first row, which Spark's is but for the sign of zero.
     List<Expression> exact =
         node.keys().stream()
@@ -131,7 +131,7 @@ final class Computations {
         .apply(Output.values(node.outputs()));
     leaves.removeAll(exact);
     Map<Expression, Expression> columns = new HashMap<>();
-    Rows groups = group(input, node.keys(), List.copyOf(leaves), columns);
+    OrderedPlan groups = group(input, node.keys(), List.copyOf(leaves), columns);
     Rewriter rewriter =
         new Rewriter(
             part -> leaves.contains(part) || exact.contains(part) ? columns.get(part) : null,
@@ -153,8 +153,8 @@ final class Computations {
    * @param leaves aggregates, and columns that stand for their values in a group's first row
    * @param columns gets the result's column for each key and each leaf
    */
-  private Rows group(
-      Rows input,
+  private OrderedPlan group(
+      OrderedPlan input,
       List<Expression> keys,
       List<Expression> leaves,
       Map<Expression, Expression> columns) {
@@ -170,7 +170,7 @@ final class Computations {
     Computed computed = compute(input, enclosing.apply(operands));
     Map<String, Value> named = new LinkedHashMap<>();
     computed.values.forEach(value -> named.put("operand" + named.size(), value));
-    Rows rows = computed.rows.select(named);
+    OrderedPlan rows = computed.rows.select(named);
     List<Value> values = List.copyOf(rows.columns().values());
 
     Summaries summaries = new Summaries(rows.order());
@@ -194,7 +194,7 @@ final class Computations {
     return rows.aggregate(values.subList(0, keys.size()), results);
   }
 
-  Rows project(Rows input, List<Output> outputs) {
+  OrderedPlan project(OrderedPlan input, List<Output> outputs) {
     Computed computed = compute(input, Output.values(outputs));
     Map<String, Value> columns = new LinkedHashMap<>();
     outputs.forEach(output -> columns.put(output.name(), computed.values.get(columns.size())));

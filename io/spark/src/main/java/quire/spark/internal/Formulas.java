@@ -28,10 +28,10 @@ final class Formulas {
   private record Translated(Value value, int parts, boolean constant) {}
 
   private final Function<String, Value> columns;
-  private final Function<Query, Rows> subqueries;
+  private final Function<Query, OrderedPlan> subqueries;
   private final Map<Expression, Translated> done = new HashMap<>();
 
-  Formulas(Function<String, Value> columns, Function<Query, Rows> subqueries) {
+  Formulas(Function<String, Value> columns, Function<Query, OrderedPlan> subqueries) {
     this.columns = columns;
     this.subqueries = subqueries;
   }

@@ -37,6 +37,7 @@ import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.Arguments;
@@ -182,7 +183,7 @@ final class Operations {
           && literal.value() instanceof Number number) {
         own = Values.typeOf(BigDecimal.valueOf(number.longValue()));
       }
-      boolean decimal = type.kind() == DataType.Kind.DECIMAL;
+      boolean decimal = TypeKind.of(type) == TypeKind.DECIMAL;
       sides.add(
           Catalyst.cast(
               operand.spark(),

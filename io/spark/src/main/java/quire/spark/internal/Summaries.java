@@ -32,6 +32,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.Arguments;
 import quire.core.internal.plan.Call;
 import quire.core.internal.vector.Named;
@@ -94,8 +95,10 @@ final class Summaries {
               new Count(seq(Value.spark(operands))).toAggregateExpression(true, Option.empty());
           case "sum" -> sum(operands.get(0), call).spark();
           case "mean" -> mean(operands.get(0));
-          case "min", "all" -> new Min(Rows.comparable(operands.get(0))).toAggregateExpression();
-          case "max", "any" -> new Max(Rows.comparable(operands.get(0))).toAggregateExpression();
+          case "min", "all" ->
+              new Min(OrderedPlan.comparable(operands.get(0))).toAggregateExpression();
+          case "max", "any" ->
+              new Max(OrderedPlan.comparable(operands.get(0))).toAggregateExpression();
           case "first", "last" ->
               atEnd(operands.get(0), new IsNotNull(operands.get(0).spark()), name.equals("last"));
           case "variance" -> variance(real(operands.get(0)));
@@ -177,7 +180,7 @@ final class Summaries {
       return new Value(
           DataType.DOUBLE, new CompensatedSum(seq(List.of(real(value)))).toAggregateExpression());
     }
-    if (type.equals(DataType.LONG) || type.kind() == DataType.Kind.DECIMAL) {
+    if (type.equals(DataType.LONG) || TypeKind.of(type) == TypeKind.DECIMAL) {
       // Spark adds ten digits, and to fewer than these it would add them in a long, unchecked.
       int digits = Math.max(type.precision(), Slots.NARROW_DIGITS);
       Expression wide =

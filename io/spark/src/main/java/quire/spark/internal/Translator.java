@@ -54,7 +54,7 @@ public final class Translator {
   private static final int MOST_VALUES_SENT = 1_000_000;
 
   private final FrameTables files;
-  private final Map<Plan, Rows> done = new IdentityHashMap<>();
+  private final Map<Plan, OrderedPlan> done = new IdentityHashMap<>();
   private final Map<LogicalPlan, Integer> sizes = new IdentityHashMap<>();
   private final Computations computations = new Computations(this::rows, this::checked);
   private int depth;
@@ -75,8 +75,8 @@ public final class Translator {
             + ". Do that step in Datasets.mapGroups or mapPartitions, or write its result to a shared file and read that");
   }
 
-  private Rows rows(Plan query) {
-    Rows result = done.get(query);
+  private OrderedPlan rows(Plan query) {
+    OrderedPlan result = done.get(query);
     if (result == null) {
       if (++depth > MOST_DEPTH) {
         throw refusal("a chain of more than " + MOST_DEPTH + " steps");
@@ -88,7 +88,7 @@ public final class Translator {
     return result;
   }
 
-  private Rows checked(Rows rows) {
+  private OrderedPlan checked(OrderedPlan rows) {
     if (size(rows.plan()) > MOST_NODES) {
       throw refusal(
           "a plan of more than " + MOST_NODES + " nodes, where a step counts once for each use");
@@ -105,7 +105,7 @@ public final class Translator {
     return size;
   }
 
-  private Rows node(Plan node) {
+  private OrderedPlan node(Plan node) {
     if (node instanceof SourceNode source) {
       return source(source);
     }
@@ -119,7 +119,7 @@ public final class Translator {
     }
     if (node instanceof SortNode sort) {
       Computations.Computed keys = computations.compute(rows(sort.input()), sort.keys());
-      Rows sorted = keys.rows().sort(keys.values(), sort.descending());
+      OrderedPlan sorted = keys.rows().sort(keys.values(), sort.descending());
       return sort.limit() == SortNode.ALL ? sorted : limit(sorted, sort.limit());
     }
     if (node instanceof LimitNode limit) {
@@ -142,21 +142,21 @@ public final class Translator {
         "the step '" + Character.toLowerCase(label.charAt(0)) + label.substring(1) + "'");
   }
 
-  private static Rows limit(Rows rows, long count) {
+  private static OrderedPlan limit(OrderedPlan rows, long count) {
     if (count > Integer.MAX_VALUE) {
       throw refusal("a limit above " + Integer.MAX_VALUE + " rows");
     }
     return rows.limit((int) count);
   }
 
-  private Rows source(SourceNode source) {
+  private OrderedPlan source(SourceNode source) {
     Table table = source.table();
     if (!source.origins().isEmpty()) {
       throw verb(source.label());
     }
     Optional<SupportsRead> shared = files.of(table);
     if (shared.isPresent()) {
-      return Rows.of(
+      return OrderedPlan.of(
           DataSourceV2Relation.create(shared.get(), Option.empty(), Option.empty()),
           table.schema());
     }
@@ -166,10 +166,10 @@ public final class Translator {
           "Spark cannot read the table %s: it is in memory or was read with options, and has more than %d values. Write it to a shared volume, and read that"
               .formatted(Names.list(table.schema().names()), MOST_VALUES_SENT));
     }
-    return Rows.copyOf(table);
+    return OrderedPlan.copyOf(table);
   }
 
-  private Rows join(JoinNode node) {
+  private OrderedPlan join(JoinNode node) {
     Value mark =
         new Value(
             DataType.BOOL,
@@ -183,9 +183,9 @@ public final class Translator {
           case MARK -> new ExistenceJoin((Attribute) mark.spark());
           default -> throw refusal("a join of the kind " + node.kind());
         };
-    Rows left = rows(node.left());
-    Rows shared = rows(node.right());
-    Rows right = shared.select(shared.columns());
+    OrderedPlan left = rows(node.left());
+    OrderedPlan shared = rows(node.right());
+    OrderedPlan right = shared.select(shared.columns());
     Heading ofLeft = node.left().heading();
     List<Value> conditions = new ArrayList<>();
     for (int i = 0; i < node.leftKeys().size(); i++) {
@@ -208,19 +208,19 @@ public final class Translator {
         columns.put(output.name(), Value.of(constant.constant()).ifTrue(mark));
       }
     }
-    Rows joined = left.join(type, right, conditions);
+    OrderedPlan joined = left.join(type, right, conditions);
     boolean pairs = node.kind() == JoinNode.Kind.INNER || node.kind() == JoinNode.Kind.LEFT;
     return (pairs ? joined.thenBy(right) : joined).select(columns);
   }
 
-  private Value key(Rows side, Expression key) {
+  private Value key(OrderedPlan side, Expression key) {
     return computations
         .formulas(side::column)
         .of(Call.as("nullSafe", key) != null ? key.inputs().get(0) : key);
   }
 
-  private Rows combine(CombineNode node) {
-    List<Rows> parts = new ArrayList<>();
+  private OrderedPlan combine(CombineNode node) {
+    List<OrderedPlan> parts = new ArrayList<>();
     for (Deque<Plan> pending = new ArrayDeque<>(node.inputs()); !pending.isEmpty(); ) {
       Query part = (Query) pending.pop();
       if (parts.size() > MOST_NODES) {
@@ -239,6 +239,6 @@ public final class Translator {
                     .toList()));
       }
     }
-    return Rows.union(parts);
+    return OrderedPlan.union(parts);
   }
 }

@@ -12,7 +12,6 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.NestedWriter;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.function.scalar.Operands;
@@ -175,7 +174,7 @@ final class Building {
   /** Joins the lists of a list, of which the null ones have nothing to give. */
   static Vector flatten(Named lists) {
     DataType inner =
-        lists.require(type -> Types.isList(type.element()), "a list of lists").type().element();
+        lists.require(type -> type.element().isList(), "a list of lists").type().element();
     ListKernel.Loop loop =
         (in, none, out) -> {
           Batch elements = new Batch();

@@ -6,6 +6,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Named;
@@ -20,7 +21,7 @@ final class ListSums {
     DataType from = list.type().element();
     Types.require(
         list.field(), from.isNumeric() || from.equals(DataType.BOOL), "a list of numbers");
-    boolean decimal = from.kind() == DataType.Kind.DECIMAL;
+    boolean decimal = TypeKind.of(from) == TypeKind.DECIMAL;
     DataType type =
         mean || from.isFloating()
             ? DataType.DOUBLE

@@ -11,7 +11,6 @@ import quire.core.DataType;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Names;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.Arguments;
 import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.function.scalar.Casts;
@@ -59,7 +58,7 @@ public final class NestedKernels {
 
   /** Returns a column, or throws unless it is a list. */
   public static Named list(Named column) {
-    return column.require(Types::isList, "a LIST");
+    return column.require(DataType::isList, "a LIST");
   }
 
   private static Named list(Arguments arguments) {
@@ -76,10 +75,10 @@ public final class NestedKernels {
 
   /** Of a list of structs, a field is the list of that field. */
   private static Vector field(Named column, String name) {
-    if (Types.isList(column.type()) && column.type().element().isNested()) {
+    if (column.type().isList() && column.type().element().isNested()) {
       return Nesting.mapElements(column.vector(), each -> field(column.with(each), name));
     }
-    Schema fields = column.require(Types::isStruct, "a STRUCT").type().fields();
+    Schema fields = column.require(DataType::isStruct, "a STRUCT").type().fields();
     if (!fields.contains(name)) {
       throw Names.unknown("field", name, fields.names());
     }

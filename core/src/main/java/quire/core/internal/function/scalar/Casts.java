@@ -6,6 +6,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
@@ -30,7 +31,7 @@ public final class Casts {
     if (from.isFloating()) {
       return relabel(vector, DataType.DOUBLE);
     }
-    if (from.kind() != DataType.Kind.DECIMAL) {
+    if (TypeKind.of(from) != TypeKind.DECIMAL) {
       return fold(DataType.DOUBLE, (in, out) -> longsToDoubles(in[0].values, out), vector);
     }
     double unit = Math.pow(10, from.scale());
@@ -72,10 +73,10 @@ public final class Casts {
           ? relabel(vector, to)
           : scale(column, to, Slots.powerOfTen(to.scale() - from.scale()));
     }
-    if (from.equals(DataType.DATE) && to.kind() == DataType.Kind.DATETIME) {
+    if (from.equals(DataType.DATE) && TypeKind.of(to) == TypeKind.DATETIME) {
       return scale(column, to, MICROS_PER_DAY * Slots.powerOfTen(to.scale() - 6));
     }
-    if (from.isTemporal() && from.kind() == to.kind() && to.scale() > from.scale()) {
+    if (from.isTemporal() && TypeKind.of(from) == TypeKind.of(to) && to.scale() > from.scale()) {
       return scale(column, to, 1000);
     }
     boolean lossless = Types.widen(from, to).filter(to::equals).isPresent();

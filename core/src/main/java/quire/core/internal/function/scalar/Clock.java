@@ -29,6 +29,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Once;
@@ -51,7 +52,7 @@ public record Clock(Named column, ZoneId zone) {
   /** Returns the DATE of each value. */
   public Vector dates() {
     requireDate();
-    if (is(DataType.Kind.DATE)) {
+    if (is(TypeKind.DATE)) {
       return column.vector();
     }
     long unit = Slots.perSecond(column.type());
@@ -148,7 +149,7 @@ public record Clock(Named column, ZoneId zone) {
   public Vector toDateTime() {
     requireDate();
     DataType type = column.type().scale() == 9 ? DataType.DATETIME_NS : DataType.DATETIME;
-    return is(DataType.Kind.INSTANT)
+    return is(TypeKind.INSTANT)
         ? map(type, "has no DATETIME", time -> ((ZonedDateTime) time).toLocalDateTime())
         : Casts.exact(column, type);
   }
@@ -158,7 +159,7 @@ public record Clock(Named column, ZoneId zone) {
    */
   public Vector toInstant() {
     requireDate();
-    if (is(DataType.Kind.INSTANT)) {
+    if (is(TypeKind.INSTANT)) {
       return column.vector();
     }
     return map(
@@ -183,9 +184,9 @@ public record Clock(Named column, ZoneId zone) {
         new Steps(
             column,
             step,
-            is(DataType.Kind.INSTANT) ? zone : ZoneOffset.UTC,
+            is(TypeKind.INSTANT) ? zone : ZoneOffset.UTC,
             new Steps.Alignment(weekStart, Duration.ZERO));
-    if (step instanceof Period || !is(DataType.Kind.INSTANT) || zone.getRules().isFixedOffset()) {
+    if (step instanceof Period || !is(TypeKind.INSTANT) || zone.getRules().isFixedOffset()) {
       return steps.starts(steps.buckets(column.vector()));
     }
     Vector walls = new Clock(column.with(toDateTime()), ZoneOffset.UTC).truncate(step, weekStart);
@@ -224,7 +225,7 @@ public record Clock(Named column, ZoneId zone) {
           "cannot take a step of " + amount,
           time -> time.with(LocalDate.from(calendar.date(time).plus(own))));
     }
-    if (!(amount instanceof Duration) || is(DataType.Kind.DATE)) {
+    if (!(amount instanceof Duration) || is(TypeKind.DATE)) {
       throw new QuireException(
           "Column '"
               + column.name()
@@ -244,7 +245,7 @@ public record Clock(Named column, ZoneId zone) {
       formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
       LocalDateTime sample = LocalDateTime.of(2003, 11, 25, 16, 7);
       formatter.formatTo(
-          switch (column.type().kind()) {
+          switch (TypeKind.of(column.type())) {
             case DATE -> sample.toLocalDate();
             case TIME -> sample.toLocalTime();
             case DATETIME -> sample;
@@ -299,13 +300,13 @@ public record Clock(Named column, ZoneId zone) {
 
   private long wallSecond(long slot, long unit) {
     long second = Math.floorDiv(slot, unit);
-    return is(DataType.Kind.INSTANT) && !zone.equals(ZoneOffset.UTC)
+    return is(TypeKind.INSTANT) && !zone.equals(ZoneOffset.UTC)
         ? second + zone.getRules().getOffset(Instant.ofEpochSecond(second)).getTotalSeconds()
         : second;
   }
 
-  boolean is(DataType.Kind kind) {
-    return column.type().kind() == kind;
+  boolean is(TypeKind kind) {
+    return TypeKind.of(column.type()) == kind;
   }
 
   private void requireDate() {

@@ -11,6 +11,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.EntryCache;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
@@ -59,9 +60,9 @@ public enum Comparison {
       }
     }
     List<Vector> both =
-        x.equals(DataType.DATE) && y.kind() == DataType.Kind.DATETIME
+        x.equals(DataType.DATE) && TypeKind.of(y) == TypeKind.DATETIME
             ? List.of(Casts.exact(left, y), right.vector())
-            : y.equals(DataType.DATE) && x.kind() == DataType.Kind.DATETIME
+            : y.equals(DataType.DATE) && TypeKind.of(x) == TypeKind.DATETIME
                 ? List.of(left.vector(), Casts.exact(right, x))
                 : Operands.unify("compare", List.of(left, right));
     return of(both.get(0), both.get(1));
@@ -81,7 +82,7 @@ public enum Comparison {
     EQ.of(column, literal);
     Named adapted = adapt(literal, column);
     // A decimal is compared with a floating column as its nearest double.
-    if (column.type().isFloating() && adapted.type().kind() == DataType.Kind.DECIMAL) {
+    if (column.type().isFloating() && TypeKind.of(adapted.type()) == TypeKind.DECIMAL) {
       return Optional.of(Casts.toDouble(adapted.vector()));
     }
     return Optional.of(adapted.vector()).filter(value -> value.type().equals(column.type()));

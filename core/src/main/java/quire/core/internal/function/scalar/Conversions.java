@@ -9,6 +9,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Reading;
@@ -83,9 +84,9 @@ public final class Conversions {
           value ->
               number(
                   value instanceof Boolean truth ? (Number) (truth ? 1 : 0) : (Number) value, to);
-    } else if (from.kind() == to.kind()) {
+    } else if (TypeKind.of(from) == TypeKind.of(to)) {
       change = value -> value;
-    } else if (from.equals(DataType.DATE) && to.kind() == DataType.Kind.DATETIME) {
+    } else if (from.equals(DataType.DATE) && TypeKind.of(to) == TypeKind.DATETIME) {
       change = value -> ((LocalDate) value).atStartOfDay();
     } else {
       throw refusal(

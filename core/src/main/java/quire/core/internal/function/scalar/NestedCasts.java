@@ -4,7 +4,7 @@ import java.util.function.BiFunction;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.internal.data.Types;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
@@ -25,15 +25,16 @@ public final class NestedCasts {
   public static Vector convert(
       Named column, DataType to, BiFunction<Named, DataType, Vector> parts) {
     DataType from = column.type();
-    if (from.kind() != to.kind()
-        || (Types.isStruct(to)
-            && !from.fields().names().stream().allMatch(to.fields()::contains))) {
+    if (TypeKind.of(from) != TypeKind.of(to)
+        || (to.isStruct() && !from.fields().names().stream().allMatch(to.fields()::contains))) {
       throw Conversions.refusal(
-          column, to, from.kind() == to.kind() ? ", which lacks some of its fields" : "");
+          column,
+          to,
+          TypeKind.of(from) == TypeKind.of(to) ? ", which lacks some of its fields" : "");
     }
     Vector source = column.vector();
     Vector converted =
-        Types.isList(to)
+        to.isList()
             ? Nesting.mapElements(source, each -> parts.apply(column.with(each), to.element()))
             : StructVector.of(
                 to,

@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.text.Reading;
 
 /** How SQL writes and reads lists and structs as text: {@code [a, 'b,c']} and {@code {'n': 1}}. */
@@ -50,10 +49,10 @@ final class NestedSpelling {
     if (text.equalsIgnoreCase("null")) {
       return null;
     }
-    if (Types.isList(type)) {
+    if (type.isList()) {
       return members(text, "[]").stream().map(element -> part(element, type.element())).toList();
     }
-    if (Types.isStruct(type)) {
+    if (type.isStruct()) {
       Map<String, @Nullable Object> fields = new HashMap<>();
       for (String member : members(text, "{}")) {
         int colon = find(member, 0, ':');

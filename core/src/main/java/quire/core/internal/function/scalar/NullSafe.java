@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Named;
@@ -37,8 +36,8 @@ public final class NullSafe extends View {
             key,
             new Constant(
                 key.type(),
-                Types.isList(key.type())
+                key.type().isList()
                     ? List.of()
-                    : Types.isStruct(key.type()) ? Map.of() : Values.get(key.type(), zero, 0))));
+                    : key.type().isStruct() ? Map.of() : Values.get(key.type(), zero, 0))));
   }
 }

@@ -9,6 +9,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Constant;
@@ -70,13 +71,13 @@ public final class Operands {
     Object value = constant.value();
     if (value instanceof Double real && Double.isFinite(real)) {
       // Whoever writes 0.1 beside a FLOAT or a DECIMAL means that type's 0.1.
-      if (type.kind() == DataType.Kind.DECIMAL) {
+      if (TypeKind.of(type) == TypeKind.DECIMAL) {
         value = new BigDecimal(Texts.ofDouble(real));
       } else if (type.equals(DataType.FLOAT)
           && Double.parseDouble(Texts.ofFloat(real.floatValue())) == real) {
         value = real.floatValue();
       }
-    } else if (value instanceof LocalDate date && type.kind() == DataType.Kind.DATETIME) {
+    } else if (value instanceof LocalDate date && TypeKind.of(type) == TypeKind.DATETIME) {
       value = date.atStartOfDay();
     }
     return Values.trySet(type, new Batch().reset(1), 0, value)

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Spans;
@@ -37,7 +38,7 @@ final class RoundingCasts {
     boolean widens = numbers && Types.widen(from, to).filter(to::equals).isPresent();
     boolean exact =
         (from.isInteger() && Types.isExact(to))
-            || (from.equals(DataType.DATE) && to.kind() == DataType.Kind.DATETIME);
+            || (from.equals(DataType.DATE) && TypeKind.of(to) == TypeKind.DATETIME);
     if (widens || (exact && !lenient)) {
       return Casts.exact(column, to);
     }
@@ -81,7 +82,7 @@ final class RoundingCasts {
   }
 
   private static boolean isMoment(DataType type) {
-    return type.kind() == DataType.Kind.DATETIME || type.kind() == DataType.Kind.INSTANT;
+    return TypeKind.of(type) == TypeKind.DATETIME || TypeKind.of(type) == TypeKind.INSTANT;
   }
 
   static @Nullable Object convert(Object value, DataType to) {
@@ -146,7 +147,7 @@ final class RoundingCasts {
             ? LocalDateTime.ofInstant(moment, ZoneOffset.UTC)
             : value instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) value;
     wall = to.scale() == 9 ? wall : wall.truncatedTo(ChronoUnit.MICROS);
-    return switch (to.kind()) {
+    return switch (TypeKind.of(to)) {
       case DATE -> wall.toLocalDate();
       case TIME -> wall.toLocalTime();
       case DATETIME -> wall;

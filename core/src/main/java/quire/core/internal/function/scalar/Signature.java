@@ -9,6 +9,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.Arguments;
@@ -66,7 +67,7 @@ public record Signature(String name, List<DataType> parameters, DataType result)
     }
     boolean converts =
         (Types.isExact(from) && Types.isExact(to))
-            || (from.equals(DataType.DATE) && to.kind() == DataType.Kind.DATETIME)
+            || (from.equals(DataType.DATE) && TypeKind.of(to) == TypeKind.DATETIME)
             || Types.widen(from, to).filter(to::equals).isPresent();
     return Operands.literalAs(operand, to)
         .or(() -> Optional.of(operand).filter(any -> converts).map(any -> Casts.exact(operand, to)))

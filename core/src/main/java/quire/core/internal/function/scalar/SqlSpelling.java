@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 
 /** How SQL writes and reads values as text. */
 public final class SqlSpelling {
@@ -112,7 +113,7 @@ public final class SqlSpelling {
     LocalDateTime wall =
         LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
             .atTime(parts.group(4) == null ? LocalTime.MIDNIGHT : time(parts.group(4)));
-    return parts.group("zone") == null || type.kind() != DataType.Kind.INSTANT
+    return parts.group("zone") == null || TypeKind.of(type) != TypeKind.INSTANT
         ? wall
         : wall.atZone(ZoneId.of(parts.group("zone"))).toInstant();
   }

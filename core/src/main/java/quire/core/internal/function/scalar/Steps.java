@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
@@ -71,7 +72,7 @@ public final class Steps {
     DataType type = time.type();
     if (!zone.normalized().equals(ZoneOffset.UTC)) {
       time.require(
-          any -> type.kind() == DataType.Kind.INSTANT, "INSTANT, the type that has a zone,");
+          any -> TypeKind.of(type) == TypeKind.INSTANT, "INSTANT, the type that has a zone,");
     }
     nanosPerSlot = type.equals(DataType.DATE) ? NANOS_PER_DAY : Slots.powerOfTen(9 - type.scale());
     long perDay = NANOS_PER_DAY / nanosPerSlot;

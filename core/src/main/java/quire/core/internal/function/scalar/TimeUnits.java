@@ -21,6 +21,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Kernel;
@@ -38,7 +39,7 @@ final class TimeUnits {
     boolean steady =
         unit.isTimeBased()
             || ((unit == ChronoUnit.DAYS || unit == ChronoUnit.WEEKS)
-                && (type.kind() != DataType.Kind.INSTANT
+                && (TypeKind.of(type) != TypeKind.INSTANT
                     || clock.zone().getRules().isFixedOffset()));
     return steady ? unit.getDuration().toNanos() / nanos(type) : 0;
   }
@@ -51,9 +52,9 @@ final class TimeUnits {
 
   private static void check(Clock clock, DataType type, ChronoUnit unit) {
     Temporal sample =
-        clock.is(DataType.Kind.DATE)
+        clock.is(TypeKind.DATE)
             ? LocalDate.EPOCH
-            : clock.is(DataType.Kind.TIME) ? LocalTime.NOON : LocalDateTime.MIN;
+            : clock.is(TypeKind.TIME) ? LocalTime.NOON : LocalDateTime.MIN;
     if (!sample.isSupported(unit)) {
       throw new QuireException(
           "Column '"

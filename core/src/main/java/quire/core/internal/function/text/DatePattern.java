@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.runtime.Once;
 
@@ -150,7 +151,7 @@ public final class DatePattern {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     boolean zoned = parsed.query(TemporalQueries.zone()) != null;
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case INSTANT -> instant(parsed, text);
       case TIME -> date == null && !zoned ? time : null;
       case DATE -> time == null || time.equals(LocalTime.MIDNIGHT) ? date : null;

@@ -21,7 +21,7 @@ final class JsonReading extends Reading {
   JsonReading(DataType type) {
     super(type);
     parts =
-        (Types.isList(type) ? List.of(type.element()) : type.fields().types())
+        (type.isList() ? List.of(type.element()) : type.fields().types())
             .stream().map(Reading::of).toList();
     map = Types.isMap(type);
   }
@@ -46,7 +46,7 @@ final class JsonReading extends Reading {
   }
 
   private void write(JsonScanner json, NestedWriter out, Batch one) {
-    if (Types.isStruct(type())) {
+    if (type().isStruct()) {
       writeStruct(json, out, one);
       return;
     }

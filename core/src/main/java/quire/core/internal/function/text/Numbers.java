@@ -9,6 +9,7 @@ import java.util.Locale;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /**
@@ -57,7 +58,7 @@ final class Numbers extends Reading {
 
   @Override
   int readCommon(Spans spans, int start, long[] values) {
-    return switch (type().kind()) {
+    return switch (TypeKind.of(type())) {
       case LONG -> readLongs(spans, start, values, 16);
       case INT -> readLongs(spans, start, values, 9);
       case DOUBLE -> readDoubles(spans, start, values);
@@ -181,7 +182,7 @@ final class Numbers extends Reading {
       return false;
     }
     boolean small = at == to && before + after <= MOST_DIGITS;
-    if (type().kind() == DataType.Kind.DOUBLE && small && mantissa <= 1L << 53) {
+    if (TypeKind.of(type()) == TypeKind.DOUBLE && small && mantissa <= 1L << 53) {
       double value = (double) mantissa / (double) POWERS[after];
       out.values[i] = Slots.bits(negative ? -value : value);
       return true;
@@ -210,7 +211,7 @@ final class Numbers extends Reading {
   }
 
   private double nearest(byte[] data, int from, int length) {
-    return type().kind() == DataType.Kind.FLOAT
+    return TypeKind.of(type()) == TypeKind.FLOAT
         ? JavaFloatParser.parseFloat(data, from, length)
         : JavaDoubleParser.parseDouble(data, from, length);
   }

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** One way to read text as values of one type. Any number of threads may use a reading. */
@@ -83,7 +84,7 @@ public abstract class Reading {
 
   /** Reads one cell, which may be null or have spaces around it. */
   final boolean read(byte[] data, long cell, NullWords nulls, Batch out, int i) {
-    if (type.kind() == DataType.Kind.STRING) {
+    if (TypeKind.of(type) == TypeKind.STRING) {
       if (nulls.isNullText(data, cell)) {
         out.setNull(i);
         return true;

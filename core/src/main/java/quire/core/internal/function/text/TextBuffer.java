@@ -9,6 +9,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** A growing array of UTF-8, to which values are appended in the form that {@link Texts} gives. */
@@ -63,7 +64,7 @@ public final class TextBuffer {
   /** Appends value {@code i} of a batch, which must not be null. */
   public void add(DataType type, Batch batch, int i) {
     long slot = batch.values[i];
-    switch (type.kind()) {
+    switch (TypeKind.of(type)) {
       case STRING -> {
         Dictionary text = batch.dictionary;
         add(text.bytes(), text.start((int) slot), text.end((int) slot));
@@ -77,7 +78,7 @@ public final class TextBuffer {
         addDate(LocalDate.ofEpochDay(Math.floorDiv(slot, perDay)));
         add('T');
         addTime(Math.floorMod(slot, perDay) * (type.scale() == 9 ? 1 : 1000));
-        if (type.kind() == DataType.Kind.INSTANT) {
+        if (TypeKind.of(type) == TypeKind.INSTANT) {
           add('Z');
         }
       }

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** Reads dates of digits with a four-digit year, times of day, and the two together. */
@@ -95,8 +96,8 @@ final class TimeText extends Reading {
 
   @Override
   public boolean parse(byte[] data, int from, int to, Batch out, int i) {
-    DataType.Kind kind = type().kind();
-    if (kind == DataType.Kind.TIME) {
+    TypeKind kind = TypeKind.of(type());
+    if (kind == TypeKind.TIME) {
       out.values[i] = time(data, from, to);
       // 3:10 is as likely a score or a ratio.
       return order == Order.YEAR_FIRST && out.values[i] != BAD && (given || to - from > 4);
@@ -115,8 +116,7 @@ final class TimeText extends Reading {
     if (day == BAD || dateEnd == to) {
       out.values[i] = day;
       return day != BAD
-          && (kind == DataType.Kind.DATE
-              || (kind == DataType.Kind.DATETIME && set(86_400 * day, 0, out, i)));
+          && (kind == TypeKind.DATE || (kind == TypeKind.DATETIME && set(86_400 * day, 0, out, i)));
     }
     int zone = dateEnd + 1;
     while (zone < to && data[zone] != '+' && data[zone] != '-' && data[zone] < 'U') {
@@ -127,11 +127,11 @@ final class TimeText extends Reading {
     if ((data[dateEnd] != 'T' && data[dateEnd] != ' ')
         || time == BAD
         || offset == BAD
-        || (zone < to) != (kind == DataType.Kind.INSTANT)) {
+        || (zone < to) != (kind == TypeKind.INSTANT)) {
       return false;
     }
     out.values[i] = day;
-    return kind == DataType.Kind.DATE
+    return kind == TypeKind.DATE
         ? given && time == 0
         : set(86_400 * day + time / NANOS - offset, time % NANOS, out, i);
   }
@@ -152,7 +152,7 @@ final class TimeText extends Reading {
   private boolean parseFarYear(String text, Batch out, int i) {
     try {
       Object value =
-          switch (type().kind()) {
+          switch (TypeKind.of(type())) {
             case DATE -> LocalDate.parse(text);
             case DATETIME -> LocalDateTime.parse(text);
             default -> Instant.parse(text);

@@ -8,6 +8,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Series;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.scalar.Arithmetic;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.function.scalar.Choice;
@@ -48,7 +49,7 @@ public final class Aggregates {
       return of(DataType.DOUBLE, column, (pass, values) -> pass.orNull(RealSum.of(values)));
     }
     DataType type =
-        from.kind() == DataType.Kind.DECIMAL
+        TypeKind.of(from) == TypeKind.DECIMAL
             ? DataType.decimal(DataType.MAX_PRECISION, from.scale())
             : DataType.LONG;
     return of(

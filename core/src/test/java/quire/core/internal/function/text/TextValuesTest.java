@@ -16,6 +16,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
@@ -147,7 +148,7 @@ class TextValuesTest {
         long bits = i < 2 ? Long.MAX_VALUE + i : random.nextLong() >> random.nextInt(64);
         long rounded = bits - bits % Slots.powerOfTen(i < 2 ? 0 : random.nextInt(12));
         batch.values[i] =
-            switch (type.kind()) {
+            switch (TypeKind.of(type)) {
               case DOUBLE -> Slots.bits((double) rounded / Math.pow(10, random.nextInt(20)));
               case DATE -> (int) bits;
               case TIME -> Math.floorMod(rounded, Slots.max(type) + 1);

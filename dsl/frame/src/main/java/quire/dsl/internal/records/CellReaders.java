@@ -20,6 +20,7 @@ import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.scalar.Conversions;
@@ -52,7 +53,7 @@ final class CellReaders {
     }
     if (wanted == OffsetDateTime.class || wanted == ZonedDateTime.class) {
       Types.require(
-          column, type.kind() == DataType.Kind.INSTANT, "INSTANT, from dt().toInstant(),");
+          column, TypeKind.of(type) == TypeKind.INSTANT, "INSTANT, from dt().toInstant(),");
       ZoneId zone = zone(column);
       return wanted == ZonedDateTime.class
           ? cell -> ((Instant) cell).atZone(zone)

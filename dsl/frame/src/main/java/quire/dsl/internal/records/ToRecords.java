@@ -175,7 +175,7 @@ public final class ToRecords {
 
   private UnaryOperator<Object> present(Field column, JavaType type) {
     if (type.raw().isRecord()) {
-      Types.require(column, Types.isStruct(column.type()), "a STRUCT");
+      Types.require(column, column.type().isStruct(), "a STRUCT");
       Part record =
           new Fields(column.type().fields(), column.name() + ".", "", new LinkedHashSet<>())
               .record(type);
@@ -201,7 +201,7 @@ public final class ToRecords {
 
   private UnaryOperator<Object> list(Field column, JavaType type) {
     Class<?> raw = type.raw();
-    Types.require(column, Types.isList(column.type()), "a LIST, as readNested gives,");
+    Types.require(column, column.type().isList(), "a LIST, as readNested gives,");
     if (!raw.isArray() && raw != Set.class) {
       Types.requireClass(column, raw);
     }
@@ -228,7 +228,7 @@ public final class ToRecords {
    */
   private UnaryOperator<Object> map(Field column, JavaType type) {
     DataType from = column.type();
-    boolean struct = Types.isStruct(from);
+    boolean struct = from.isStruct();
     Types.require(column, struct || Types.isMap(from), "a map or a STRUCT");
     Schema fields = struct ? from.fields() : from.element().fields();
     Reader keys =

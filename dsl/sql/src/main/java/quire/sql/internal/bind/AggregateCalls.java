@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.Definition;
 import quire.core.internal.operator.aggregate.Quantiles;
 import quire.core.internal.plan.Expression;
@@ -216,7 +217,7 @@ final class AggregateCalls {
   /** Interpolates between two values. A decimal keeps its type, and loses the digits beyond it. */
   private static Expression continuous(Expression value, double fraction, Step step) {
     DataType type = value.type();
-    if (type.kind() != DataType.Kind.DECIMAL) {
+    if (TypeKind.of(type) != TypeKind.DECIMAL) {
       return step.apply("quantile", List.of(value), fraction);
     }
     Expression unscaled = Ops.call("times", value, Ops.of(BigDecimal.TEN.pow(type.scale())));

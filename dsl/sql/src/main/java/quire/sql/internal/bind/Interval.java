@@ -16,6 +16,7 @@ import net.sf.jsqlparser.expression.CastExpression;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 
@@ -200,7 +201,7 @@ record Interval(Expression months, Expression days, Expression micros) {
     Expression start;
     if (third instanceof Interval offset) {
       start = offset.after(bucket(offset.times(Ops.of(-1)).after(time)));
-    } else if (time.type().kind() == DataType.Kind.INSTANT
+    } else if (TypeKind.of(time.type()) == TypeKind.INSTANT
         && Ops.isLoose((Expression) third)
         && !TextCalls.text((Expression) third).matches("\\d.*")) {
       start =

@@ -122,7 +122,7 @@ final class ListCalls {
   /** Returns a value that must be a list. NULL and text in quotes become one. */
   static Expression list(Expression value) {
     Expression list = Ops.isUntyped(value) ? Ops.cast(value, DataType.list(DataType.INT)) : value;
-    if (!Types.isList(list.type())) {
+    if (!list.type().isList()) {
       throw new QuireException(
           "A list is needed here, but '%s' is %s%s"
               .formatted(
@@ -160,7 +160,7 @@ final class ListCalls {
 
   private static Expression extract(Expression value, Expression key) {
     DataType type = value.type();
-    if (Types.isStruct(type)) {
+    if (type.isStruct()) {
       return StructCalls.extract(value, key);
     }
     if (Types.isMap(type)

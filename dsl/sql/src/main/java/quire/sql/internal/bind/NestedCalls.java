@@ -35,7 +35,7 @@ final class NestedCalls {
       case "struct_insert" -> {
         Expression struct = scalars.bind(first(name, operands));
         Types.require(
-            Field.of(Ops.shown(struct), struct.type()), Types.isStruct(struct.type()), "a struct");
+            Field.of(Ops.shown(struct), struct.type()), struct.type().isStruct(), "a struct");
         yield struct(scalars, StructCalls.fields(struct), operands.subList(1, operands.size()));
       }
       case "unnest" -> {

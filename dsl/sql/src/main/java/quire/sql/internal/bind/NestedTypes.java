@@ -9,6 +9,7 @@ import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
@@ -36,13 +37,13 @@ final class NestedTypes {
 
   private static DataType open(DataType type, List<?> values) {
     List<?> present = values.stream().filter(Objects::nonNull).toList();
-    if (Types.isList(type)) {
+    if (type.isList()) {
       return DataType.list(
           open(
               type.element(),
               present.stream().flatMap(list -> ((List<?>) list).stream()).toList()));
     }
-    if (Types.isStruct(type)) {
+    if (type.isStruct()) {
       return withFields(
           type,
           field ->
@@ -57,7 +58,7 @@ final class NestedTypes {
     if (a.equals(OPEN) || b.equals(OPEN)) {
       return a.equals(OPEN) ? b : a;
     }
-    return a.isNested() && a.kind() == b.kind()
+    return a.isNested() && TypeKind.of(a) == TypeKind.of(b)
         ? Types.merge(a, b, (x, y) -> Optional.of(meet(x, y))).orElseThrow()
         : Ops.common(a, b);
   }
@@ -66,7 +67,7 @@ final class NestedTypes {
     if (!type.isNested() || type.equals(OPEN)) {
       return type.isNested() ? DataType.INT : type;
     }
-    return Types.isList(type)
+    return type.isList()
         ? DataType.list(close(type.element()))
         : withFields(type, field -> close(field.type()));
   }

@@ -10,7 +10,6 @@ import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
 
 /**
@@ -130,7 +129,7 @@ final class Operators {
     Expression result =
         switch (function) {
           case "concat" ->
-              Types.isList(a.type()) || Types.isList(b.type())
+              a.type().isList() || b.type().isList()
                   ? Ops.call("listConcat", Ops.unify(List.of(a, b)))
                   : Ops.call(function, Ops.cast(a, DataType.STRING), Ops.cast(b, DataType.STRING));
           case "plus", "minus", "times", "div", "quotient", "remainder" ->

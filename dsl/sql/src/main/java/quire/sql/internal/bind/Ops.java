@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.plan.Call;
@@ -113,7 +114,7 @@ final class Ops {
     }
     if (value instanceof Literal literal
         && value.type().isNested()
-        && value.type().kind() == type.kind()
+        && TypeKind.of(value.type()) == TypeKind.of(type)
         && Values.trySet(type, new Batch().reset(1), 0, literal.constant().value())) {
       return Literal.of(type, literal.constant().value());
     }
@@ -199,7 +200,7 @@ final class Ops {
     if (a.equals(b)) {
       return a;
     }
-    if (a.isNested() && a.kind() == b.kind()) {
+    if (a.isNested() && TypeKind.of(a) == TypeKind.of(b)) {
       return NestedTypes.meet(a, b);
     }
     if (a.isNumeric() && b.isNumeric()) {
@@ -217,7 +218,7 @@ final class Ops {
     }
     if (a.isTemporal() && b.isTemporal() && !a.equals(DataType.TIME) && !b.equals(DataType.TIME)) {
       boolean nanos = a.scale() == 9 || b.scale() == 9;
-      if (a.kind() == DataType.Kind.INSTANT || b.kind() == DataType.Kind.INSTANT) {
+      if (TypeKind.of(a) == TypeKind.INSTANT || TypeKind.of(b) == TypeKind.INSTANT) {
         return nanos ? DataType.INSTANT_NS : DataType.INSTANT;
       }
       return nanos ? DataType.DATETIME_NS : DataType.DATETIME;

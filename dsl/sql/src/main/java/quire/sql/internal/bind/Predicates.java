@@ -144,7 +144,7 @@ record Predicates(Scalars scalars) {
     }
     if (!(right instanceof ParenthesedExpressionList<?> list)) {
       Expression elements = scalars.bind(right);
-      if (row.size() > 1 || !Types.isList(elements.type())) {
+      if (row.size() > 1 || !elements.type().isList()) {
         throw scalars.binding.refuse("IN without parentheses, before what is not a list,");
       }
       return ListCalls.contains(elements, row.get(0));

@@ -21,7 +21,6 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.plan.Expression;
 import quire.sql.internal.parse.Parsed;
 import quire.sql.internal.parse.SqlError;
@@ -248,7 +247,7 @@ final class SelectBlock {
         own.isEmpty() && star instanceof AllTableColumns struct
             ? new Scalars(binding, scope, Scalars.Clause.plain("SELECT"))
                 .path(Scalars.qualifiers(struct.getTable()))
-                .filter(value -> Types.isStruct(value.type()))
+                .filter(value -> value.type().isStruct())
                 .map(StructCalls::fields)
                 .orElse(own)
             : own;

@@ -77,7 +77,7 @@ final class StructCalls {
 
   /** Returns a field, whose name may be in any letter case. */
   static Expression field(Expression struct, String name) {
-    if (!Types.isStruct(struct.type())) {
+    if (!struct.type().isStruct()) {
       throw new QuireException(
           "'%s' is %s, not a struct, so it has no field '%s'"
               .formatted(Ops.shown(struct), TypeNames.name(struct.type()), name));

@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.text.Readings;
 import quire.core.internal.function.text.Spelling;
 import quire.core.internal.plan.Expression;
@@ -37,7 +36,7 @@ final class TextCalls {
         1,
         1,
         a ->
-            Types.isList(a.get(0).type())
+            a.get(0).type().isList()
                 ? ListCalls.length(a.get(0))
                 : Ops.cast(call("length", "t", a), DataType.LONG));
     all.add("strlen", 1, 1, a -> call("byteLength", "t", a));
@@ -73,7 +72,7 @@ final class TextCalls {
         2,
         2,
         a ->
-            Types.isList(a.get(0).type())
+            a.get(0).type().isList()
                 ? ListCalls.contains(a.get(0), a.get(1))
                 : find("contains", a, () -> Ops.call("gt", call("position", "tt", a), Ops.of(0))));
     all.add("starts_with prefix", 2, 2, a -> find("startsWith", a, () -> endIs("left", a)));

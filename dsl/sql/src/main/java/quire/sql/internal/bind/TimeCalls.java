@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import quire.core.DataType;
 import quire.core.QuireException;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.scalar.BusinessDays;
 import quire.core.internal.function.text.DatePattern;
 import quire.core.internal.plan.Expression;
@@ -278,7 +279,7 @@ final class TimeCalls {
     Expression time = moment(value);
     try {
       return Ops.call(
-          time.type().kind() == DataType.Kind.INSTANT ? "toDateTime" : "toInstant",
+          TypeKind.of(time.type()) == TypeKind.INSTANT ? "toDateTime" : "toInstant",
           List.of(time),
           ZoneId.of(TextCalls.text(zone)),
           IsoChronology.INSTANCE);

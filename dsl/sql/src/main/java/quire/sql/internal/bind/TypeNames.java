@@ -13,6 +13,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.TypeText;
 import quire.core.internal.data.Types;
 import quire.sql.internal.parse.SqlText;
@@ -115,7 +116,7 @@ public final class TypeNames {
       return type;
     }
     int first = Integer.parseInt(size.group(1));
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DECIMAL ->
           DataType.decimal(first, size.group(2) == null ? 0 : Integer.parseInt(size.group(2)));
       case FLOAT -> first > 24 ? DataType.DOUBLE : type;
@@ -127,13 +128,13 @@ public final class TypeNames {
   /** Returns the name that DuckDB prints for a type. */
   public static String name(DataType type) {
     if (type.isNested()) {
-      return Types.isList(type)
+      return type.isList()
           ? name(type.element()) + "[]"
           : type.fields().stream()
               .map(field -> TypeText.quote(field.name()) + " " + name(field.type()))
               .collect(Collectors.joining(", ", "STRUCT(", ")"));
     }
-    return type.kind() == DataType.Kind.DECIMAL
+    return TypeKind.of(type) == TypeKind.DECIMAL
         ? type.toString()
         : TYPES.entrySet().stream()
             .filter(entry -> entry.getValue().equals(type))

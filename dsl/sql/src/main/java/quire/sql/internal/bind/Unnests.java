@@ -96,8 +96,8 @@ final class Unnests {
           };
     }
     Expression value = scalars.bind((Object) arguments.get(0));
-    if (!Types.isStruct(value.type())) {
-      for (value = ListCalls.list(value); levels > 0 && Types.isList(value.type()); levels--) {
+    if (!value.type().isStruct()) {
+      for (value = ListCalls.list(value); levels > 0 && value.type().isList(); levels--) {
         value = element(value);
       }
     }
@@ -105,7 +105,7 @@ final class Unnests {
   }
 
   private static List<Slot> spread(Slot slot, int levels) {
-    return levels > 0 && Types.isStruct(slot.value().type())
+    return levels > 0 && slot.value().type().isStruct()
         ? StructCalls.fields(slot.value()).stream()
             .flatMap(field -> spread(field, levels - 1).stream())
             .toList()

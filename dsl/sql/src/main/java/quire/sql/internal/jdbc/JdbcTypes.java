@@ -5,6 +5,7 @@ import java.sql.Struct;
 import java.sql.Types;
 import java.time.OffsetDateTime;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.sql.internal.bind.TypeNames;
 
 /** What JDBC says of each type. */
@@ -12,7 +13,7 @@ final class JdbcTypes {
   private JdbcTypes() {}
 
   static int code(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> Types.BOOLEAN;
       case BYTE -> Types.TINYINT;
       case SHORT -> Types.SMALLINT;
@@ -41,14 +42,14 @@ final class JdbcTypes {
 
   static Class<?> javaClass(DataType type) {
     if (type.isNested()) {
-      return type.kind() == DataType.Kind.LIST ? Array.class : Struct.class;
+      return type.isList() ? Array.class : Struct.class;
     }
-    return type.kind() == DataType.Kind.INSTANT ? OffsetDateTime.class : type.javaClass();
+    return TypeKind.of(type) == TypeKind.INSTANT ? OffsetDateTime.class : type.javaClass();
   }
 
   /** Returns the digits of a number, the characters of a time, and 0 for what has no limit. */
   static int precision(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> 1;
       case FLOAT -> 9;
       case DOUBLE -> 17;
@@ -62,7 +63,7 @@ final class JdbcTypes {
 
   /** Returns the characters that a tool should make room for. */
   static int width(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> 5;
       case STRING, BINARY, LIST, STRUCT -> 255;
       case FLOAT, DOUBLE -> precision(type) + 7;

@@ -17,6 +17,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.Columns;
 import quire.dsl.Frame;
 import quire.sql.internal.session.Outcome;
@@ -149,19 +150,18 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
     return rows(
         "TYPE_NAME DATA_TYPE:INT PRECISION:INT LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:SHORT CASE_SENSITIVE:BOOL SEARCHABLE:SHORT UNSIGNED_ATTRIBUTE:BOOL FIXED_PREC_SCALE:BOOL AUTO_INCREMENT:BOOL LOCAL_TYPE_NAME MINIMUM_SCALE:SHORT MAXIMUM_SCALE:SHORT SQL_DATA_TYPE:INT SQL_DATETIME_SUB:INT NUM_PREC_RADIX:INT",
         session ->
-            Stream.of(DataType.Kind.values())
-                .filter(kind -> kind.compareTo(DataType.Kind.LIST) < 0)
+            Stream.of(TypeKind.values())
+                .filter(kind -> kind.compareTo(TypeKind.LIST) < 0)
                 .map(
                     kind ->
-                        DataType.parse(
-                            kind == DataType.Kind.DECIMAL ? "DECIMAL(38,38)" : kind.name()))
+                        DataType.parse(kind == TypeKind.DECIMAL ? "DECIMAL(38,38)" : kind.name()))
                 .sorted(Comparator.comparing(JdbcTypes::code))
                 .map(Listings::type));
   }
 
   private static List<?> type(DataType type) {
     String quote = type.isNumeric() || type.equals(DataType.BOOL) ? null : "'";
-    String parameters = type.kind() == DataType.Kind.DECIMAL ? "precision,scale" : null;
+    String parameters = TypeKind.of(type) == TypeKind.DECIMAL ? "precision,scale" : null;
     return row(
         JdbcTypes.name(type),
         JdbcTypes.code(type),

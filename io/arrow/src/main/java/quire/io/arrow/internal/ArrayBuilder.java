@@ -11,7 +11,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.NestedBatches;
 import quire.core.internal.data.Slots;
-import quire.core.internal.data.Types;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** The buffers of one array, and of those in it, filled a batch at a time. */
@@ -30,15 +30,15 @@ final class ArrayBuilder {
     this.type = type;
     text = type.equals(DataType.STRING) || type.equals(DataType.BINARY);
     List<DataType> parts =
-        Types.isList(type)
+        type.isList()
             ? List.of(type.element())
-            : Types.isStruct(type) ? type.fields().types() : List.of();
+            : type.isStruct() ? type.fields().types() : List.of();
     children = parts.stream().map(part -> new ArrayBuilder(part, capacity)).toList();
     reserve(capacity);
   }
 
   private int valueBytes(int count) {
-    if (text || Types.isList(type)) {
+    if (text || type.isList()) {
       return Math.multiplyExact(count + 1, Integer.BYTES);
     }
     return type.isNested()
@@ -76,14 +76,14 @@ final class ArrayBuilder {
   }
 
   private void addParts(Batch batch) {
-    if (Types.isList(type)) {
+    if (type.isList()) {
       Batch elements = new Batch();
       int[] offsets = NestedBatches.elements(type, batch, elements);
       for (int i = 1; i <= batch.size; i++) {
         values.putInt(Integer.BYTES * (rows + i), Math.addExact(children.get(0).rows, offsets[i]));
       }
       children.get(0).add(elements);
-    } else if (Types.isStruct(type)) {
+    } else if (type.isStruct()) {
       Batch[] fields = NestedBatches.fields(type, batch);
       for (int i = 0; i < fields.length; i++) {
         children.get(i).add(fields[i]);
@@ -94,7 +94,7 @@ final class ArrayBuilder {
   private void put(Batch batch, int i, int row) {
     ByteBuffer out = values;
     long slot = batch.values[i];
-    switch (type.kind()) {
+    switch (TypeKind.of(type)) {
       case BOOL -> out.put(row >> 3, (byte) (out.get(row >> 3) | (slot << (row & 7))));
       case BYTE -> out.put(row, (byte) slot);
       case SHORT -> out.putShort(2 * row, (short) slot);
@@ -115,7 +115,7 @@ final class ArrayBuilder {
   List<byte[]> buffers() {
     List<byte[]> buffers = new ArrayList<>();
     buffers.add(cut(valid, nulls == 0 ? 0 : (rows + 7) / 8));
-    if (!Types.isStruct(type)) {
+    if (!type.isStruct()) {
       buffers.add(cut(values.array(), valueBytes(rows)));
     }
     if (text) {

@@ -30,6 +30,7 @@ import org.apache.arrow.flatbuf.Type;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 
 /**
@@ -44,7 +45,7 @@ record Metadata(Schema schema, Set<String> coded, Set<String> mapped) {
 
   /** Returns the bytes of a value of a type that is neither BOOL nor of variable length. */
   static int width(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BYTE -> 1;
       case SHORT -> 2;
       case INT, FLOAT, DATE -> 4;
@@ -133,7 +134,7 @@ record Metadata(Schema schema, Set<String> coded, Set<String> mapped) {
           };
     } else if (type.isNested()) {
       List<Field> parts =
-          Types.isList(type) ? List.of(Field.of("item", type.element())) : type.fields().fields();
+          type.isList() ? List.of(Field.of("item", type.element())) : type.fields().fields();
       children = parts.stream().mapToInt(part -> addField(out, part, true, 0, maps)).toArray();
     }
     return addField(out, field, nullable, map ? Type.Map : kind(type), dictionary, children);
@@ -158,7 +159,7 @@ record Metadata(Schema schema, Set<String> coded, Set<String> mapped) {
   }
 
   private static byte kind(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> Type.Bool;
       case BYTE, SHORT, INT, LONG -> Type.Int;
       case FLOAT, DOUBLE -> Type.FloatingPoint;
@@ -175,7 +176,7 @@ record Metadata(Schema schema, Set<String> coded, Set<String> mapped) {
 
   private static int addType(FlatBufferBuilder out, DataType type) {
     short unit = type.scale() == 9 ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BYTE, SHORT, INT, LONG -> Int.createInt(out, 8 * width(type), true);
       case FLOAT -> FloatingPoint.createFloatingPoint(out, Precision.SINGLE);
       case DOUBLE -> FloatingPoint.createFloatingPoint(out, Precision.DOUBLE);

@@ -16,6 +16,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Names;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.vector.Constant;
@@ -249,7 +250,7 @@ public record TableDef(
         throw mismatch(field, "is missing from " + Names.list(given.names()));
       }
       DataType type = given.field(field.name()).type();
-      if (type.kind() != field.type().kind()) {
+      if (TypeKind.of(type) != TypeKind.of(field.type())) {
         throw mismatch(field, "is " + type + ", not " + field.type());
       }
     }

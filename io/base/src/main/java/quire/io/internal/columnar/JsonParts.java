@@ -9,6 +9,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.vector.ListBatch;
@@ -54,9 +55,9 @@ public final class JsonParts {
   }
 
   private static void print(DataType type, Batch in, int i, TextBuffer text) {
-    if (type.isInteger() || (type.kind() == DataType.Kind.DOUBLE && Double.isFinite(in.real(i)))) {
+    if (type.isInteger() || (TypeKind.of(type) == TypeKind.DOUBLE && Double.isFinite(in.real(i)))) {
       text.add(type, in, i);
-    } else if (type.isTemporal() || (type.kind() == DataType.Kind.STRING && isPlain(in, i))) {
+    } else if (type.isTemporal() || (TypeKind.of(type) == TypeKind.STRING && isPlain(in, i))) {
       text.add('"');
       text.add(type, in, i);
       text.add('"');

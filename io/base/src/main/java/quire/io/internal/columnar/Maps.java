@@ -50,7 +50,7 @@ public final class Maps {
     if (!Types.contains(type, Types::isMap)) {
       return true;
     }
-    if (Types.isStruct(type)) {
+    if (type.isStruct()) {
       Batch[] fields = NestedBatches.fields(type, values);
       return IntStream.range(0, fields.length)
           .allMatch(i -> areProper(type.fields().get(i).type(), fields[i]));

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.text.Spans;
 import quire.io.internal.Headers;
 import quire.io.internal.Streams;
@@ -121,7 +122,7 @@ record ClassicMeta(List<Slot> fields) {
     for (Field field : schema) {
       ClassicType type =
           Stream.of(ClassicType.values())
-              .filter(each -> each.type.kind() == field.type().kind())
+              .filter(each -> TypeKind.of(each.type) == TypeKind.of(field.type()))
               .findFirst()
               .orElseThrow(
                   () ->

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.vector.Constant;
 
@@ -75,7 +76,7 @@ public record KeyColumn(Field field, List<Constant> values) {
       String text = texts.get(i);
       if (value != null && text != null && spellings.add(text)) {
         boolean faithful =
-            switch (field.type().kind()) {
+            switch (TypeKind.of(field.type())) {
               case LONG -> text.equals(value.toString()) || (mayBePadded && text.matches("\\d\\d"));
               case DOUBLE ->
                   distinct.add(value)

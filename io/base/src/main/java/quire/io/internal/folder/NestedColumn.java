@@ -46,10 +46,10 @@ record NestedColumn(Vector values, Extent rows) {
   /** Returns the type that some columns meet in, if they do. */
   static Optional<DataType> common(List<NestedColumn> all) {
     List<NestedColumn> columns = Widening.deciding(all, NestedColumn::type, NestedColumn::isBlank);
-    if (columns.stream().allMatch(column -> Types.isList(column.type()))) {
+    if (columns.stream().allMatch(column -> column.type().isList())) {
       return common(columns.stream().map(NestedColumn::elements).toList()).map(DataType::list);
     }
-    if (columns.stream().allMatch(column -> Types.isStruct(column.type()))) {
+    if (columns.stream().allMatch(column -> column.type().isStruct())) {
       return commonStruct(columns);
     }
     Optional<DataType> type = Optional.of(columns.get(0).type());
@@ -84,11 +84,11 @@ record NestedColumn(Vector values, Extent rows) {
     if (Types.widen(type(), model).filter(model::equals).isPresent()) {
       return UnaryOperator.identity();
     }
-    if (Types.isList(type()) && Types.isList(model)) {
+    if (type().isList() && model.isList()) {
       UnaryOperator<Vector> each = elements().retyping(model.element());
       return lists -> Nesting.mapElements(lists, each);
     }
-    if (!Types.isStruct(type()) || !Types.isStruct(model)) {
+    if (!type().isStruct() || !model.isStruct()) {
       return isBlank() ? blank -> new View(new Constant(model, null)) : UnaryOperator.identity();
     }
     Schema own = type().fields();

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Locale;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.io.internal.columnar.Foreign;
 
 /** Maps between SQL's types and Quire's. */
@@ -17,7 +18,7 @@ final class SqlTypes {
   static String name(DataType type, Product product) {
     boolean duck = product == Product.DUCK_DB;
     boolean sqlite = product == Product.SQLITE;
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> name(DataType.STRING, product);
       case BOOL -> "BOOLEAN";
       case BYTE -> duck || product == Product.H2 ? "TINYINT" : "SMALLINT";

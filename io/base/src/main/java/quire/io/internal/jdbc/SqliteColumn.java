@@ -17,6 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Vector;
 import quire.io.internal.columnar.Foreign;
@@ -118,13 +119,13 @@ final class SqliteColumn implements Incoming {
     if (type.equals(DataType.BOOL) && (value.equals(0L) || value.equals(1L))) {
       return value.equals(1L);
     }
-    if (type.kind() == DataType.Kind.DECIMAL && value instanceof Double real) {
+    if (TypeKind.of(type) == TypeKind.DECIMAL && value instanceof Double real) {
       BigDecimal number = Numerals.decimal(real);
       return number == null ? value : number;
     }
     Temporal time = type.isTemporal() ? time(value) : null;
     boolean fits =
-        time != null && time instanceof Instant == (type.kind() == DataType.Kind.INSTANT);
+        time != null && time instanceof Instant == (TypeKind.of(type) == TypeKind.INSTANT);
     Temporal converted = time != null && fits ? Times.as(type, time) : null;
     return converted == null ? value : converted;
   }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 
 /**
  * A column of the database's table. Values are brought to its type here, since a database that does
@@ -41,8 +42,8 @@ final class Target {
     typeName = columns.getColumnTypeName(i);
     sqlType = columns.getColumnType(i);
     type = SqlTypes.of(connection, product, columns, i);
-    exact = type.kind() == DataType.Kind.DECIMAL || SqlTypes.isExact(columns, i);
-    boolean decimal = type.kind() == DataType.Kind.DECIMAL;
+    exact = TypeKind.of(type) == TypeKind.DECIMAL || SqlTypes.isExact(columns, i);
+    boolean decimal = TypeKind.of(type) == TypeKind.DECIMAL;
     precision = decimal ? type.precision() : columns.getPrecision(i);
     scale = decimal ? type.scale() : SqlTypes.fractionDigits(product, columns, i);
     affinity =
@@ -69,7 +70,7 @@ final class Target {
 
   /** Says what to do about a value that was refused. */
   String advice(Object value) {
-    if (type.kind() == DataType.Kind.INSTANT && !inUtc && !(value instanceof Instant)) {
+    if (TypeKind.of(type) == TypeKind.INSTANT && !inUtc && !(value instanceof Instant)) {
       return "Say which zone it is in, with dt().toInstant(zone)";
     }
     return value instanceof String ? "Parse or correct it first" : "Round or cast it first";
@@ -98,7 +99,7 @@ final class Target {
     if (type.isTemporal()) {
       return time(value);
     }
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> value instanceof Number number ? truth(number) : value;
       case BINARY -> value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : value;
       default -> text(value);
@@ -150,7 +151,7 @@ final class Target {
       return Times.infinite(type, Times.infinity(time) > 0);
     }
     // A session takes its zone from the JVM, and only UTC leaves no doubt which one is meant.
-    boolean needsZone = type.kind() == DataType.Kind.INSTANT && !(time instanceof Instant);
+    boolean needsZone = TypeKind.of(type) == TypeKind.INSTANT && !(time instanceof Instant);
     boolean tooEarly =
         product == Product.POSTGRES
             && !(time instanceof LocalTime)

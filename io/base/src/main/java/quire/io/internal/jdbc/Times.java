@@ -16,6 +16,7 @@ import java.time.temporal.Temporal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 
 /** Dates and times as databases have them. Infinity is the last value that a type can hold. */
@@ -59,7 +60,7 @@ final class Times {
   /** Returns the value that stands for infinity, or for minus infinity, in a type. */
   static Temporal infinite(DataType type, boolean late) {
     Instant moment = late ? LAST : FIRST;
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DATE -> late ? LAST_DAY : FIRST_DAY;
       case DATETIME -> LocalDateTime.ofInstant(moment, ZoneOffset.UTC);
       default -> moment;
@@ -99,7 +100,7 @@ final class Times {
       return type.javaClass().isInstance(time) ? time : null;
     }
     LocalDateTime local = local(time);
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DATE -> local.toLocalTime().equals(LocalTime.MIDNIGHT) ? local.toLocalDate() : null;
       case DATETIME -> local;
       default -> utc(local);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.ColumnBuilder;
@@ -49,7 +50,7 @@ final class TypedColumn implements Incoming {
   }
 
   private @Nullable Object value(ResultSet rows) throws SQLException {
-    return switch (field.type().kind()) {
+    return switch (TypeKind.of(field.type())) {
       case BOOL -> rows.getBoolean(position);
       case BYTE, SHORT, INT, LONG -> rows.getLong(position);
       case FLOAT -> rows.getFloat(position);
@@ -80,7 +81,7 @@ final class TypedColumn implements Incoming {
 
   /** DuckDB's driver takes the usual requests through the Julian calendar and the JVM's zone. */
   private @Nullable Object duckTime(ResultSet rows) throws SQLException {
-    if (field.type().kind() != DataType.Kind.INSTANT) {
+    if (TypeKind.of(field.type()) != TypeKind.INSTANT) {
       return field.type().equals(DataType.DATE) ? rows.getObject(position) : time(rows);
     }
     Long count = rows.getObject(position, Long.class);
@@ -90,7 +91,7 @@ final class TypedColumn implements Incoming {
   private @Nullable Object time(ResultSet rows) throws SQLException {
     DataType type = field.type();
     Class<?> wanted =
-        type.kind() == DataType.Kind.INSTANT ? OffsetDateTime.class : type.javaClass();
+        TypeKind.of(type) == TypeKind.INSTANT ? OffsetDateTime.class : type.javaClass();
     Temporal time = (Temporal) rows.getObject(position, wanted);
     if (product == Product.POSTGRES && time != null) {
       if (time.equals(LocalTime.MAX)) {

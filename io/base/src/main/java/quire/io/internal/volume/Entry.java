@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Zone;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.RunShape;
@@ -49,7 +50,7 @@ record Entry(Span run, RunShape shape, boolean plain, int buckets, Zone zone) {
             && nulls >= 0
             && nulls <= rows
             && (nulls == rows) == (ENCODINGS[encoding] == Encoding.ALL_NULL)
-            && (type.kind() == DataType.Kind.FLOAT
+            && (TypeKind.of(type) == TypeKind.FLOAT
                 ? ENCODINGS[encoding].width() == 0 || ENCODINGS[encoding] == Encoding.FLOAT
                 : ENCODINGS[encoding] != Encoding.FLOAT)
             && (base == 0 || encoding < Encoding.EIGHT_BYTES.ordinal())

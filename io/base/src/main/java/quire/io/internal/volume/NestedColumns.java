@@ -12,7 +12,6 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Once;
@@ -71,14 +70,14 @@ final class NestedColumns {
   }
 
   private Vector assemble(String name, DataType type, ByteBuffer section) {
-    if (Types.isStruct(type)) {
+    if (type.isStruct()) {
       Vector presence = next(DataType.BOOL);
       List<Vector> fields = new ArrayList<>();
       type.fields()
           .forEach(field -> fields.add(assemble(name + "." + field.name(), field.type(), section)));
       return StructVector.of(type, presence, fields);
     }
-    if (!Types.isList(type)) {
+    if (!type.isList()) {
       return next(type);
     }
     Span root = Span.read(section);

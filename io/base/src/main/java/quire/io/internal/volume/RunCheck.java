@@ -5,6 +5,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Zone;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.store.Region;
@@ -23,7 +24,7 @@ final class RunCheck {
 
   /** Returns whether text of a type may have this length. */
   static boolean fits(DataType type, long length) {
-    return type.kind() != DataType.Kind.DECIMAL || length == WIDE_DECIMAL_BYTES;
+    return TypeKind.of(type) != TypeKind.DECIMAL || length == WIDE_DECIMAL_BYTES;
   }
 
   static boolean isSound(DataType type, Entry entry, Region region, @Nullable Dictionary codes) {

@@ -10,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Types;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Materializer;
@@ -105,7 +104,7 @@ final class Shredder {
   private static void shred(
       Named column, Extent rows, UniqueNames names, List<Named> flat, Consumer<Table> child) {
     Vector vector = column.vector();
-    if (Types.isStruct(column.type())) {
+    if (column.type().isStruct()) {
       flat.add(Named.of(names.claim(column.name() + " (present)"), Nesting.presence(vector)));
       Iterator<Vector> fields = Nesting.fields(vector).iterator();
       for (String name : column.type().fields().names()) {
@@ -116,7 +115,7 @@ final class Shredder {
             flat,
             child);
       }
-    } else if (Types.isList(column.type())) {
+    } else if (column.type().isList()) {
       Vector lengths = Materializer.vector(Nesting.lengths(vector), rows.size());
       long total = Nesting.total(lengths, rows.size());
       if (total > Integer.MAX_VALUE) {

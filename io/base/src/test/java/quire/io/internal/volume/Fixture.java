@@ -8,6 +8,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
 import quire.core.Series;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Table;
 
@@ -20,7 +21,9 @@ final class Fixture {
   static Table table() {
     List<Field> fields =
         Samples.TYPES.stream()
-            .map(type -> Field.of(type.toString(), type).withMetadata("note", "µ " + type.kind()))
+            .map(
+                type ->
+                    Field.of(type.toString(), type).withMetadata("note", "µ " + TypeKind.of(type)))
             .toList();
     return Columns.ofRows(
         Schema.of(fields),

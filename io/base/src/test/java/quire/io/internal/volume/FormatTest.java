@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import quire.core.DataType;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.store.Encoding;
 import quire.core.internal.vector.Table;
@@ -28,8 +29,8 @@ class FormatTest {
 
   @Test
   void theFixtureCoversEveryKindAndEncoding() {
-    assertThat(table.schema().types().stream().map(DataType::kind))
-        .containsAll(EnumSet.range(DataType.Kind.BOOL, DataType.Kind.INSTANT));
+    assertThat(table.schema().types().stream().map(TypeKind::of))
+        .containsAll(EnumSet.range(TypeKind.BOOL, TypeKind.INSTANT));
     List<Entry> entries =
         table.vectors().stream()
             .map(vector -> ((VolumeColumn) vector).blocks())

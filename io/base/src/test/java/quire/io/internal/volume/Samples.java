@@ -24,6 +24,7 @@ import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Series;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.store.Region;
 import quire.core.internal.vector.Table;
@@ -48,7 +49,7 @@ final class Samples {
   static Object value(DataType type, long number) {
     double real = number % 11 == 0 ? ODD[Math.floorMod(number / 11, ODD.length)] : number / 7.0;
     Instant moment = Values.instant(type, number);
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> throw new IllegalArgumentException(type.toString());
       case BOOL -> number % 2 == 0;
       case BYTE -> (byte) number;

@@ -27,6 +27,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
@@ -149,7 +150,7 @@ public final class BookWriter {
   }
 
   private static @Nullable String format(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DATE -> "yyyy-mm-dd";
       case TIME -> "hh:mm:ss";
       case DATETIME -> "yyyy-mm-dd hh:mm:ss";

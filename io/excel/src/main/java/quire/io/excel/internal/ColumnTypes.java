@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.text.CellKind;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Spans;
@@ -63,7 +64,7 @@ final class ColumnTypes {
     types.remove(DataType.STRING);
     for (DataType type : found) {
       types.addAll(
-          switch (type.kind()) {
+          switch (TypeKind.of(type)) {
             case LONG -> List.of(DataType.DOUBLE);
             case DATE, DATETIME -> List.of(DataType.DATETIME, DataType.DATETIME_NS);
             case INSTANT -> List.of(DataType.INSTANT_NS);
@@ -71,14 +72,14 @@ final class ColumnTypes {
           });
     }
     // Seconds and plain numbers have nothing in common.
-    boolean durations = found.stream().anyMatch(type -> type.kind() == DataType.Kind.DECIMAL);
+    boolean durations = found.stream().anyMatch(type -> TypeKind.of(type) == TypeKind.DECIMAL);
     return durations && types.size() > 1 ? List.of() : types.stream().distinct().toList();
   }
 
   /** Returns a value in the form of a type, null for a mark, and otherwise the value as it is. */
   private static @Nullable Object exact(Reading reading, Object value) {
     DataType type = reading.type();
-    if (value instanceof LocalDate day && type.kind() == DataType.Kind.DATETIME) {
+    if (value instanceof LocalDate day && TypeKind.of(type) == TypeKind.DATETIME) {
       return day.atStartOfDay();
     }
     if (!(value instanceof String written)) {
@@ -94,7 +95,7 @@ final class ColumnTypes {
     if (!type.isNumeric()) {
       return Objects.requireNonNullElse(reading.value(text), value);
     }
-    if (!PLAIN.matcher(text).matches() || type.kind() == DataType.Kind.DECIMAL) {
+    if (!PLAIN.matcher(text).matches() || TypeKind.of(type) == TypeKind.DECIMAL) {
       return value;
     }
     BigDecimal number = new BigDecimal(text);

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import quire.core.DataType;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.store.Store;
@@ -231,18 +231,18 @@ final class SpanRows implements Rows.Cells {
   private void scalar(Member member, JsonParser in, JsonToken token, int place) throws IOException {
     Filling filling = filling(member);
     ColumnBuilder column = at(filling, place);
-    DataType.Kind kind = member.stored.kind();
+    TypeKind kind = TypeKind.of(member.stored);
     boolean whole =
         token == JsonToken.VALUE_NUMBER_INT
             && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-    if (whole && kind == DataType.Kind.LONG) {
+    if (whole && kind == TypeKind.LONG) {
       column.add(in.getLongValue());
-    } else if (kind == DataType.Kind.DOUBLE && token == JsonToken.VALUE_NUMBER_FLOAT) {
+    } else if (kind == TypeKind.DOUBLE && token == JsonToken.VALUE_NUMBER_FLOAT) {
       column.add(Slots.bits(in.getDoubleValue()));
-    } else if (kind == DataType.Kind.DOUBLE && whole && in.getLongValue() != 0) {
+    } else if (kind == TypeKind.DOUBLE && whole && in.getLongValue() != 0) {
       // A zero may have a sign.
       column.add(Slots.bits((double) in.getLongValue()));
-    } else if (kind == DataType.Kind.BOOL && token.isBoolean()) {
+    } else if (kind == TypeKind.BOOL && token.isBoolean()) {
       column.add(token == JsonToken.VALUE_TRUE ? 1 : 0);
     } else {
       if (token != JsonToken.VALUE_STRING) {

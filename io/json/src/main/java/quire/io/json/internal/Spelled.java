@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Reading;
 import quire.core.internal.function.text.Spans;
@@ -130,7 +131,7 @@ final class Spelled {
   /** Appends this to a column, unless that cannot hold it. */
   boolean addTo(ColumnBuilder column, Reading reading) {
     DataType type = reading.type();
-    if (type.kind() == DataType.Kind.STRING) {
+    if (TypeKind.of(type) == TypeKind.STRING) {
       column.addText(text.bytes, 0, text.size);
       return unicode;
     }

@@ -5,6 +5,7 @@ import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
@@ -22,7 +23,7 @@ final class LastSecond {
   private LastSecond() {}
 
   static boolean isMoment(DataType type) {
-    return type.kind() == DataType.Kind.DATETIME || type.kind() == DataType.Kind.INSTANT;
+    return TypeKind.of(type) == TypeKind.DATETIME || TypeKind.of(type) == TypeKind.INSTANT;
   }
 
   /**

@@ -13,6 +13,7 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Nesting;
@@ -138,13 +139,13 @@ public final class OrcTypes {
 
   private static TypeDescription of(List<Stretch> values, boolean maps) {
     DataType type = values.get(0).vector.type();
-    if (Types.isList(type)) {
+    if (type.isList()) {
       List<Stretch> elements = values.stream().map(Stretch::elements).toList();
       return maps && Types.isMap(type)
           ? TypeDescription.createMap(of(field(elements, 0), true), of(field(elements, 1), true))
           : TypeDescription.createList(of(elements, maps));
     }
-    if (!Types.isStruct(type)) {
+    if (!type.isStruct()) {
       return LastSecond.isMoment(type)
               && values.stream()
                   .anyMatch(some -> LastSecond.needsCount(some.vector, some.rows.size()))
@@ -166,7 +167,7 @@ public final class OrcTypes {
   }
 
   private static TypeDescription of(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> TypeDescription.createBoolean();
       case DECIMAL ->
           TypeDescription.createDecimal().withScale(type.scale()).withPrecision(type.precision());
@@ -176,7 +177,7 @@ public final class OrcTypes {
           TypeDescription.createTimestampInstant()
               .setAttribute(ATTRIBUTE, type.toString())
               .setAttribute(SPARK, "timestamp");
-      default -> new TypeDescription(Category.valueOf(type.kind().name()));
+      default -> new TypeDescription(Category.valueOf(TypeKind.of(type).name()));
     };
   }
 
@@ -192,7 +193,7 @@ public final class OrcTypes {
 
   /** Returns how the whole numbers of a column become slots of the type that it is read as. */
   static Meaning meaning(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case DATETIME, INSTANT -> Meaning.scaled(type, Slots.perSecond(type) / 1_000_000);
       case DECIMAL -> Meaning.decimal(type);
       default -> Meaning.scaled(type, 1);

@@ -16,6 +16,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.Table;
 import quire.io.internal.columnar.Maps;
 
@@ -68,7 +69,7 @@ public final class Message {
     if (!type.isNested()) {
       return scalar(field, repetition);
     }
-    if (type.kind() == DataType.Kind.STRUCT) {
+    if (type.isStruct()) {
 
       return new GroupType(
           repetition,
@@ -129,7 +130,7 @@ public final class Message {
     DataType type = field.type();
     TimeUnit unit = type.scale() == 9 ? TimeUnit.NANOS : TimeUnit.MICROS;
     LogicalTypeAnnotation logical =
-        switch (type.kind()) {
+        switch (TypeKind.of(type)) {
           case BYTE -> LogicalTypeAnnotation.intType(8, true);
           case SHORT -> LogicalTypeAnnotation.intType(16, true);
           case DECIMAL -> LogicalTypeAnnotation.decimalType(type.scale(), type.precision());
@@ -148,7 +149,7 @@ public final class Message {
   }
 
   private static PrimitiveTypeName physical(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> throw quire.core.internal.data.Types.notFlat(type);
       case BOOL -> PrimitiveTypeName.BOOLEAN;
       case BYTE, SHORT, INT, DATE -> PrimitiveTypeName.INT32;

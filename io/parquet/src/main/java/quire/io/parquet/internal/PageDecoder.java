@@ -12,8 +12,8 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
-import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.TypeKind;
 import quire.io.internal.columnar.Damage;
 
 /** Opens the pages of a column that has one value in each row, whatever their encoding. */
@@ -154,7 +154,7 @@ final class PageDecoder {
 
   private PageValues fixed(byte[] data, int start, int count) {
     boolean bytes = physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
-    boolean smallDecimal = leaf.type().kind() == DataType.Kind.DECIMAL && width <= Long.BYTES;
+    boolean smallDecimal = TypeKind.of(leaf.type()) == TypeKind.DECIMAL && width <= Long.BYTES;
     if (bytes ? smallDecimal : physical != PrimitiveTypeName.INT96) {
       return new PageValues.Numbers(data, start, width, bytes, leaf.numbers());
     }

@@ -3,9 +3,9 @@ package quire.io.parquet.internal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Meaning;
 
@@ -134,7 +134,7 @@ sealed interface PageValues {
     }
 
     private void finish(Batch out) {
-      if (meaning.type().kind() == DataType.Kind.FLOAT) {
+      if (TypeKind.of(meaning.type()) == TypeKind.FLOAT) {
         long[] values = out.values;
         for (int i = 0, count = out.size; i < count; i++) {
           values[i] = Slots.bits(Float.intBitsToFloat((int) values[i]));

@@ -10,6 +10,7 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.PrimitiveType;
+import quire.core.internal.data.TypeKind;
 import quire.io.internal.columnar.Damage;
 import quire.io.internal.columnar.Report;
 
@@ -125,7 +126,7 @@ final class ParquetReport {
     if (leaf == null) {
       return stored.getLogicalTypeAnnotation().toString();
     }
-    return switch (leaf.type().kind()) {
+    return switch (TypeKind.of(leaf.type())) {
       case BOOL -> "BOOLEAN";
       case BYTE -> "TINYINT";
       case SHORT -> "SMALLINT";

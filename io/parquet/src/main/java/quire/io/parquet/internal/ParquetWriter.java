@@ -110,10 +110,10 @@ public record ParquetWriter(
 
   private static Vector withoutEmptyStructs(Vector values) {
     DataType type = values.type();
-    if (!Types.contains(type, part -> Types.isStruct(part) && part.fields().isEmpty())) {
+    if (!Types.contains(type, part -> part.isStruct() && part.fields().isEmpty())) {
       return values;
     }
-    if (Types.isList(type)) {
+    if (type.isList()) {
       return Nesting.mapElements(values, ParquetWriter::withoutEmptyStructs);
     }
     List<Vector> fields =

@@ -18,11 +18,11 @@ final class PartitionCommit {
   private static final String EMPTY = "part-0.isam";
 
   private final Disks disks;
-  private final Save save;
+  private final Destination save;
   private final Path target;
   private final Path staging;
 
-  PartitionCommit(Disks disks, Save save, Path staging) {
+  PartitionCommit(Disks disks, Destination save, Path staging) {
     this.disks = disks;
     this.save = save;
     this.staging = staging;

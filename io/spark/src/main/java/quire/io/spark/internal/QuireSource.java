@@ -79,7 +79,7 @@ public final class QuireSource
         new CaseInsensitiveStringMap(CollectionConverters.asJava(given));
     try {
       Disks disks = Disks.of(rows.sparkSession());
-      Save.of(disks, disks.resolve(path(options)), mode, rows.schema(), options)
+      Destination.of(disks, disks.resolve(path(options)), mode, rows.schema(), options)
           .ifPresent(save -> save.run(disks, rows));
     } catch (IOException e) {
       throw FileErrors.of("write", path(options), e);

@@ -33,11 +33,11 @@ final class ShardCommit implements Write, BatchWrite {
   private final Path target;
   private final SaveMode mode;
   private final StructType columns;
-  private final Save save;
+  private final Destination save;
   private final String job = UUID.randomUUID().toString().substring(0, 13);
   private final Path staging;
 
-  ShardCommit(Disks disks, Save save) throws IOException {
+  ShardCommit(Disks disks, Destination save) throws IOException {
     this.disks = disks;
     this.save = save;
     target = save.target();

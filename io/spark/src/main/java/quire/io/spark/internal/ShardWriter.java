@@ -19,7 +19,8 @@ import quire.io.internal.folder.HiveNames;
 /** An executor's side of a write: one attempt's rows, as volumes that nothing refers to yet. */
 final class ShardWriter implements DataWriter<InternalRow> {
   /** What all tasks of a write share. */
-  record Factory(Disks disks, Path staging, String job, Save save) implements DataWriterFactory {
+  record Factory(Disks disks, Path staging, String job, Destination save)
+      implements DataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partition, long attempt) {
       return new ShardWriter(

@@ -20,6 +20,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 
 /**
  * Spark's types, to and from Quire's. A type that counts nanoseconds is a BIGINT there, and its
@@ -42,7 +43,7 @@ public final class SparkTypes {
   }
 
   private static org.apache.spark.sql.types.DataType of(DataType type, BooleanSupplier nextIsMap) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> DataTypes.BooleanType;
       case BYTE -> DataTypes.ByteType;
       case SHORT -> DataTypes.ShortType;
@@ -108,7 +109,7 @@ public final class SparkTypes {
   }
 
   static boolean hasNanos(DataType type) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST -> hasNanos(type.element());
       case STRUCT -> type.fields().types().stream().anyMatch(SparkTypes::hasNanos);
       default -> NANOS.contains(type);

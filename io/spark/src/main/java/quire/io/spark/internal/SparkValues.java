@@ -22,6 +22,7 @@ import quire.core.Schema;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.NestedWriter;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
@@ -36,7 +37,7 @@ public final class SparkValues {
       return null;
     }
     long slot = batch.values[i];
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> slot != 0;
       case BYTE -> (byte) slot;
       case SHORT -> (short) slot;
@@ -172,7 +173,7 @@ public final class SparkValues {
   /** Returns the slot of a value that is neither null nor text. */
   static long slot(Field field, SpecializedGetters row, int i) {
     DataType type = field.type();
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case BOOL -> row.getBoolean(i) ? 1 : 0;
       case BYTE -> row.getByte(i);
       case SHORT -> row.getShort(i);
@@ -195,12 +196,12 @@ public final class SparkValues {
   /** Returns the bytes of a value of a text type that is not null. */
   static byte[] text(Field field, SpecializedGetters row, int i) {
     DataType type = field.type();
-    if (type.kind() == DataType.Kind.DECIMAL) {
+    if (TypeKind.of(type) == TypeKind.DECIMAL) {
       BigDecimal value = row.getDecimal(i, type.precision(), type.scale()).toJavaBigDecimal();
       return Slots.wideBytes(
           value.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue());
     }
-    if (type.kind() == DataType.Kind.BINARY) {
+    if (TypeKind.of(type) == TypeKind.BINARY) {
       return row.getBinary(i);
     }
     UTF8String string = row.getUTF8String(i);

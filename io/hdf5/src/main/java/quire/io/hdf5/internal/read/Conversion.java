@@ -17,6 +17,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Texts;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Values;
 import quire.core.internal.data.Zone;
 import quire.core.internal.vector.Scan;
@@ -159,7 +160,7 @@ final class Conversion extends Vector {
     if (strand.unsigned() && slot < 0) {
       return setExact(new BigDecimal(Long.toUnsignedString(slot)), out, i);
     }
-    if (from.kind() == DataType.Kind.DECIMAL || type().kind() == DataType.Kind.DECIMAL) {
+    if (TypeKind.of(from) == TypeKind.DECIMAL || TypeKind.of(type()) == TypeKind.DECIMAL) {
       return setExact(Values.decimal(from, in, i), out, i);
     }
     if (type().isFloating()) {

@@ -10,6 +10,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.io.hdf5.internal.file.Dataset;
 import quire.io.hdf5.internal.file.Type;
@@ -72,7 +73,7 @@ record RowFormat(Schema schema, Type.Compound type) {
   }
 
   private static Type stored(DataType type, int width) {
-    return switch (type.kind()) {
+    return switch (TypeKind.of(type)) {
       case LIST, STRUCT -> throw Types.notFlat(type);
       case BOOL -> new Type.Enumeration(signed(1), List.of("FALSE", "TRUE"), List.of(0L, 1L));
       case BYTE -> signed(1);

@@ -44,7 +44,7 @@ import scala.jdk.javaapi.CollectionConverters;
  * @param storesKeys whether the volumes hold the keys too, and so their types
  * @param dynamic whether an overwrite keeps the partitions that it has no rows for
  */
-record Save(
+record Destination(
     Path target,
     SaveMode mode,
     StructType columns,
@@ -56,7 +56,7 @@ record Save(
   private static final int USUAL_SHARD_ROWS = 1 << 25;
 
   /** Checks a write, and returns nothing if it is to be ignored. */
-  static Optional<Save> of(
+  static Optional<Destination> of(
       Disks disks, Path target, SaveMode mode, StructType given, CaseInsensitiveStringMap options)
       throws IOException {
     Schema schema = SparkTypes.schema(given);
@@ -100,7 +100,7 @@ record Save(
       }
     }
     return Optional.of(
-        new Save(
+        new Destination(
             target,
             mode,
             SparkTypes.of(schema),
@@ -204,7 +204,7 @@ record Save(
         .assertCommandExecuted();
   }
 
-  private record Sink(Disks disks, Save save) implements SupportsWrite {
+  private record Sink(Disks disks, Destination save) implements SupportsWrite {
     @Override
     public String name() {
       return save.target.toString();

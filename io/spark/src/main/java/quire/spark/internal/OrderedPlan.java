@@ -53,19 +53,20 @@ import scala.jdk.javaapi.CollectionConverters;
  * @param columns each an attribute of the plan, as are the keys of the order
  * @param sorted whether the order was asked for, by a sort or a limit
  */
-record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order, boolean sorted) {
+record OrderedPlan(
+    LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order, boolean sorted) {
   /** Takes a plan of some columns, and then one that rises from row to row. */
-  static Rows of(LogicalPlan plan, Schema schema) {
+  static OrderedPlan of(LogicalPlan plan, Schema schema) {
     Map<String, Value> columns = new LinkedHashMap<>();
     List<Attribute> output = CollectionConverters.asJava(plan.output().toVector());
     schema.forEach(
         field -> columns.put(field.name(), new Value(field.type(), output.get(columns.size()))));
-    return new Rows(
+    return new OrderedPlan(
         plan, columns, List.of(Catalyst.order(output.get(schema.size()), false)), false);
   }
 
   /** Returns the rows of a table that is at hand, which the driver then sends out. */
-  static Rows copyOf(Table table) {
+  static OrderedPlan copyOf(Table table) {
     List<Named> columns = new ArrayList<>(Named.all(table));
     columns.add(Named.of("quire#order", Sequence.ROWS));
     List<InternalRow> rows = new ArrayList<>();
@@ -97,23 +98,23 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
   }
 
   /** Returns the same rows with just these columns. */
-  Rows select(Map<String, Value> values) {
+  OrderedPlan select(Map<String, Value> values) {
     return select(values, order, sorted);
   }
 
   /** Returns the same rows with more columns. */
-  Rows with(Map<String, Value> values) {
+  OrderedPlan with(Map<String, Value> values) {
     Map<String, Value> all = new LinkedHashMap<>(columns);
     all.putAll(values);
     return select(all);
   }
 
   /** Every attribute is new, so that a plan can meet itself in a join. */
-  private Rows select(Map<String, Value> values, List<SortOrder> keys, boolean isSorted) {
+  private OrderedPlan select(Map<String, Value> values, List<SortOrder> keys, boolean isSorted) {
     return named(values, keys, isSorted, list -> new Project(list, plan));
   }
 
-  private static Rows named(
+  private static OrderedPlan named(
       Map<String, Value> values,
       List<SortOrder> keys,
       boolean sorted,
@@ -132,27 +133,28 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
     List<SortOrder> order = new ArrayList<>();
     keys.forEach(
         key -> order.add(Catalyst.order(output.apply(key.child(), "order"), !key.isAscending())));
-    return new Rows(node.apply(seq(list)), columns, order, sorted);
+    return new OrderedPlan(node.apply(seq(list)), columns, order, sorted);
   }
 
-  Rows filter(List<Value> conditions) {
+  OrderedPlan filter(List<Value> conditions) {
     return conditions.isEmpty()
         ? this
-        : new Rows(
+        : new OrderedPlan(
             new Filter(Catalyst.all(Value.spark(conditions)).get(), plan), columns, order, sorted);
   }
 
   /** Only changes the order, which ties keep. Rows are sorted where that shows. */
-  Rows sort(List<Value> keys, List<Boolean> descending) {
+  OrderedPlan sort(List<Value> keys, List<Boolean> descending) {
     List<SortOrder> all = new ArrayList<>();
     keys.forEach(key -> all.add(Catalyst.order(comparable(key), descending.get(all.size()))));
     all.addAll(order);
     return select(columns, all, true);
   }
 
-  Rows limit(int count) {
+  OrderedPlan limit(int count) {
     Literal most = new Literal(count, DataTypes.IntegerType);
-    return new Rows(new GlobalLimit(most, new LocalLimit(most, inOrder())), columns, order, true);
+    return new OrderedPlan(
+        new GlobalLimit(most, new LocalLimit(most, inOrder())), columns, order, true);
   }
 
   private LogicalPlan inOrder() {
@@ -162,7 +164,7 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
   /**
    * Returns a row for each group, in order of first appearance; or one row, if there are no keys.
    */
-  Rows aggregate(List<Value> keys, Map<String, Value> values) {
+  OrderedPlan aggregate(List<Value> keys, Map<String, Value> values) {
     List<SortOrder> first = new ArrayList<>();
     if (!keys.isEmpty()) {
       new Summaries(order)
@@ -179,22 +181,22 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
   /**
    * Returns this joined to rows that share no attribute with it, and still with its own columns.
    */
-  Rows join(JoinType type, Rows right, List<Value> conditions) {
+  OrderedPlan join(JoinType type, OrderedPlan right, List<Value> conditions) {
     Join join =
         new Join(plan, right.plan, type, Catalyst.all(Value.spark(conditions)), JoinHint.NONE());
-    return new Rows(join, columns, order, sorted);
+    return new OrderedPlan(join, columns, order, sorted);
   }
 
   /** Returns this with its ties in the order of other rows, which it was joined to. */
-  Rows thenBy(Rows right) {
-    return new Rows(
+  OrderedPlan thenBy(OrderedPlan right) {
+    return new OrderedPlan(
         plan, columns, Stream.concat(order.stream(), right.order.stream()).toList(), sorted);
   }
 
   /** Stacks rows that have the same columns. */
-  static Rows union(List<Rows> parts) {
+  static OrderedPlan union(List<OrderedPlan> parts) {
     record Place(int position, DataType type, boolean ascending) {}
-    Function<Rows, List<Place>> places =
+    Function<OrderedPlan, List<Place>> places =
         part ->
             IntStream.range(0, part.order.size())
                 .mapToObj(
@@ -211,8 +213,8 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
             .distinct()
             .sorted(Comparator.comparingInt(Place::position))
             .toList();
-    List<Rows> alike = new ArrayList<>();
-    for (Rows part : parts) {
+    List<OrderedPlan> alike = new ArrayList<>();
+    for (OrderedPlan part : parts) {
       List<Place> own = places.apply(part);
       List<SortOrder> keys = new ArrayList<>();
       keys.add(Catalyst.order(new Literal(alike.size(), DataTypes.IntegerType), false));
@@ -224,7 +226,7 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
       }
       alike.add(part.select(part.columns, keys, false));
     }
-    Union union = new Union(seq(alike.stream().map(Rows::plan).toList()), false, false);
+    Union union = new Union(seq(alike.stream().map(OrderedPlan::plan).toList()), false, false);
     // The union's attributes are its first part's, but may be null where any part's are.
     Iterator<Attribute> output = CollectionConverters.asJava(union.output().iterator());
     Map<String, Value> columns = new LinkedHashMap<>();
@@ -234,7 +236,7 @@ record Rows(LogicalPlan plan, Map<String, Value> columns, List<SortOrder> order,
         .forEach((name, value) -> columns.put(name, new Value(value.type(), output.next())));
     List<SortOrder> order = new ArrayList<>();
     alike.get(0).order.forEach(key -> order.add(Catalyst.order(output.next(), !key.isAscending())));
-    return new Rows(union, columns, order, parts.stream().anyMatch(Rows::sorted));
+    return new OrderedPlan(union, columns, order, parts.stream().anyMatch(OrderedPlan::sorted));
   }
 
   /** Returns the value of the one column: null if there is no row, and an error if several. */
