@@ -40,6 +40,16 @@ class SqlTest {
   }
 
   @Test
+  void aMovingProductSurvivesPartsThatOverflow() {
+    Frame products =
+        Sql.query(
+            "select product(power(2, e)) over (order by k rows between 3 preceding and current row)"
+                + " from (values (1, 900), (2, 900), (3, -900), (4, -899), (5, 900), (6, 901)) t(k, e)");
+    assertThat(products.column(0).toList())
+        .containsExactly(0x1p900, Double.POSITIVE_INFINITY, 0x1p900, 2.0, 2.0, 4.0);
+  }
+
+  @Test
   void aRankOneAboveAnotherIsAKeyOfTheirJoin() {
     Frame pairs =
         Sql.query(

@@ -1,12 +1,10 @@
 package quire.core.internal.operator.aggregate;
 
 import java.util.List;
-import java.util.Objects;
 import quire.core.DataType;
-import quire.core.Field;
 import quire.core.internal.function.scalar.Casts;
-import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Vector;
 
 /** The aggregates that SQL has added. Like the others they skip nulls. */
 public final class Folds {
@@ -20,17 +18,8 @@ public final class Folds {
         new AggregateFunction("product", a -> product(a.first()), true, a -> false));
   }
 
-  /** Multiplies row by row, since parts of a product may overflow where the whole does not. */
   private static Aggregate product(Named column) {
-    return Aggregates.custom(
-        Field.of("product", DataType.DOUBLE),
-        Named.table(
-            List.of(column.with(Casts.toDouble(column.requireNumeric().vector()))), Extent.of(0)),
-        group ->
-            group.column(0).stream()
-                .filter(Objects::nonNull)
-                .map(Double.class::cast)
-                .reduce((x, y) -> x * y)
-                .orElse(null));
+    Vector reals = Casts.toDouble(column.requireNumeric().vector());
+    return new Aggregate(DataType.DOUBLE, pass -> pass.orNull(RealProduct.of(reals)), reals);
   }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.operator.aggregate.Moments;
+import quire.core.internal.operator.aggregate.RealProduct;
 
 /** The totals of doubles other than their sum. */
 final class RealTotals {
@@ -68,29 +69,37 @@ final class RealTotals {
   }
 
   static final class Product extends Total {
-    private double product = 1;
+    private final double[] state = {1, 0};
 
     @Override
     void clear() {
-      count = 0;
-      product = 1;
+      set(0, 1, 0);
     }
 
     @Override
     void set(ColumnReader row, int i) {
-      count = 1;
-      product = row.batch.real(i);
+      set(1, row.batch.real(i), 0);
+    }
+
+    private void set(int values, double factor, double exponent) {
+      count = values;
+      state[0] = factor;
+      state[1] = exponent;
     }
 
     @Override
     void merge(Total a, Total b) {
-      product = ((Product) a).product * ((Product) b).product;
-      count = a.count + b.count;
+      double[] first = ((Product) a).state;
+      // Either may be this one.
+      double factor = ((Product) b).state[0];
+      double exponent = ((Product) b).state[1];
+      set(a.count + b.count, first[0], first[1]);
+      RealProduct.multiply(state, 0, factor, exponent);
     }
 
     @Override
     void emit(Batch out, int i) {
-      out.values[i] = Slots.bits(product);
+      out.values[i] = RealProduct.slot(state, 0);
     }
   }
 
