@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.plan.AggregateNode;
@@ -14,7 +13,6 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.FilterNode;
-import quire.core.internal.plan.Heading;
 import quire.core.internal.plan.JoinNode;
 import quire.core.internal.plan.Output;
 import quire.core.internal.plan.Plan;
@@ -98,16 +96,9 @@ final class ComputeBeforeJoin {
     List<Plan> inputs = new ArrayList<>(node.inputs());
     inputs.set(0, Parallel.nested(() -> place(node.inputs().get(0), moved)));
     if (node instanceof JoinNode join && join.kind() == JoinNode.Kind.INNER) {
-      Heading passing = join.right().heading();
-      List<Output> own = moved.stream().filter(each -> passing.covers(each.value())).toList();
-      Stream<Output> kept =
-          passing.outputs().stream().map(each -> each.with(passing.ref(each.name())));
-      inputs.set(
-          1,
-          own.isEmpty()
-              ? join.right()
-              : new ProjectNode(
-                  join.right(), Heading.of(Stream.concat(kept, own.stream()).toList())));
+      List<Output> own =
+          moved.stream().filter(each -> join.right().heading().covers(each.value())).toList();
+      inputs.set(1, ProjectNode.adding(join.right(), own));
     }
     return node.withInputs(inputs);
   }

@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import quire.core.internal.plan.AggregateNode;
 import quire.core.internal.plan.CombineNode;
 import quire.core.internal.plan.Expression;
@@ -291,14 +290,7 @@ public final class Resolver {
             },
             part -> part);
     List<Expression> values = rewriter.apply(expressions);
-    if (added.isEmpty()) {
-      return new Placed(plan, expressions);
-    }
-    Heading passing = plan.heading();
-    Stream<Output> kept =
-        passing.outputs().stream().map(output -> output.with(passing.ref(output.name())));
-    return new Placed(
-        new ProjectNode(plan, Heading.of(Stream.concat(kept, added.stream()).toList())), values);
+    return new Placed(ProjectNode.adding(plan, added), added.isEmpty() ? expressions : values);
   }
 
   private static Placed all(Plan plan) {

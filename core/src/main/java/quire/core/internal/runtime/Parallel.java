@@ -3,6 +3,7 @@ package quire.core.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -71,8 +72,20 @@ public final class Parallel {
 
   /** Returns the results of the tasks, in order. */
   public static <R> List<R> map(String label, int tasks, IntFunction<R> task) {
-    List<R> results = new ArrayList<>(tasks);
-    ordered(label, tasks, Integer.MAX_VALUE, () -> task, results::add);
+    return collect(label, tasks, () -> task);
+  }
+
+  /** As {@link #map}, on workers that keep buffers. */
+  public static <R> List<R> collect(
+      String label, int tasks, Supplier<? extends IntFunction<R>> worker) {
+    List<R> results = new ArrayList<>(Collections.nCopies(tasks, null));
+    workers(
+        label,
+        tasks,
+        () -> {
+          IntFunction<R> work = worker.get();
+          return task -> results.set(task, work.apply(task));
+        });
     return results;
   }
 

@@ -49,24 +49,24 @@ public abstract class Blocks extends Vector {
   @Override
   protected Batch fill(Scan scan, Batch out) {
     out.dictionary = dictionaryFor(scan);
-    int first =
-        scan.isRun() ? 0 : isScattered(scan.rows(), out.size) ? -1 : layout.partOf(scan.least());
     if (scan.isRun()) {
       Apart.run(() -> consecutive(scan.from(), out));
-    } else if (first < 0
-        && isSmall()
-        && (out.size >= Tuning.batch() / 2 || scattered.addAndGet(out.size) > layout.rows() / 4)) {
-      Apart.run(() -> out.pick(decoded.apply(0), scan.rows(), scan.count()));
-    } else if (first < 0) {
-      Apart.run(() -> scatter(scan, out));
-    } else if (scan.greatest() < layout.end(first)) {
+      return out;
+    }
+    int first = layout.partOf(scan.least());
+    if (scan.greatest() < layout.end(first)) {
       Run run = run(first);
       Apart.run(
           () ->
               run.gatherWithin(
                   scan.rows(), scan.least(), scan.greatest(), layout.start(first), out));
-    } else {
+    } else if (!isScattered(scan.rows(), out.size)) {
       Apart.run(() -> byBlock(scan.rows(), out));
+    } else if (isSmall()
+        && (out.size >= Tuning.batch() / 2 || scattered.addAndGet(out.size) > layout.rows() / 4)) {
+      Apart.run(() -> out.pick(decoded.apply(0), scan.rows(), scan.count()));
+    } else {
+      Apart.run(() -> scatter(scan, out));
     }
     return out;
   }

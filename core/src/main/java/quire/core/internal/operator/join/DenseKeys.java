@@ -2,11 +2,13 @@ package quire.core.internal.operator.join;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
@@ -47,9 +49,7 @@ final class DenseKeys implements KeySet {
         blocks.parts(),
         block -> add(keys, new Scan().over(blocks.start(block), blocks.end(block))));
     before = new int[words.length + 1];
-    for (int word = 0; word < words.length; word++) {
-      before[word + 1] = before[word] + Long.bitCount(words[word]);
-    }
+    rankWords();
     ascending = count() == keys.size() && Ascending.test(keys, keys.size());
   }
 
@@ -71,6 +71,35 @@ final class DenseKeys implements KeySet {
     return count() - 1L == bounds.max() - bounds.min()
         ? new RangeKeys(bounds.min(), count(), ascending)
         : this;
+  }
+
+  private void rankWords() {
+    Layout parts = Layout.uniform(words.length, Tuning.block());
+    List<Integer> counts =
+        Parallel.map(
+            "joining", parts.parts(), part -> countBits(parts.start(part), parts.end(part)));
+    Layout ranks = Layout.of(parts.parts(), counts::get);
+    Parallel.forEach(
+        "joining",
+        parts.parts(),
+        part -> raise(parts.start(part), parts.end(part), ranks.start(part)));
+    before[words.length] = ranks.rows();
+  }
+
+  /** Ranks some words among themselves, and returns how many keys they have. */
+  private int countBits(int from, int to) {
+    int count = 0;
+    for (int word = from; word < to; word++) {
+      before[word] = count;
+      count += Long.bitCount(words[word]);
+    }
+    return count;
+  }
+
+  private void raise(int from, int to, int earlier) {
+    for (int word = from; word < to; word++) {
+      before[word] += earlier;
+    }
   }
 
   private void add(Vector keys, Scan scan) {
@@ -119,18 +148,10 @@ final class DenseKeys implements KeySet {
   }
 
   @Override
-  public Vector numbers(Vector keys) {
-    return new Vector(DataType.LONG, keys) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        Batch in = scan.read(keys);
-        if (!rank(in.values, out.values, out.size)) {
-          markAbsent(in.values, out.mask(), out.size);
-        }
-        out.addNulls(in);
-        return out;
-      }
-    };
+  public void number(Scan scan, Batch keys, Batch out) {
+    if (!rank(keys.values, out.values, out.size)) {
+      markAbsent(keys.values, out.mask(), out.size);
+    }
   }
 
   @Override

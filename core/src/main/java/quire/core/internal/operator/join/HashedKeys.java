@@ -2,7 +2,6 @@ package quire.core.internal.operator.join;
 
 import java.util.Arrays;
 import java.util.Optional;
-import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Interner;
 import quire.core.internal.data.Slots;
@@ -11,7 +10,6 @@ import quire.core.internal.operator.group.KeyTable;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
-import quire.core.internal.vector.Vector;
 
 /**
  * Keys in a hash table, which holds each once, however many rows have it. Numbers also set a bit in
@@ -25,6 +23,7 @@ final class HashedKeys implements KeySet {
   private final KeyTable table;
   private final Zone bounds;
   private final boolean unique;
+  private final boolean text;
   private final long[] filter;
   private final int shift;
 
@@ -32,7 +31,8 @@ final class HashedKeys implements KeySet {
     this.table = table;
     bounds = keys.summary();
     unique = table.size() == present;
-    long bits = Slots.isText(keys.type()) ? 0 : (long) BITS_PER_KEY * table.size();
+    text = Slots.isText(keys.type());
+    long bits = text ? 0 : (long) BITS_PER_KEY * table.size();
     shift = Long.numberOfLeadingZeros(Math.max(LEAST_BITS, bits)) + 1;
     filter = new long[(int) (1L << (Long.SIZE - shift - 6))];
     table.forEachHash(hash -> filter[(int) (hash >>> shift >> 6)] |= 1L << (hash >>> shift));
@@ -63,25 +63,17 @@ final class HashedKeys implements KeySet {
   }
 
   @Override
-  public Vector numbers(Vector keys) {
-    return new Vector(DataType.LONG, keys) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        Batch in = scan.read(keys);
-        long[] found = out.values;
-        if (Slots.isText(keys.type())) {
-          table.find(scan, in, found, unique);
-        } else {
-          find(
-              in,
-              found,
-              scan.state(this, Batch.class, Batch::new).reset(out.size).values,
-              scan.state(table, Batch.class, Batch::new).reset(out.size).values);
-          out.addNulls(in);
-        }
-        return out.nullIfNegative();
-      }
-    };
+  public void number(Scan scan, Batch keys, Batch out) {
+    if (text) {
+      table.find(scan, keys, out.values, unique);
+    } else {
+      find(
+          keys,
+          out.values,
+          scan.state(this, Batch.class, Batch::new).reset(out.size).values,
+          scan.state(table, Batch.class, Batch::new).reset(out.size).values);
+    }
+    out.nullIfNegative();
   }
 
   private void find(Batch keys, long[] found, long[] slots, long[] hashes) {

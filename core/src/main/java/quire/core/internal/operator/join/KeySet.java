@@ -1,6 +1,9 @@
 package quire.core.internal.operator.join;
 
+import quire.core.DataType;
+import quire.core.internal.data.Batch;
 import quire.core.internal.function.scalar.Logic;
+import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
 /** The distinct keys of a join's built side, in the heap, each with a number from 0. */
@@ -13,7 +16,20 @@ interface KeySet {
   boolean followsRows();
 
   /** Returns the number of each key, or null if it is not here. */
-  Vector numbers(Vector keys);
+  default Vector numbers(Vector keys) {
+    return new Vector(DataType.LONG, keys) {
+      @Override
+      protected Batch fill(Scan scan, Batch out) {
+        Batch in = scan.read(keys);
+        number(scan, in, out);
+        out.addNulls(in);
+        return out;
+      }
+    };
+  }
+
+  /** Does {@link #numbers} for one batch. What it gives for a null does not matter. */
+  void number(Scan scan, Batch keys, Batch out);
 
   /**
    * Returns whether each key is here. Null is not.

@@ -1,6 +1,5 @@
 package quire.core.internal.operator.join;
 
-import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.vector.Scan;
@@ -19,18 +18,10 @@ record RangeKeys(long least, int count, boolean followsRows) implements KeySet {
   }
 
   @Override
-  public Vector numbers(Vector keys) {
-    return new Vector(DataType.LONG, keys) {
-      @Override
-      protected Batch fill(Scan scan, Batch out) {
-        Batch in = scan.read(keys);
-        if (!subtract(in.values, out.values, out.size)) {
-          markOutside(out.values, out.mask(), out.size);
-        }
-        out.addNulls(in);
-        return out;
-      }
-    };
+  public void number(Scan scan, Batch keys, Batch out) {
+    if (!subtract(keys.values, out.values, out.size)) {
+      markOutside(out.values, out.mask(), out.size);
+    }
   }
 
   /** Writes the number of each key, and returns whether all are here. */
