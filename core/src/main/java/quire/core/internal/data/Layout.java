@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the rows of a table are divided among consecutive parts, of which some may be empty. */
 public final class Layout {
-  private static final int FEWEST_PARTS = 16;
+  private static final int FEWEST_PARTS = 64;
 
   private final int[] starts;
   // The part that holds the first row of each stretch of 2^shift rows.
@@ -60,8 +60,13 @@ public final class Layout {
 
   /** Returns the layout that parallel work is split by. Few rows make smaller parts, not fewer. */
   public static Layout blocks(int rows) {
-    int share = Math.max(Integer.highestOneBit(rows / FEWEST_PARTS), 4 * Tuning.batch());
-    return uniform(rows, Math.min(share, Tuning.block()));
+    return uniform(rows, share(rows));
+  }
+
+  /** Returns the rows in each of those parts. */
+  public static int share(int rows) {
+    int even = Math.max(Integer.highestOneBit(rows / FEWEST_PARTS), 4 * Tuning.batch());
+    return Math.min(even, Tuning.block());
   }
 
   /** Returns a row count as an int, or refuses it. */

@@ -135,7 +135,7 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
         words.size() == 1
             ? words.get(0).vector()
             : new Deferred(
-                DataType.LONG, () -> Order.place(Sequence.ROWS, Order.of(words, rows), rows)));
+                DataType.LONG, () -> Order.place(Sequence.ROWS, Order.ofWords(words, rows), rows)));
   }
 
   private Set<String> columns() {

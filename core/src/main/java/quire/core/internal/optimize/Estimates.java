@@ -2,6 +2,8 @@ package quire.core.internal.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import quire.core.internal.plan.Plan;
 import quire.core.internal.plan.ProjectNode;
 import quire.core.internal.plan.SortNode;
 import quire.core.internal.plan.SourceNode;
+import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 
 /**
@@ -32,8 +35,47 @@ public final class Estimates {
 
   private static final double UNKNOWN_ROWS = 1e6;
 
-  private final Map<Plan, Double> rows = new IdentityHashMap<>();
-  private final Map<Plan, Optional<Sample>> samples = new IdentityHashMap<>();
+  private final Map<Plan, Double> rows = Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<Plan, Once<Optional<Sample>>> samples =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  /**
+   * Takes at once the samples that ordering a plan's joins would ask for one after another, if a
+   * source is large enough for that to pay. Returns the plan.
+   */
+  Plan prepare(Plan plan) {
+
+    List<Runnable> questions = new ArrayList<>();
+    plan.anyNode(
+        node -> {
+          if (node instanceof JoinNode join && JoinGraph.isLoose(join)) {
+            ask(join.left(), join.leftKeys(), questions);
+            ask(join.right(), join.rightKeys(), questions);
+          }
+          return false;
+        });
+    if (!questions.isEmpty()
+        && plan.anyNode(
+            node ->
+                node instanceof SourceNode source
+                    && source.table().extent().isKnown()
+                    && Sample.isCostly(source.table()))) {
+      Parallel.forEach("planning", questions.size(), i -> questions.get(i).run());
+    }
+    return plan;
+  }
+
+  private void ask(Plan side, List<Expression> keys, List<Runnable> questions) {
+    keys.forEach(key -> questions.add(() -> spread(side, key)));
+    Plan input = side;
+    while (input instanceof ProjectNode
+        || (input instanceof AggregateNode groups && !groups.keys().isEmpty())) {
+      input = input.inputs().get(0);
+    }
+    if (input instanceof FilterNode filter && filter.input() instanceof SourceNode) {
+      questions.add(() -> rows(filter));
+    }
+  }
 
   /** Returns about how many rows a plan gives. It finds the size of each source that it needs. */
   public double rows(Plan plan) {
@@ -180,14 +222,18 @@ public final class Estimates {
         instanceof SourceNode source)) {
       return Optional.empty();
     }
-    return samples.computeIfAbsent(
-        plan,
-        key ->
-            quietly(
-                () ->
-                    new Sample(
-                        source.table(),
-                        conditions.stream().filter(each -> !each.mayFail()).toList())));
+    return samples
+        .computeIfAbsent(
+            plan,
+            key ->
+                new Once<>(
+                    () ->
+                        quietly(
+                            () ->
+                                new Sample(
+                                    source.table(),
+                                    conditions.stream().filter(each -> !each.mayFail()).toList()))))
+        .get();
   }
 
   /** An error belongs to the read that meets it, which planning must not bring forward. */

@@ -40,6 +40,7 @@ public final class Optimizer {
             SplitSources::apply,
             SearchTrees::apply,
             PushLimits::apply,
+            estimates::prepare,
             input -> AggregateBeforeJoin.apply(input, estimates),
             input -> OrderJoins.apply(input, estimates),
             input -> ComputeBeforeJoin.apply(input, estimates),

@@ -2,10 +2,10 @@ package quire.core.internal.optimize;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +19,7 @@ import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Materializer;
@@ -37,6 +38,7 @@ final class Sample {
   private static final int ROWS = 2048;
   private static final int STRETCHES = 64;
   private static final long MOST_BLOCKS = 2;
+  private static final int BLOCKS_PER_TASK = 64;
   // Where reading a row means decoding its page, the rows come from fewer places.
   private static final int COSTLY_STRETCHES = 2;
   // With fewer rows than this passing, the shares of single conditions say more.
@@ -46,7 +48,7 @@ final class Sample {
   private final List<Vector> conditions;
   // Pairs of a first row and the row after the last.
   private final IntArrayList stretches = new IntArrayList();
-  private final Map<String, Spread> spreads = new HashMap<>();
+  private final Map<String, Once<Spread>> spreads = new ConcurrentHashMap<>();
   private final int open;
   // The rows that pass, of a table that is small enough to find them all.
   private final Once<Optional<Stored>> passing = new Once<>(this::findAll);
@@ -80,18 +82,37 @@ final class Sample {
   }
 
   private IntArrayList openRanges() {
+    // A zone may have to read a bloom filter.
+    Layout parts =
+        Layout.uniform(
+            table.size(),
+            conditions.isEmpty() ? Integer.MAX_VALUE : BLOCKS_PER_TASK * Tuning.block());
     IntArrayList ranges = new IntArrayList();
-    for (int row = 0, size = table.size(); row < size; ) {
-      int end = size;
+    for (IntArrayList part :
+        Parallel.map("planning", parts.parts(), i -> openRanges(parts.start(i), parts.end(i)))) {
+      for (int i = 0; i < part.size(); i += 2) {
+        if (!ranges.isEmpty() && ranges.topInt() == part.getInt(i)) {
+          ranges.popInt();
+        } else {
+          ranges.add(part.getInt(i));
+        }
+        ranges.add(part.getInt(i + 1));
+      }
+    }
+    return ranges;
+  }
+
+  private IntArrayList openRanges(int from, int to) {
+    IntArrayList ranges = new IntArrayList();
+    for (int row = from; row < to; ) {
+      int end = to;
       boolean possible = true;
       for (Vector condition : conditions) {
         Zone zone = condition.zone(row, false);
         end = Math.min(end, zone.end());
         possible &= zone.mayBeTrue();
       }
-      if (possible && !ranges.isEmpty() && ranges.topInt() == row) {
-        ranges.set(ranges.size() - 1, end);
-      } else if (possible) {
+      if (possible) {
         ranges.add(row);
         ranges.add(end);
       }
@@ -134,12 +155,23 @@ final class Sample {
   }
 
   Spread spread(String column) {
-    return spreads.computeIfAbsent(
-        column,
-        name -> {
-          Vector values = table.vector(name);
-          return new Spread(Math.max(1, distinct(values)), Math.max(1, open), bounds(values));
-        });
+    Vector values = table.vector(column);
+    return spreads
+        .computeIfAbsent(
+            column,
+            name ->
+                new Once<>(
+                    () ->
+                        new Spread(
+                            Math.max(1, distinct(values)), Math.max(1, open), bounds(values))))
+        .get();
+  }
+
+  /**
+   * Returns whether reading a row of a table, whose size is known, may mean decoding a large page.
+   */
+  static boolean isCostly(Table table) {
+    return !table.isAtHand() && table.extent().atMost(Tuning.block() + 1) > Tuning.block();
   }
 
   /** A sample would miss what a filter keeps of a sorted table, such as a year of a calendar. */
@@ -216,6 +248,14 @@ final class Sample {
   }
 
   private void forEachBatch(List<Vector> wanted, Consumer<Scan> action) {
+    // Reading one row of each stretch has all their pages decoded at once.
+    Parallel.forEach(
+        "planning",
+        isCostly(table) ? wanted.size() * stretches.size() / 2 : 0,
+        task ->
+            new Scan()
+                .seek(stretches.getInt(task / wanted.size() * 2), 1)
+                .read(wanted.get(task % wanted.size())));
     Scan scan = new Scan();
     for (int i = 0; i < stretches.size(); i += 2) {
       for (scan.over(stretches.getInt(i), stretches.getInt(i + 1)); scan.next(wanted); ) {

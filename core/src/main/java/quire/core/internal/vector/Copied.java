@@ -24,6 +24,11 @@ public final class Copied extends View {
   }
 
   @Override
+  public long pagedRows() {
+    return 0;
+  }
+
+  @Override
   public boolean isAtHand() {
     return slots.isAtHand();
   }

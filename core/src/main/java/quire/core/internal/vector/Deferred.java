@@ -80,6 +80,11 @@ public final class Deferred extends Vector {
   }
 
   @Override
+  public long pagedRows() {
+    return built.get().pagedRows();
+  }
+
+  @Override
   public boolean isAtHand() {
     return built.isDone() && built.get().isAtHand();
   }

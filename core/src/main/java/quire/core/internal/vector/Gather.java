@@ -122,6 +122,11 @@ public final class Gather extends Vector {
   }
 
   @Override
+  public long pagedRows() {
+    return index.summary().nulls() ? 0 : source.pagedRows();
+  }
+
+  @Override
   public boolean isAtHand() {
     return index.isAtHand() && source.isAtHand();
   }

@@ -5,10 +5,13 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.runtime.Parallel;
 
 /**
  * A column that is read in no order, as a join's built side and a sort's input are. Once so many
@@ -60,24 +63,53 @@ public final class Kept extends View {
 
   private Vector load() {
     int size = rows.size();
-    Vector stored = source.isAtHand() ? source : Materializer.vector(source, size);
+    boolean plain = Slots.isText(type()) && dictionary() == null;
     try (Memory.Lease lease = new Memory.Lease(Math.min(Caller.budget() / 8, 1 << 24))) {
       long slots = (Long.BYTES + 1L) * size;
-      if (!lease.grow(slots)) {
+      if (!plain && lease.grow(slots)) {
+        return new BatchVector(type(), lease.keep(slots(size), slots));
+      }
+      Vector stored = source.isAtHand() ? source : Materializer.vector(source, size);
+      // Text goes into one array, and so on one thread.
+      if (type().isNumeric() || size > 2 * Tuning.block() || !lease.grow(slots)) {
         return stored;
       }
       Batch values = new Batch().reset(size);
-      values.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
-      boolean copies = Slots.isText(type()) && dictionary() == null;
       for (Scan scan = new Scan().over(0, size); scan.next(List.of(stored)); ) {
         values.copy(scan.from(), scan.read(stored), 0, scan.count());
-        if (copies && !lease.reach(slots + values.dictionary.footprint())) {
+        if (!lease.reach(slots + values.dictionary.footprint())) {
           return stored;
         }
       }
-      values.dictionary.share();
-      lease.keep(values, slots + (copies ? values.dictionary.footprint() : 0));
-      return new BatchVector(type(), values);
+      return new BatchVector(
+          type(), lease.keep(values, slots + values.dictionary.share().footprint()));
     }
+  }
+
+  private Batch slots(int size) {
+    Batch values = new Batch().reset(size);
+    values.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
+    values.mask();
+    Layout blocks = Layout.blocks(size);
+    List<Boolean> nulls =
+        Parallel.collect(
+            "computing",
+            blocks.parts(),
+            () -> {
+              Scan scan = new Scan();
+              return block -> copy(scan.over(blocks.start(block), blocks.end(block)), values);
+            });
+    values.hasNulls = nulls.contains(true);
+    return values;
+  }
+
+  /** Copies the rows of a scan to their own places, and returns whether one is null. */
+  private boolean copy(Scan scan, Batch values) {
+    boolean nulls = false;
+    while (scan.next(List.of(source))) {
+      values.copy(scan.from(), scan.read(source), 0, scan.count());
+      nulls |= scan.read(source).anyNull();
+    }
+    return nulls;
   }
 }

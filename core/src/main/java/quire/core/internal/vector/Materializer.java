@@ -1,7 +1,12 @@
 package quire.core.internal.vector;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import quire.core.Field;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
@@ -14,6 +19,7 @@ import quire.core.internal.store.Store;
 public final class Materializer {
   // Columns read together share their scan, and each needs a block of buffer per thread.
   private static final int MOST_TOGETHER = 8;
+  private static final int ROWS_PER_SPARSE_ROW = 32;
 
   private Materializer() {}
 
@@ -40,26 +46,54 @@ public final class Materializer {
 
   /** Returns the first {@code size} values of each vector. */
   public static List<Stored> vectors(List<Vector> vectors, int size) {
-    Layout blocks = Layout.blocks(size);
+    Set<Vector> sparse = new LinkedHashSet<>(vectors);
+    sparse.removeIf(vector -> !isSparse(vector, size));
+    if (sparse.isEmpty()) {
+      return together(vectors, Layout.blocks(size));
+    }
+    List<List<Vector>> sets = new ArrayList<>(sparse.stream().map(List::of).toList());
+    sets.add(vectors.stream().filter(vector -> !sparse.contains(vector)).toList());
+    Layout batches = Layout.uniform(size, Tuning.batch());
+    Map<Vector, Stored> stored = new ConcurrentHashMap<>();
+    Parallel.forEach(
+        "computing",
+        sets.size(),
+        set -> {
+          List<Stored> own =
+              together(sets.get(set), set < sparse.size() ? batches : Layout.blocks(size));
+          IntStream.range(0, own.size()).forEach(i -> stored.put(sets.get(set).get(i), own.get(i)));
+        });
+    return vectors.stream().map(stored::get).toList();
+  }
+
+  /** Few rows of a large file cost a page each, so each batch of such a column is worth a task. */
+  private static boolean isSparse(Vector vector, int size) {
+    return size > 0
+        && size <= 16L * Tuning.block()
+        && !vector.mayFail()
+        && vector.pagedRows() > Math.max(Tuning.block(), (long) ROWS_PER_SPARSE_ROW * size);
+  }
+
+  private static List<Stored> together(List<Vector> vectors, Layout blocks) {
+    int size = blocks.rows();
     int parts = blocks.parts();
     int together =
         Math.max(MOST_TOGETHER, Math.min(64 * MOST_TOGETHER, Tuning.block() / Math.max(1, size)));
     Layout groups = Layout.uniform(vectors.size(), together);
-    List<List<List<Run>>> results = new ArrayList<>();
+    List<List<List<Run>>> results;
     try (Store store = new Store()) {
-      Parallel.ordered(
-          "computing",
-          Math.multiplyExact(groups.parts(), parts),
-          Integer.MAX_VALUE,
-          () -> {
-            Worker worker = new Worker(store);
-            return task -> {
-              int group = task / parts;
-              worker.prepare(group, vectors.subList(groups.start(group), groups.end(group)));
-              return worker.run(blocks.start(task % parts), blocks.end(task % parts));
-            };
-          },
-          results::add);
+      results =
+          Parallel.collect(
+              "computing",
+              Math.multiplyExact(groups.parts(), parts),
+              () -> {
+                Worker worker = new Worker(store);
+                return task -> {
+                  int group = task / parts;
+                  worker.prepare(group, vectors.subList(groups.start(group), groups.end(group)));
+                  return worker.run(blocks.start(task % parts), blocks.end(task % parts));
+                };
+              });
     }
     List<Stored> stored = new ArrayList<>();
     for (int column = 0; column < vectors.size(); column++) {

@@ -138,6 +138,14 @@ public abstract class Vector {
     return null;
   }
 
+  /**
+   * Returns the rows of the file's column that the values are picked from, if reading one means
+   * decoding a page, and otherwise 0. It may build what any read would build.
+   */
+  public long pagedRows() {
+    return 0;
+  }
+
   /** Returns whether the values can be read with nothing left to compute. */
   public boolean isAtHand() {
     return false;

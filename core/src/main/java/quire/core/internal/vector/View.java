@@ -78,6 +78,11 @@ public class View extends Vector {
   }
 
   @Override
+  public long pagedRows() {
+    return source.pagedRows();
+  }
+
+  @Override
   public boolean isAtHand() {
     return source.isAtHand();
   }

@@ -187,15 +187,14 @@ public final class Where extends Vector implements Extent {
     Layout parts = Layout.blocks(to - from);
     List<List<Run>> blocks = new ArrayList<>(known.blocks);
     try (Store store = new Store()) {
-      Parallel.<List<Run>>ordered(
-          "filtering",
-          parts.parts(),
-          Integer.MAX_VALUE,
-          () -> {
-            Finder finder = new Finder(stages, store);
-            return part -> finder.find(from + parts.start(part), from + parts.end(part));
-          },
-          blocks::add);
+      blocks.addAll(
+          Parallel.<List<Run>>collect(
+              "filtering",
+              parts.parts(),
+              () -> {
+                Finder finder = new Finder(stages, store);
+                return part -> finder.find(from + parts.start(part), from + parts.end(part));
+              }));
     }
     blocks.removeIf(List::isEmpty);
     boolean complete =

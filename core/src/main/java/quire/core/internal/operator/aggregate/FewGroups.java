@@ -1,6 +1,7 @@
 package quire.core.internal.operator.aggregate;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -119,21 +120,27 @@ public final class FewGroups {
 
   /** Finds the first row of each group, or null. */
   private static final class FirstRow extends Accumulator {
-    // Each is a row plus one.
+    private static final int NONE = Integer.MAX_VALUE;
+
     private final int[] rows;
     private int missing;
+    // No first row lies past this one.
+    private int latest;
 
     FirstRow(int groups) {
       rows = new int[groups];
+      Arrays.fill(rows, NONE);
       missing = groups;
     }
 
     @Override
     void add(Scan scan, long[] ids, Batch[] in, int count) {
-      for (int i = 0, end = missing == 0 ? 0 : count; i < end; i++) {
-        if (rows[(int) ids[i]] == 0) {
-          rows[(int) ids[i]] = scan.row(i) + 1;
-          missing--;
+      for (int i = 0, end = missing == 0 && scan.row(0) > latest ? 0 : count; i < end; i++) {
+        int group = (int) ids[i];
+        if (scan.row(i) < rows[group]) {
+          missing -= rows[group] == NONE ? 1 : 0;
+          rows[group] = scan.row(i);
+          latest = Math.max(latest, rows[group]);
         }
       }
     }
@@ -147,14 +154,14 @@ public final class FewGroups {
     void merge(Accumulator later) {
       int[] other = ((FirstRow) later).rows;
       for (int group = 0; group < rows.length; group++) {
-        rows[group] = rows[group] == 0 ? other[group] : rows[group];
+        rows[group] = Math.min(rows[group], other[group]);
       }
     }
 
     @Override
     void emit(int result, Batch out, int i) {
-      out.values[i] = rows[result] - 1L;
-      if (rows[result] == 0) {
+      out.values[i] = rows[result];
+      if (rows[result] == NONE) {
         out.setNull(i);
       }
     }

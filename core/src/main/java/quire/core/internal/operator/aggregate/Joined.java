@@ -8,8 +8,10 @@ import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
+import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
@@ -26,14 +28,15 @@ final class Joined {
   private final Clusters clusters;
   private final String name;
   private final byte[] separator;
-  private final Scan scan = new Scan();
+
   private final FastByteArrayOutputStream text = new FastByteArrayOutputStream();
+  private int reached;
   private boolean any;
 
-  private Joined(Clusters clusters, String name, String separator) {
+  private Joined(Clusters clusters, String name, byte[] separator) {
     this.clusters = clusters;
     this.name = name;
-    this.separator = separator.getBytes(StandardCharsets.UTF_8);
+    this.separator = separator;
   }
 
   static Aggregate of(Named column, String separator) {
@@ -54,7 +57,7 @@ final class Joined {
               "aggregating",
               ranges.parts(),
               range ->
-                  new Joined(clusters, column.name(), separator)
+                  new Joined(clusters, column.name(), separator.getBytes(StandardCharsets.UTF_8))
                       .join(
                           ranges.start(range),
                           ranges.end(range),
@@ -63,33 +66,63 @@ final class Joined {
   }
 
   private List<Run> join(int first, int last, ColumnBuilder results) {
-    List<Vector> read = List.of(clusters.ids(), clusters.column(0));
     int from = clusters.start(first, 0);
-    int group = first;
-    for (scan.over(from, clusters.start(last, from)); scan.next(read); ) {
-      long[] ids = scan.read(read.get(0)).values;
-      Batch texts = scan.read(read.get(1));
-      for (int i = 0; i < texts.size; i++) {
-        for (; group < ids[i]; group++) {
-          finish(results);
-        }
-        if (!texts.isNull(i)) {
-          append(texts.dictionary, texts.code(i));
-        }
-      }
+    int to = clusters.start(last, from);
+    if (last - first == 1 && to - from > Tuning.block()) {
+      share(from, to, first, results);
+    } else {
+      read(from, to, first, results);
     }
-    for (; group < last; group++) {
+    for (int group = Math.max(first, reached); group < last; group++) {
       finish(results);
     }
     return results.finish();
   }
 
-  private void append(Dictionary texts, int code) {
-    if ((long) text.length + separator.length + texts.length(code) > MOST_BYTES) {
+  /** Joins each block of one large group by itself, and then their texts. */
+  private void share(int from, int to, int group, ColumnBuilder results) {
+    Layout blocks = Layout.blocks(to - from);
+    Parallel.<Joined>ordered(
+        "aggregating",
+        blocks.parts(),
+        2 * Caller.threads(),
+        () ->
+            block ->
+                new Joined(clusters, name, separator)
+                    .read(from + blocks.start(block), from + blocks.end(block), group, results),
+        part -> {
+          if (part.any) {
+            append(part.text.array, 0, part.text.length);
+          }
+        });
+  }
+
+  /** Takes in some rows, and finishes each group that they pass the end of. */
+  private Joined read(int from, int to, int group, ColumnBuilder results) {
+    List<Vector> read = List.of(clusters.ids(), clusters.column(0));
+    reached = group;
+    for (Scan scan = new Scan().over(from, to); scan.next(read); ) {
+      long[] ids = scan.read(read.get(0)).values;
+      Batch texts = scan.read(read.get(1));
+      Dictionary entries = texts.dictionary;
+      for (int i = 0; i < texts.size; i++) {
+        for (; reached < ids[i]; reached++) {
+          finish(results);
+        }
+        if (!texts.isNull(i)) {
+          append(entries.bytes(), entries.start(texts.code(i)), entries.length(texts.code(i)));
+        }
+      }
+    }
+    return this;
+  }
+
+  private void append(byte[] bytes, int from, int length) {
+    if ((long) text.length + separator.length + length > MOST_BYTES) {
       throw new QuireException("The joined texts of a group of '" + name + "' would exceed 1 GiB");
     }
     text.write(separator, 0, any ? separator.length : 0);
-    text.write(texts.bytes(), texts.start(code), texts.length(code));
+    text.write(bytes, from, length);
     any = true;
   }
 

@@ -1,10 +1,13 @@
 package quire.core.internal.operator.aggregate;
 
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -40,7 +43,7 @@ import quire.core.internal.vector.Vector;
  */
 public final class Pass {
   private static final int MOST_TOGETHER = 32;
-  private static final int MOST_TASKS = 256;
+  private static final int MOST_TASKS = 512;
   // A merge costs each group once, so a stretch should give each several rows.
   private static final int ROWS_PER_GROUP = 4;
   // Sums that round are cut into at least this many stretches, or into none.
@@ -120,7 +123,7 @@ public final class Pass {
     }
     long bytes = (long) count * some.stream().mapToInt(Statistic::bytes).sum();
     boolean rounds = some.stream().anyMatch(s -> s.create().apply(0).rounds());
-    int stretches = stretches(rounds);
+    int stretches = stretches();
     boolean large = (long) ROWS_PER_GROUP * count > Tuning.block();
     // Such stretches decide the last digits, so they must not depend on what memory is free.
     boolean fixed =
@@ -144,18 +147,55 @@ public final class Pass {
                 Math.min(2L * Caller.threads(), 1 + Math.max(0, lease.room()) / Math.max(1, bytes));
         lease.force((window - 1) * bytes);
       }
-      return Optional.of(tally(some, tasks, window).finish(store));
+      Tally all =
+          stages != null && !rounds ? inAnyOrder(some, stages, window) : tally(some, tasks, window);
+      return Optional.of(all.finish(store));
     }
   }
 
   /** The rows of a pipeline may be far fewer than those of its table, so it is cut less finely. */
-  private int stretches(boolean rounds) {
+  private int stretches() {
     Layout blocks = Layout.blocks(grouping.rows());
     long each = (long) grouping.count() * (stages == null ? ROWS_PER_GROUP : FewGroups.ROWS_PER_ID);
-    int fewest = Math.max(FEWEST_STRETCHES, rounds ? 0 : 4 * Caller.threads());
-    long most = Math.max(stages == null ? 1 : fewest, grouping.rows() / Math.max(1, each));
+
+    long most =
+        Math.max(stages == null ? 1 : FEWEST_STRETCHES, grouping.rows() / Math.max(1, each));
     return (int)
         Long.highestOneBit(Math.max(1, Math.min(Math.min(MOST_TASKS, blocks.parts()), most)));
+  }
+
+  /**
+   * The exact statistics that end a pipeline need no order, so a task adds to any tally that is
+   * idle, and there are only as many to merge as were in use at once.
+   */
+  private Tally inAnyOrder(List<Statistic> some, Stages pipeline, int most) {
+    Layout blocks = Layout.blocks(grouping.rows());
+    Deque<Tally> idle = new ConcurrentLinkedDeque<>();
+    new Caller(Long.MAX_VALUE, most, null, null, null)
+        .call(
+            () ->
+                Parallel.<Boolean>collect(
+                    "aggregating",
+                    blocks.parts(),
+                    () -> {
+                      Sieve sieve = new Sieve(pipeline, new LongAdder());
+                      return block -> {
+                        Tally tally =
+                            Objects.requireNonNullElseGet(
+                                idle.poll(), () -> new Tally(some, grouping.count()));
+                        return idle.offerFirst(
+                            tally.add(
+                                sieve,
+                                blocks.start(block),
+                                blocks.end(block),
+                                grouping.ids(),
+                                0,
+                                input -> input));
+                      };
+                    }));
+    Tally total = idle.pop();
+    idle.forEach(total::merge);
+    return total;
   }
 
   private Tally tally(List<Statistic> some, int tasks, int window) {

@@ -1,13 +1,15 @@
 package quire.core.internal.operator.aggregate;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Apart;
+import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
@@ -65,26 +67,34 @@ final class Tally {
   }
 
   void merge(Tally later) {
-    for (int s = 0; s < accumulators.size(); s++) {
-      accumulators.get(s).merge(later.accumulators.get(s));
-    }
+    each(
+        s -> {
+          accumulators.get(s).merge(later.accumulators.get(s));
+          return s;
+        });
   }
 
   /** Stores the results of each statistic. */
   List<List<Run>> finish(Store store) {
-    List<List<Run>> runs = new ArrayList<>();
+    return each(s -> finish(statistics.get(s), accumulators.get(s), store));
+  }
+
+  private List<Run> finish(Statistic statistic, Accumulator accumulator, Store store) {
     Batch out = new Batch();
-    for (int s = 0; s < statistics.size(); s++) {
-      ColumnBuilder builder = new ColumnBuilder(statistics.get(s).type(), store);
-      Accumulator accumulator = accumulators.get(s);
-      int results = groups * statistics.get(s).width();
-      for (int from = 0; from < results; from += out.size) {
-        accumulator.emit(from, out.reset(Math.min(Tuning.batch(), results - from)));
-        builder.add(out);
-      }
-      runs.add(builder.finish());
+    ColumnBuilder builder = new ColumnBuilder(statistic.type(), store);
+    int results = groups * statistic.width();
+    for (int from = 0; from < results; from += out.size) {
+      accumulator.emit(from, out.reset(Math.min(Tuning.batch(), results - from)));
+      builder.add(out);
     }
-    return runs;
+    return builder.finish();
+  }
+
+  /** Does a step for each statistic, which is a task of its own if the groups are many. */
+  private <R> List<R> each(IntFunction<R> step) {
+    return groups > Tuning.block() / 2
+        ? Parallel.map("aggregating", statistics.size(), step)
+        : IntStream.range(0, statistics.size()).mapToObj(step).toList();
   }
 
   /** The rows of a batch in which no input is null. */

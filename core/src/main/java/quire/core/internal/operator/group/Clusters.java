@@ -81,11 +81,11 @@ public final class Clusters {
         : Search.firstAbove(sortedIds.get(), group - 1L, 0, grouping.rows(), guess);
   }
 
-  /** Divides the groups into ranges that each have about a block of rows, or one large group. */
+  /** Divides the groups into ranges that each have about a task's rows, or one large group. */
   public Layout ranges() {
     IntArrayList cuts = IntArrayList.of(0);
     for (int group = 0; group < grouping.count(); ) {
-      long row = (long) start(group, 0) + Tuning.block();
+      long row = (long) start(group, 0) + Layout.share(grouping.rows());
       long next =
           row >= grouping.rows()
               ? grouping.count()

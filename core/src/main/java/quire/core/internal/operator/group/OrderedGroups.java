@@ -1,6 +1,5 @@
 package quire.core.internal.operator.group;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import quire.core.DataType;
@@ -39,19 +38,18 @@ final class OrderedGroups {
     }
     OrderedGroups groups = new OrderedGroups(key);
     Layout blocks = Layout.blocks(rows);
-    List<List<Run>> runs = new ArrayList<>();
+    List<List<Run>> runs;
     try (Store store = new Store()) {
-      Parallel.<List<Run>>ordered(
-          "grouping",
-          blocks.parts(),
-          Integer.MAX_VALUE,
-          () -> {
-            Scan scan = new Scan();
-            ColumnBuilder firstRows = new ColumnBuilder(DataType.LONG, store);
-            return block ->
-                groups.findFirstRows(scan, blocks.start(block), blocks.end(block), firstRows);
-          },
-          runs::add);
+      runs =
+          Parallel.collect(
+              "grouping",
+              blocks.parts(),
+              () -> {
+                Scan scan = new Scan();
+                ColumnBuilder firstRows = new ColumnBuilder(DataType.LONG, store);
+                return block ->
+                    groups.findFirstRows(scan, blocks.start(block), blocks.end(block), firstRows);
+              });
     }
     Stored firstRows = Stored.of(DataType.LONG, runs);
     Vector ids = firstRows.size() == rows ? Sequence.ROWS : Search.floor(firstRows);

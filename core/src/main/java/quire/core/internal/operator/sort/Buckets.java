@@ -33,15 +33,14 @@ final class Buckets {
     this.splitters = splitters;
     Layout blocks = Layout.blocks(rows);
     try (Store store = new Store()) {
-      Parallel.<List<Piece>>ordered(
-          "sorting",
-          blocks.parts(),
-          Integer.MAX_VALUE,
-          () -> {
-            Dealer dealer = new Dealer(store, blocks.size(0));
-            return block -> dealer.deal(blocks.start(block), blocks.end(block));
-          },
-          pieces::addAll);
+      Parallel.<List<Piece>>collect(
+              "sorting",
+              blocks.parts(),
+              () -> {
+                Dealer dealer = new Dealer(store, blocks.size(0));
+                return block -> dealer.deal(blocks.start(block), blocks.end(block));
+              })
+          .forEach(pieces::addAll);
     }
   }
 
@@ -59,13 +58,18 @@ final class Buckets {
     return pieces.size();
   }
 
-  /** Reads what pieces {@code from} to {@code to} hold of one column of a located bucket. */
-  Batch read(int[] bounds, int column, int from, int to, Batch out) {
+  /** Returns how many rows of a located bucket lie in pieces {@code from} to {@code to}. */
+  static int size(int[] bounds, int from, int to) {
     int size = 0;
     for (int piece = from; piece < to; piece++) {
       size += bounds[2 * piece + 1] - bounds[2 * piece];
     }
-    out.reset(size).dictionary = shared(column);
+    return size;
+  }
+
+  /** Reads what pieces {@code from} to {@code to} hold of one column of a located bucket. */
+  Batch read(int[] bounds, int column, int from, int to, Batch out) {
+    out.reset(size(bounds, from, to)).dictionary = shared(column);
     for (int piece = from, at = 0; piece < to; piece++) {
       int count = bounds[2 * piece + 1] - bounds[2 * piece];
       if (count > 0) {

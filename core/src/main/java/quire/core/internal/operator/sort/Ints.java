@@ -3,6 +3,7 @@ package quire.core.internal.operator.sort;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.Zone;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
@@ -34,6 +35,11 @@ final class Ints extends Vector {
     for (int i = 0; i < count; i++) {
       target[(int) places[i]] = (int) numbers[i];
     }
+  }
+
+  @Override
+  public Zone summary() {
+    return Zone.UNKNOWN.withNulls(false);
   }
 
   @Override

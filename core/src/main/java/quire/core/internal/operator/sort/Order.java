@@ -2,8 +2,6 @@ package quire.core.internal.operator.sort;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,7 +39,11 @@ public final class Order {
 
   /** Returns the row numbers in the order of the keys. */
   public static Vector of(List<SortKey> keys, int rows) {
-    List<SortKey> words = SortKey.reduce(keys, rows);
+    return ofWords(SortKey.reduce(keys, rows), rows);
+  }
+
+  /** As {@link #of}, for keys that {@link SortKey#reduce} gives. */
+  public static Vector ofWords(List<SortKey> words, int rows) {
     if (words.size() == 1 && Ascending.test(words.get(0).vector(), rows)) {
       return Sequence.ROWS;
     }
@@ -52,14 +54,6 @@ public final class Order {
       order = arrange(moved, rows, List.of(order)).get(0);
     }
     return order;
-  }
-
-  /** Returns columns in the order of some keys, if they are large and one pass sorts them. */
-  static Optional<List<Vector>> carry(List<SortKey> keys, int rows, List<Vector> columns) {
-    List<SortKey> words = rows > 4L * Tuning.block() ? SortKey.reduce(keys, rows) : List.of();
-    return words.size() != 1 || Ascending.test(words.get(0).vector(), rows)
-        ? Optional.empty()
-        : Optional.of(arrange(words.get(0), rows, columns));
   }
 
   /**
@@ -108,41 +102,43 @@ public final class Order {
   }
 
   private List<Vector> sort() {
-    List<List<Run>> runs = columns.stream().<List<Run>>map(column -> new ArrayList<>()).toList();
-    Consumer<List<List<Run>>> collect =
-        result -> {
-          for (int column = 0; column < columns.size(); column++) {
-            runs.get(column).addAll(result.get(column));
-          }
-        };
+    List<List<List<Run>>> parts;
     try (Store store = new Store()) {
       // Without splitters there is little to do, and one task does it on the caller's thread.
       int each = splitters.buckets() == 3 ? 3 : 2;
       Layout tasks = Layout.uniform(splitters.buckets(), each);
-      Parallel.ordered(
-          "sorting",
-          tasks.parts(),
-          Integer.MAX_VALUE,
-          () -> {
-            Sorter sorter = new Sorter(store);
-            return task -> sorter.sort(tasks.start(task), tasks.end(task));
-          },
-          collect);
+      parts =
+          Parallel.<List<List<List<Run>>>>collect(
+                  "sorting",
+                  tasks.parts(),
+                  () -> {
+                    Sorter sorter = new Sorter(store);
+                    return task -> sorter.sort(tasks.start(task), tasks.end(task));
+                  })
+              .stream()
+              .flatMap(List::stream)
+              .toList();
     }
     return IntStream.range(0, columns.size())
         .<Vector>mapToObj(
-            i -> new Stored(columns.get(i).type(), runs.get(i), columns.get(i).dictionary()))
+            i ->
+                new Stored(
+                    columns.get(i).type(),
+                    parts.stream().flatMap(part -> part.get(i).stream()).toList(),
+                    columns.get(i).dictionary()))
         .toList();
   }
 
   /** One thread's buffers. */
   private final class Sorter {
+    private final Store store;
     private final Radix radix = new Radix();
     private final Batch loaded = new Batch();
     private final Batch moved = new Batch();
     private final List<ColumnBuilder> builders;
 
     Sorter(Store store) {
+      this.store = store;
       builders =
           columns.stream()
               .map(
@@ -151,14 +147,43 @@ public final class Order {
               .toList();
     }
 
-    List<List<Run>> sort(int from, int to) {
+    /** Returns some buckets in order, as parts that each have runs for each column. */
+    List<List<List<Run>>> sort(int from, int to) {
+      List<List<List<Run>>> parts = new ArrayList<>();
       for (int bucket = from; bucket < to; bucket++) {
+        int[] bounds = buckets.locate(bucket);
+        int blocks = Buckets.size(bounds, 0, buckets.pieces()) / Tuning.block();
         if (splitters.isMixed(bucket)) {
-          sort(buckets.locate(bucket));
+          sort(bounds);
+        } else if (blocks < 2) {
+          copy(bounds, 0, buckets.pieces());
         } else {
-          copy(buckets.locate(bucket));
+          parts.add(finish());
+          parts.addAll(
+              share(
+                  bounds,
+                  Layout.uniform(buckets.pieces(), Math.max(1, buckets.pieces() / blocks))));
         }
       }
+      parts.add(finish());
+      return parts;
+    }
+
+    /** Copies the rows of a frequent key, or the nulls, on all cores. */
+    private List<List<List<Run>>> share(int[] bounds, Layout pieces) {
+      return Parallel.collect(
+          "sorting",
+          pieces.parts(),
+          () -> {
+            Sorter own = new Sorter(store);
+            return part -> {
+              own.copy(bounds, pieces.start(part), pieces.end(part));
+              return own.finish();
+            };
+          });
+    }
+
+    private List<List<Run>> finish() {
       return builders.stream().map(ColumnBuilder::finish).toList();
     }
 
@@ -176,8 +201,8 @@ public final class Order {
       }
     }
 
-    private void copy(int[] bounds) {
-      for (int piece = 0; piece < buckets.pieces(); piece++) {
+    private void copy(int[] bounds, int from, int to) {
+      for (int piece = from; piece < to; piece++) {
         if (bounds[2 * piece] < bounds[2 * piece + 1]) {
           for (int column = firstWanted; column < columns.size(); column++) {
             builders.get(column).add(buckets.read(bounds, column, piece, piece + 1, loaded));

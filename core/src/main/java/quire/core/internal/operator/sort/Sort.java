@@ -11,6 +11,7 @@ import quire.core.internal.function.scalar.Choice;
 import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.function.scalar.Logic;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Ascending;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Copied;
 import quire.core.internal.vector.Deferred;
@@ -34,13 +35,14 @@ public final class Sort {
 
   public static Table of(Table table, List<SortKey> keys) {
     Vector[] inputs = keys.stream().map(SortKey::vector).toArray(Vector[]::new);
+    Once<List<SortKey>> words = new Once<>(() -> SortKey.reduce(keys, table.size()));
     Table sorted =
         table
             .mapVectors(
                 column -> column.isAtHand() ? column : Kept.of(column, table.extent()),
                 table.extent())
             .take(
-                new Deferred(DataType.LONG, () -> Order.of(keys, table.size()), inputs),
+                new Deferred(DataType.LONG, () -> Order.ofWords(words.get(), table.size()), inputs),
                 table.extent());
     List<Vector> columns = table.vectors();
     if (columns.size() > MOST_CARRIED
@@ -48,13 +50,23 @@ public final class Sort {
       return sorted;
     }
     Once<List<Vector>> carried =
-        new Once<>(() -> Order.carry(keys, table.size(), columns).orElseGet(sorted::vectors));
+        new Once<>(
+            () ->
+                table.size() > 4L * Tuning.block() && words.get().size() == 1
+                    ? carry(words.get().get(0), table)
+                    : sorted.vectors());
     List<Vector> copies = new ArrayList<>();
     for (Vector column : sorted.vectors()) {
       int place = copies.size();
       copies.add(new Copied(column, new Deferred(column.type(), () -> carried.get().get(place))));
     }
     return new Table(table.schema(), copies, table.extent());
+  }
+
+  private static List<Vector> carry(SortKey word, Table table) {
+    return Ascending.test(word.vector(), table.size())
+        ? table.vectors()
+        : Order.arrange(word, table.size(), table.vectors());
   }
 
   /**

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Dictionary;
+import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.vector.Scan;
@@ -61,7 +62,9 @@ final class Splitters {
 
   /** Returns how many keys to sample, given their mean length if they are text, or else 1. */
   static int samples(long width, int rows) {
-    long bucketRows = Math.max(1, Math.min(Tuning.block() / 2, BUCKET_BYTES / width));
+    long bucketRows =
+        Math.max(
+            1, Math.min(Math.min(Tuning.block() / 2, Layout.share(rows)), BUCKET_BYTES / width));
     return (int) Math.min(rows, Math.min(MOST, rows / bucketRows) * SAMPLES_EACH);
   }
 

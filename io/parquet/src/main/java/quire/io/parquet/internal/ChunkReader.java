@@ -95,11 +95,13 @@ final class ChunkReader {
     return cache.isPending(page);
   }
 
-  /** Decompresses a page, unless that has been done or begun. */
-  void prepare(int page, Supplier<@Nullable Loan> lender) {
-    if (loads.get(page) == 0) {
+  /** Decompresses a page, unless that has been done or begun, and returns whether it did. */
+  boolean prepare(int page, Supplier<@Nullable Loan> lender) {
+    boolean fresh = loads.get(page) == 0;
+    if (fresh) {
       unpacked(page, lender);
     }
+    return fresh;
   }
 
   /** Drops a page if it is on loan, and returns the loan of a later one. */

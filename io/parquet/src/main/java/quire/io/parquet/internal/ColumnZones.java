@@ -101,7 +101,7 @@ final class ColumnZones {
   }
 
   private List<Zone> ofChunks() {
-    return IntStream.range(0, groups.parts()).mapToObj(this::ofChunk).toList();
+    return GroupJobs.map(groups, this::ofChunk);
   }
 
   private Zone ofChunk(int group) {

@@ -19,29 +19,26 @@ import quire.core.internal.store.Store;
 record CommonDictionary(Dictionary dictionary, List<Batch> entries) {
   private static final int MOST_BYTES = 1 << 20;
   private static final int MOST_PAGES = 1 << 13;
+  private static final int FIRST_GROUPS = 8;
 
   /** Merges the dictionaries of some chunks, if they hold all the text and are cheap to read. */
   static Optional<CommonDictionary> of(
       Layout groups, IntFunction<ChunkReader> chunks, Store store) {
-    long bytes = 0;
-    long pages = 0;
-    for (int group = 0; group < groups.parts(); group++) {
-      if (groups.size(group) > 0) {
-        ChunkReader chunk = chunks.apply(group);
-        int own = chunk.dictionaryBytes();
-        bytes += own;
-        pages += chunk.layout().parts() + 1;
-        // The groups so far stand for the rest, so that a long file is given up at once.
-        double share = (double) groups.end(group) / groups.total();
-        if (own < 0 || bytes > MOST_BYTES * share || pages > MOST_PAGES * share) {
-          return Optional.empty();
-        }
-      }
+    // The first groups stand for the rest, so that a long file is given up at once.
+    if (!areSmall(groups, chunks, Math.min(groups.parts(), FIRST_GROUPS))) {
+      return Optional.empty();
     }
+    GroupJobs.map(
+        groups, group -> groups.size(group) == 0 ? 0 : chunks.apply(group).dictionaryBytes());
+    if (!areSmall(groups, chunks, groups.parts())) {
+      return Optional.empty();
+    }
+    List<Batch> all =
+        GroupJobs.map(
+            groups, group -> groups.size(group) == 0 ? new Batch() : chunks.apply(group).entries());
     Interner distinct = new Interner();
     List<Batch> entries = new ArrayList<>();
-    for (int group = 0; group < groups.parts(); group++) {
-      Batch own = groups.size(group) == 0 ? new Batch() : chunks.apply(group).entries();
+    for (Batch own : all) {
       Batch merged = new Batch().reset(own.size);
       for (int i = 0; i < own.size; i++) {
         merged.values[i] = distinct.intern(own.dictionary, own.code(i));
@@ -49,9 +46,27 @@ record CommonDictionary(Dictionary dictionary, List<Batch> entries) {
       merged.dictionary = distinct.entries();
       entries.add(merged);
     }
-    Dictionary all = distinct.entries().share();
-    return all.size() > 0 && store.keeps(all)
-        ? Optional.of(new CommonDictionary(all, entries))
+    Dictionary common = distinct.entries().share();
+    return common.size() > 0 && store.keeps(common)
+        ? Optional.of(new CommonDictionary(common, entries))
         : Optional.empty();
+  }
+
+  private static boolean areSmall(Layout groups, IntFunction<ChunkReader> chunks, int count) {
+    long bytes = 0;
+    long pages = 0;
+    for (int group = 0; group < count; group++) {
+      if (groups.size(group) > 0) {
+        ChunkReader chunk = chunks.apply(group);
+        int own = chunk.dictionaryBytes();
+        bytes += own;
+        pages += chunk.layout().parts() + 1;
+        double share = (double) groups.end(group) / groups.total();
+        if (own < 0 || bytes > MOST_BYTES * share || pages > MOST_PAGES * share) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 }

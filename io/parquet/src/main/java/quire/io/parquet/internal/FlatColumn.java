@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,6 @@ final class FlatColumn extends Vector {
   private final ColumnZones zones;
   private final Chunks<ChunkReader> chunks;
   private final Once<Optional<CommonDictionary>> common = new Once<>(this::merge);
-  private final Once<Long> plainBytes = new Once<>(this::measure);
 
   // Whether some read has asked for rows out of order, so that pages will be needed again.
   private volatile boolean scattered;
@@ -89,12 +87,6 @@ final class FlatColumn extends Vector {
     Damage.check(stored.getNum_values() == groups.size(group), "it has the wrong number of rows");
     return new ChunkReader(
         footer.region(), what, decoder, type(), store, RawPage.list(footer.region(), stored));
-  }
-
-  private long measure() {
-    return IntStream.range(0, groups.parts())
-        .mapToLong(group -> footer.chunk(group, position).getTotal_uncompressed_size())
-        .sum();
   }
 
   /** Returns how many rows an int can number. The others are read through {@link #ofParts}. */
@@ -251,7 +243,10 @@ final class FlatColumn extends Vector {
 
   /** Gives a page the array of one that the threads of a scan have passed, if this is a scan. */
   private @Nullable Loan lend(int group, int page) {
-    if (scattered || plainBytes.get() < Caller.budget() / LARGE_SHARE) {
+    // One chunk speaks for the column.
+    double perRow =
+        (double) footer.chunk(group, position).getTotal_uncompressed_size() / groups.size(group);
+    if (scattered || perRow * (double) groups.total() < (double) Caller.budget() / LARGE_SHARE) {
       return null;
     }
     Layout own = chunks.apply(group).layout();
@@ -311,7 +306,7 @@ final class FlatColumn extends Vector {
     return all.isPresent() ? all.get().entries().get(group) : chunks.apply(group).entries();
   }
 
-  /** Decompresses the pages after one that another thread is busy with, and does not wait idly. */
+  /** Decompresses a page after one that another thread is busy with, and does not wait idly. */
   @SuppressWarnings("EmptyCatch")
   private void prepareAhead(int group, int page) {
     ChunkReader awaited = chunks.apply(group);
@@ -323,7 +318,9 @@ final class FlatColumn extends Vector {
         int later = groups.partOf((int) row);
         ChunkReader chunk = chunks.apply(later);
         int next = chunk.layout().partOf((int) row - groups.start(later));
-        chunk.prepare(next, () -> lend(later, next));
+        if (chunk.prepare(next, () -> lend(later, next))) {
+          break;
+        }
         row = (long) groups.start(later) + chunk.layout().end(next);
       }
     } catch (QuireException e) {
@@ -351,6 +348,11 @@ final class FlatColumn extends Vector {
     return all == groups
         ? new FlatColumn(footer.skipping(first), some, store, what, column, position, leaf)
         : null;
+  }
+
+  @Override
+  public long pagedRows() {
+    return groups.total();
   }
 
   @Override

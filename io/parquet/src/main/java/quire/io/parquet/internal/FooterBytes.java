@@ -21,12 +21,14 @@ import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 final class FooterBytes {
   private static final int ROW_GROUPS = 4;
   private static final int COLUMNS = 1;
+  private static final int I32 = 5;
+  private static final int I64 = 6;
+  private static final int BINARY = 8;
   private static final int LIST = 9;
   private static final int STRUCT = 12;
   private static final int MOST_DEPTH = 32;
 
   private final byte[] bytes;
-  private final PageBytes in;
 
   /** Where each chunk starts. */
   private final IntArrayList starts = new IntArrayList();
@@ -37,11 +39,15 @@ final class FooterBytes {
   private final ByteArrayOutputStream rest = new ByteArrayOutputStream();
   private final AtomicReferenceArray<ColumnChunk> parsed;
   private int copied;
+  private int at;
 
   FooterBytes(byte[] bytes) {
     this.bytes = bytes;
-    in = new PageBytes(bytes, 0, bytes.length);
-    struct(0);
+    try {
+      struct(0);
+    } catch (ArrayIndexOutOfBoundsException e) {
+      Damage.check(false, "its footer ends too early");
+    }
     rest.write(bytes, copied, bytes.length - copied);
     parsed = new AtomicReferenceArray<>(starts.size());
   }
@@ -82,7 +88,7 @@ final class FooterBytes {
   private void struct(int depth) {
     long field = 0;
     for (int header = next(); header != 0; header = next()) {
-      field = header >> 4 == 0 ? in.zigzag() : field + (header >> 4);
+      field = header >> 4 == 0 ? zigzag() : field + (header >> 4);
       int type = header & 15;
       if (type == LIST && depth == 0 && field == ROW_GROUPS) {
         for (long left = size(next()); left > 0; left--) {
@@ -99,24 +105,62 @@ final class FooterBytes {
 
   /** Notes the chunks of a row group, and gives the outline an empty list for them. */
   private void chunks() {
-    rest.write(bytes, copied, in.take(0) - copied);
+    rest.write(bytes, copied, at - copied);
     rest.write(STRUCT);
     int before = starts.size();
     for (long left = size(next()); left > 0; left--) {
-      starts.add(in.take(0));
-      struct(2);
+      starts.add(at);
+      skipStruct(2);
     }
     widths.add(starts.size() - before);
-    copied = in.take(0);
+    copied = at;
+  }
+
+  /** Passes over a struct and those in it. Nearly all of a footer goes through this loop. */
+  private void skipStruct(int depth) {
+    byte[] all = bytes;
+    int place = at;
+    for (int open = 1; open > 0; ) {
+      int header = all[place++];
+      int type = header & 15;
+      if (header == 0) {
+        open--;
+        continue;
+      }
+      if (header == type) {
+        place = afterVarint(all, place);
+      }
+      if (type == I32 || type == I64) {
+        place = afterVarint(all, place);
+      } else if (type == BINARY && all[place] >= 0) {
+        place += 1 + all[place];
+      } else if (type == STRUCT) {
+        open++;
+        Damage.check(depth + open < MOST_DEPTH, "its footer is nested too deeply");
+      } else if (type > 2) {
+        at = place;
+        skip(type, depth + open);
+        place = at;
+      }
+    }
+    at = place;
+  }
+
+  private static int afterVarint(byte[] all, int from) {
+    int place = from;
+    while (all[place] < 0) {
+      place++;
+    }
+    return place + 1;
   }
 
   private void skip(int type, int depth) {
     Damage.check(depth < MOST_DEPTH, "its footer is nested too deeply");
     switch (type) {
-      case 1, 2, 3 -> in.take(1);
-      case 4, 5, 6 -> in.varint();
-      case 7 -> in.take(Double.BYTES);
-      case 8 -> in.take(in.varint());
+      case 1, 2, 3 -> pass(1);
+      case 4, I32, I64 -> at = afterVarint(bytes, at);
+      case 7 -> pass(Double.BYTES);
+      case BINARY -> pass(varint());
       case LIST, 10 -> {
         int header = next();
         for (long left = size(header); left > 0; left--) {
@@ -124,23 +168,40 @@ final class FooterBytes {
         }
       }
       case 11 -> {
-        long size = in.varint();
+        long size = varint();
         for (int types = size == 0 ? 0 : next(); size > 0; size--) {
           skip(types >> 4, depth + 1);
           skip(types & 15, depth + 1);
         }
       }
-      case STRUCT -> struct(depth);
-      case 13 -> in.take(2 * Long.BYTES);
+      case STRUCT -> skipStruct(depth);
+      case 13 -> pass(2 * Long.BYTES);
       default -> Damage.check(false, "its footer cannot be parsed");
     }
   }
 
   private long size(int header) {
-    return header >> 4 == 15 ? in.varint() : header >> 4;
+    return header >> 4 == 15 ? varint() : header >> 4;
   }
 
   private int next() {
-    return bytes[in.take(1)] & 0xFF;
+    return bytes[at++] & 0xFF;
+  }
+
+  private long varint() {
+    PageBytes in = new PageBytes(bytes, at, bytes.length);
+    long value = in.varint();
+    at = in.take(0);
+    return value;
+  }
+
+  private long zigzag() {
+    long value = varint();
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  private void pass(long count) {
+    Damage.check(count >= 0 && count <= bytes.length - at, "its footer ends too early");
+    at += (int) count;
   }
 }
