@@ -3,6 +3,7 @@ package quire.dsl;
 import java.time.temporal.TemporalAmount;
 import java.util.List;
 import quire.core.internal.operator.window.Moving;
+import quire.core.internal.operator.window.WindowFunction;
 import quire.dsl.internal.Term;
 
 /** The functions of an {@link Expr} that read the rows around each row. */
@@ -81,7 +82,7 @@ interface ExprWindows {
                   List.of(self()),
                   Moving.COUNT,
                   0,
-                  (long) Integer.MIN_VALUE,
+                  -WindowFunction.ENDLESS,
                   0L));
     }
 

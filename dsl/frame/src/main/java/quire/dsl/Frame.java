@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -241,7 +241,7 @@ public final class Frame extends SpaceVerbs.Layer implements Cursor {
 
   /** Returns the last {@code count} rows, or all if there are fewer. */
   public Frame tail(int count) {
-    return next(table().tail(checkCount(count)), "tail", count);
+    return next(Pieces.tail(table(), checkCount(count)), "tail", count);
   }
 
   @Override
@@ -256,7 +256,7 @@ public final class Frame extends SpaceVerbs.Layer implements Cursor {
 
   @Override
   public Frame reverse() {
-    return next(table().reverse(), "reverse");
+    return next(Pieces.reverse(table()), "reverse");
   }
 
   /** Keeps the rows where a condition is true, not false or null. */
@@ -345,10 +345,10 @@ public final class Frame extends SpaceVerbs.Layer implements Cursor {
     return new KeyIndex(this, List.of(keys));
   }
 
-  private static IntUnaryOperator share(double fraction) {
+  private static LongUnaryOperator share(double fraction) {
     if (!(fraction >= 0 && fraction <= 1)) {
       throw new QuireException("A fraction of the rows lies from 0 to 1, not at " + fraction);
     }
-    return size -> (int) Math.round(fraction * size);
+    return size -> Math.round(fraction * (double) size);
   }
 }

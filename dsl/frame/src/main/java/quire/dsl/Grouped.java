@@ -14,7 +14,6 @@ import quire.core.Series;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Names;
 import quire.core.internal.operator.aggregate.GroupBy;
-import quire.core.internal.operator.aggregate.Summary;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.plan.Evaluator;
@@ -27,15 +26,15 @@ import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /** A frame's rows in groups, which come in order of first appearance. Null is a key. */
 public final class Grouped {
   final Frame frame;
-  private final List<Output> keys;
+  final List<Output> keys;
   private final Term term;
   private final Once<GroupBy> groups;
 
@@ -43,7 +42,11 @@ public final class Grouped {
     this.frame = frame;
     this.keys = keys;
     this.term = term;
-    groups = new Once<>(() -> new GroupBy(frame.table(), Evaluator.of(frame.table()).named(keys)));
+    groups = new Once<>(() -> groups(frame.table()));
+  }
+
+  private GroupBy groups(Table rows) {
+    return new GroupBy(rows, Evaluator.of(rows).named(keys));
   }
 
   /** Returns the groups, to a verb that works on them itself. */
@@ -52,12 +55,12 @@ public final class Grouped {
   }
 
   /** Returns some aggregates, to a verb that divides these groups further. */
-  Summary summary(List<Expr> aggregates) {
+  GroupSummary summary(List<Expr> aggregates) {
     return summary(groups(), aggregates);
   }
 
   /** As {@link #summary(List)}, of other rows with the same columns. */
-  Summary summary(GroupBy rows, List<Expr> aggregates) {
+  GroupSummary summary(GroupBy rows, List<Expr> aggregates) {
     return new GroupSummary(rows, bind(aggregates));
   }
 
@@ -108,11 +111,20 @@ public final class Grouped {
   /** Returns the first {@code count} rows of each group in some order, group after group. */
   public Frame top(int count, SortOrder... order) {
     Frame.checkCount(count);
-    List<Vector> values =
-        Evaluator.of(frame.table()).vectors(Scope.of(frame.query).sortKeys(order));
+    List<Expression> values = Scope.of(frame.query).sortKeys(order);
+    Function<GroupBy, Table> top =
+        rows ->
+            rows.top(
+                count,
+                SortKey.of(
+                    Evaluator.of(rows.table()).vectors(values), SortOrder.directions(order)));
+    UnaryOperator<Table> best = rows -> top.apply(groups(rows));
     return frame.derived(
         "top",
-        groups().top(count, SortKey.of(values, SortOrder.directions(order))),
+        Pieces.either(
+            frame.table(),
+            top.apply(groups()),
+            pieces -> best.apply(Pieces.concat(pieces.stream().map(best).toList()))),
         term.call("top", count, SortOrder.terms(order)));
   }
 

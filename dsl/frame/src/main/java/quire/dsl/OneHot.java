@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,8 @@ import quire.core.internal.operator.reshape.ListIndicators;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
 /**
@@ -173,12 +176,15 @@ public final class OneHot {
 
   /** Encodes a table, lazily. */
   public Frame apply(Cursor data) {
-    Frame frame = Frame.of(data);
+    return changed(Frame.of(data), this::encoded, "oneHot");
+  }
+
+  private Table encoded(Table table) {
     Map<String, List<Named>> changes = new HashMap<>();
     for (Frame values : categories) {
       List<String> names = kept(indicators(values));
-      Named column = Named.in(frame.table(), nameOf(values));
-      Extent rows = frame.table().extent();
+      Named column = Named.in(table, nameOf(values));
+      Extent rows = table.extent();
       List<Vector> vectors =
           kept(
               lists.contains(column.name())
@@ -190,7 +196,7 @@ public final class OneHot {
               .mapToObj(i -> Named.of(names.get(i), vectors.get(i)))
               .toList());
     }
-    return replace(frame, changes, List.of(), "oneHot");
+    return replace(table, changes, List.of());
   }
 
   /**
@@ -199,7 +205,10 @@ public final class OneHot {
    * gets every value that is not 0.
    */
   public Frame invert(Cursor encoded) {
-    Frame frame = Frame.of(encoded);
+    return changed(Frame.of(encoded), this::decoded, "invertOneHot");
+  }
+
+  private Table decoded(Table table) {
     Map<String, List<Named>> changes = new HashMap<>();
     List<Named> unplaced = new ArrayList<>();
     for (Frame values : categories) {
@@ -208,7 +217,7 @@ public final class OneHot {
           drop == Drop.NEITHER || values.isEmpty()
               ? -1
               : drop == Drop.FIRST ? 0 : values.size() - 1;
-      List<Named> indicators = names.stream().map(name -> Named.in(frame.table(), name)).toList();
+      List<Named> indicators = names.stream().map(name -> Named.in(table, name)).toList();
       int first = drop == Drop.FIRST ? 1 : 0;
       Named column =
           Named.of(
@@ -222,7 +231,7 @@ public final class OneHot {
         unplaced.add(column);
       }
     }
-    return replace(frame, changes, unplaced, "invertOneHot");
+    return replace(table, changes, unplaced);
   }
 
   /** Returns this as a frame with a row for each value, to be written in any format. */
@@ -244,13 +253,17 @@ public final class OneHot {
     return SAVED.write(rows);
   }
 
-  private Frame replace(
-      Frame frame, Map<String, List<Named>> changes, List<Named> appended, String verb) {
+  private static Table replace(
+      Table table, Map<String, List<Named>> changes, List<Named> appended) {
     Stream<Named> columns =
-        Named.all(frame.table()).stream()
+        Named.all(table).stream()
             .flatMap(column -> changes.getOrDefault(column.name(), List.of(column)).stream());
+    return Named.table(Stream.concat(columns, appended.stream()).toList(), table.extent());
+  }
+
+  private Frame changed(Frame frame, UnaryOperator<Table> change, String verb) {
     return frame.next(
-        Named.table(Stream.concat(columns, appended.stream()).toList(), frame.table().extent()),
+        Pieces.map(frame.table(), change),
         verb,
         categories.stream().map(values -> values.term).toList(),
         drop.name(),

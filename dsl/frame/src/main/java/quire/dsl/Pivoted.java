@@ -1,8 +1,14 @@
 package quire.dsl;
 
 import java.util.List;
+import java.util.stream.Stream;
 import quire.core.QuireException;
 import quire.core.internal.operator.reshape.Pivot;
+import quire.core.internal.plan.GroupSummary;
+import quire.core.internal.plan.Output;
+import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
 import quire.dsl.internal.Term;
 
 /**
@@ -13,21 +19,29 @@ import quire.dsl.internal.Term;
 public final class Pivoted {
   private final Grouped down;
   private final boolean grouped;
-  private final Pivot pivot;
+  private final Grouped across;
+  private final boolean large;
+  private final Once<Pivot> pivot;
   private final Term term;
 
-  Pivoted(Grouped down, boolean grouped, Pivot pivot, Term term) {
+  Pivoted(Grouped down, boolean grouped, Grouped across, Term term) {
     this.grouped = grouped;
     this.down = down;
-    this.pivot = pivot;
+    this.across = across;
     this.term = term;
+    large = Pieces.of(down.frame.table()).size() > 1;
+    pivot = new Once<>(() -> new Pivot(across.groups()));
+    if (!large) {
+      pivot.get();
+    }
   }
 
   /** Returns a row for each group, or one row if there are no groups, with each cell aggregated. */
   public Frame agg(Expr... aggregates) {
+    GroupSummary summary = down.summary(some(aggregates));
     return down.frame.derived(
         "pivot",
-        pivot.aggregate(down.groups(), down.summary(some(aggregates))),
+        large ? ofLarge(summary) : pivot.get().aggregate(down.groups(), summary),
         term.call("agg", Expr.terms(List.of(aggregates)).toArray()));
   }
 
@@ -40,8 +54,14 @@ public final class Pivoted {
     List<String> names = some(columns);
     return down.frame.derived(
         "pivot",
-        grouped ? pivot.values(down.groups(), names) : pivot.spread(names),
+        grouped ? pivot.get().values(down.groups(), names) : pivot.get().spread(names),
         term.call("values", names));
+  }
+
+  private Table ofLarge(GroupSummary summary) {
+    List<Output> keys = Stream.concat(down.keys.stream(), across.keys.stream()).toList();
+    Condensed cells = new Condensed(down.frame.query, Output.values(keys), List.of(), summary);
+    return new Pivot(cells.groupBy(across.keys)).aggregate(cells.groupBy(down.keys), cells);
   }
 
   private static <T> List<T> some(T[] values) {

@@ -4,10 +4,22 @@ import java.time.DayOfWeek;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import quire.core.internal.function.scalar.Steps;
+import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.reshape.Resample;
+import quire.core.internal.plan.Call;
+import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Query;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 import quire.dsl.internal.Term;
 
 /**
@@ -17,6 +29,9 @@ import quire.dsl.internal.Term;
  * null.
  */
 public final class Resampled {
+  // No text has this name.
+  private static final String BUCKET = "\uD800bucket";
+
   private final Grouped groups;
   private final Steps steps;
   private final Resample.Options options;
@@ -102,13 +117,65 @@ public final class Resampled {
     List<Expr> list = List.of(aggregates);
     return groups.frame.derived(
         "resample",
-        buckets().aggregate(rows -> groups.summary(rows, list)),
+        orLarge(
+            buckets().aggregate(rows -> groups.summary(rows, list)),
+            list,
+            (cells, buckets) -> buckets.aggregate(any -> cells)),
         term.call("agg", Expr.terms(list).toArray()));
   }
 
   /** Returns all rows as they are, and then a row with the keys and label of each empty bucket. */
   public Frame fillGaps() {
-    return groups.frame.derived("resample", buckets().fillGaps(), term.call("fillGaps"));
+    Table rows = groups.frame.table();
+    return groups.frame.derived(
+        "resample",
+        orLarge(
+            filled(rows, buckets()),
+            List.of(),
+            (cells, buckets) ->
+                Pieces.stack(
+                    rows.schema(),
+                    Stream.concat(
+                            Pieces.of(rows).stream(), Stream.of(filled(rows.head(0), buckets)))
+                        .toList())),
+        term.call("fillGaps"));
+  }
+
+  private static Table filled(Table rows, Resample buckets) {
+    return Combine.of(List.of(rows, buckets.gaps()), true);
+  }
+
+  /** Of too many rows, each bucket is aggregated first, and stands at its earliest time. */
+  private Table orLarge(
+      Table whole, List<Expr> aggregates, BiFunction<Condensed, Resample, Table> ofLarge) {
+    Table rows = groups.frame.table();
+    // Buckets that overlap are no groups of the rows.
+    return options.span() != null
+        ? whole
+        : Pieces.either(
+            rows,
+            whole,
+            any -> {
+              String time = steps.time().name();
+              Vector earliest = groups.frame.agg(Quire.min(time)).table().vector(0);
+              UnaryOperator<Table> withBuckets =
+                  piece -> {
+                    List<Named> columns = new ArrayList<>(Named.all(piece));
+                    columns.add(
+                        Named.of(BUCKET, buckets().bucketsOf(piece.vector(time), earliest)));
+                    return Named.table(columns, piece.extent());
+                  };
+              Query bucketed = Query.of("Scan", Pieces.map(rows, withBuckets), List.of());
+              List<Expression> keys = new ArrayList<>(Output.values(groups.keys));
+              keys.add(bucketed.heading().ref(BUCKET));
+              Output first =
+                  new Output(steps.time().field(), Call.of("min", bucketed.heading().ref(time)));
+              Condensed cells =
+                  new Condensed(bucketed, keys, List.of(first.value()), groups.summary(aggregates));
+              Steps own =
+                  new Steps(cells.column(first), steps.step(), steps.zone(), steps.alignment());
+              return ofLarge.apply(cells, new Resample(cells.groupBy(groups.keys), own, options));
+            });
   }
 
   private Resample buckets() {

@@ -13,7 +13,6 @@ import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Types;
 import quire.core.internal.operator.reshape.Explode;
-import quire.core.internal.operator.reshape.Pivot;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Output;
@@ -211,11 +210,11 @@ interface ShapeVerbs {
       return StandardScaler.fit(self(), columns).apply(self());
     }
 
-    Pivot pivotOf(String... keys) {
+    Grouped pivotOf(String... keys) {
       if (keys.length == 0) {
         throw new QuireException("A pivot needs at least one key to make its columns of");
       }
-      return new Pivot(grouped(List.of(keys)).groups());
+      return grouped(List.of(keys));
     }
 
     private Grouped grouped(List<String> keys) {

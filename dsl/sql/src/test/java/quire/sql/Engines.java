@@ -28,6 +28,21 @@ final class Engines implements AutoCloseable {
     }
   }
 
+  /** Makes each of Quire's tables a stack of small ones. */
+  void divideTables() throws SQLException {
+    for (String table : rows(duck, "select table_name from duckdb_tables()")) {
+      int size = (int) Double.parseDouble(rows(quire, "select count(*) from " + table).get(0));
+      List<String> parts = new ArrayList<>();
+      for (int from = 0; from <= size; from += 2) {
+        String part = table + "_" + from;
+        rows(quire, "create table %s as from %s limit 2 offset %d".formatted(part, table, from));
+        parts.add("select * from " + part);
+      }
+      rows(quire, "drop table " + table);
+      rows(quire, "create view " + table + " as " + String.join(" union all ", parts));
+    }
+  }
+
   /** Asserts that both give the same rows, and the same order if {@code ordered}. */
   void agree(String sql, boolean ordered) throws SQLException {
     List<String> expected = rows(duck, sql);

@@ -15,6 +15,7 @@ import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Ref;
 import quire.core.internal.plan.Expressions;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -29,43 +30,51 @@ final class ByRanges {
 
   private ByRanges() {}
 
-  /** Runs an operator of one input. Each key's rows come to it in their own order. */
+  /**
+   * Runs an operator of one input. Each key's rows come to it in their own order.
+   *
+   * @param ofOneKey is run instead on the rows of a key that has too many for one table
+   */
   static Flows run(
       Flows input,
       Set<String> read,
       List<Expression> keys,
       Set<String> needed,
-      UnaryOperator<Flow> operator) {
+      UnaryOperator<Flow> operator,
+      UnaryOperator<Flows> ofOneKey) {
     List<KeyRanges.Part> parts = parts(input.numbered(PLACE.name()), withPlace(read), keys, keys);
     return inOrder(
-        Iterator.ofAll(KeyRanges.of(parts, true))
-            .map(range -> operator.apply(Flow.of(Flows.stack(range)))),
+        Iterator.ofAll(KeyRanges.of(parts))
+            .flatMap(
+                range ->
+                    range.heavy()
+                        ? ofOneKey.apply(Flows.of(range.parts())).pieces()
+                        : List.of(operator.apply(Flow.of(Pieces.concat(range.parts()))))),
         needed);
   }
 
   /**
-   * Runs a join on its first keys.
+   * Runs a join on its first keys, or with none on all rows.
    *
-   * @param join is given the left rows of a range and the right ones
+   * @param join is given the left rows of a range and the right ones, and gives the matches of each
+   *     left row in order
    */
   static Flows join(
-      Side left, Side right, Set<String> needed, BiFunction<Flows, Flow, Flows> join) {
-    List<KeyRanges.Part> lefts =
-        parts(
-            left.rows.settled(left.read).numbered(PLACE.name()),
-            withPlace(left.read),
-            left.keys,
-            right.keys);
+      Side left, Side right, Set<String> needed, BiFunction<Flows, Flows, Iterable<Flow>> join) {
+    Flows numbered = left.rows.settled(left.read).numbered(PLACE.name());
+    if (left.keys.isEmpty()) {
+      return inOrder(Iterator.ofAll(join.apply(numbered, right.rows)), needed);
+    }
+    List<KeyRanges.Part> lefts = parts(numbered, withPlace(left.read), left.keys, right.keys);
     List<KeyRanges.Part> all =
         Flow.plus(lefts, parts(right.rows, right.read, right.keys, left.keys));
     return inOrder(
-        Iterator.ofAll(KeyRanges.of(all, true))
+        Iterator.ofAll(KeyRanges.of(all))
             .flatMap(
                 range ->
                     join.apply(
-                            Flows.of(range.subList(0, lefts.size())),
-                            Flow.of(Flows.stack(range.subList(lefts.size(), all.size()))))
-                        .pieces()),
+                        Flows.of(range.parts().subList(0, lefts.size())),
+                        Flows.of(range.parts().subList(lefts.size(), all.size())))),
         needed);
   }
 

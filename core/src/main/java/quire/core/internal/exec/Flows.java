@@ -1,17 +1,19 @@
 package quire.core.internal.exec;
 
 import io.vavr.collection.Iterator;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Schema;
 import quire.core.internal.data.TooManyRows;
 import quire.core.internal.data.Tuning;
-import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.plan.Plan;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Search;
+import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 
 /**
@@ -29,24 +31,10 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
   /** Returns the rows of at least one table: as one flow, unless they are too many. */
   static Flows of(List<Table> tables) {
     // Small neighbours are stacked, since work on ranges grows with the square of the pieces.
-    boolean large = Tuning.isLarge(tables.stream().mapToLong(Table::size).sum());
-    List<Flow> stacks = new ArrayList<>();
-    for (int from = 0, to = 0; from < tables.size(); from = to) {
-      long rows = tables.get(to++).size();
-      for (;
-          to < tables.size() && (!large || rows + tables.get(to).size() <= Tuning.range());
-          to++) {
-        rows += tables.get(to).size();
-      }
-      stacks.add(Flow.of(stack(tables.subList(from, to))));
-    }
+    long most = Tuning.isLarge(Pieces.rows(tables)) ? Tuning.range() : Long.MAX_VALUE;
+    List<Flow> stacks =
+        Pieces.pack(tables, Table::size, most).stream().map(Pieces::concat).map(Flow::of).toList();
     return new Flows(stacks, stacks.size() > 1, null);
-  }
-
-  /** Returns the rows of at least one table, all with the same columns, as one. */
-  static Table stack(List<Table> tables) {
-    List<Table> some = tables.stream().filter(table -> !table.isEmpty()).toList();
-    return some.isEmpty() ? tables.get(0) : Combine.of(some, false);
   }
 
   /**
@@ -105,19 +93,37 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
     } catch (TooManyRows e) {
       Flow closed = piece.close(read);
       int rows = closed.rows().size();
-      String number = closed.order().size() == 1 ? closed.order().get(0) : null;
-      if (rows < 2 || (leading != null && !leading.equals(number))) {
+      int each = (int) Math.max(1, Math.min(rows / 2, (long) rows * Tuning.piece() / e.rows()));
+      String number =
+          leading != null && closed.columns().containsKey(leading)
+              ? leading
+              : closed.order().size() == 1 ? closed.order().get(0) : null;
+      int[] cuts = cuts(closed, each, number);
+      if (cuts.length < 3) {
         throw e;
       }
-      int each = (int) Math.max(1, Math.min(rows / 2, (long) rows * Tuning.piece() / e.rows()));
       return new Flows(
               () ->
-                  Iterator.rangeBy(0, rows, each)
-                      .map(from -> closed.slice(from, Math.min(each, rows - from))),
+                  Iterator.range(1, cuts.length)
+                      .map(i -> closed.slice(cuts[i - 1], cuts[i] - cuts[i - 1])),
               true,
               number)
           .expand(read, change);
     }
+  }
+
+  /** Returns where to cut a closed flow about every so many rows, between values of a column. */
+  private static int[] cuts(Flow closed, int each, @Nullable String ascending) {
+    int rows = closed.rows().size();
+    IntStream even = IntStream.rangeClosed(0, (rows - 1) / each).map(i -> i * each);
+    if (ascending != null && !closed.order().equals(List.of(ascending))) {
+      Stored values = Materializer.stored(closed.vector(ascending), rows);
+      even =
+          IntStream.concat(
+              IntStream.of(0),
+              even.map(row -> Search.firstAbove(values, values.slot(row), row, rows, row)));
+    }
+    return IntStream.concat(even, IntStream.of(rows)).distinct().toArray();
   }
 
   /** Returns all rows as one flow, which is large if they are too many. */

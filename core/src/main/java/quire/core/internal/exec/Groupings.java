@@ -52,7 +52,7 @@ record Groupings(AggregateNode node, @Nullable RestoreNode restore, List<Express
         () -> {
           Flows input = pipelines.flows(rows, read);
           return input.divided()
-              ? new TwoSteps(node, restore).run(input, rows, read)
+              ? new TwoSteps(node.keys(), node.outputs()).run(input, restore)
               : Flows.of(Flow.of(run(input.only())));
         };
     return node.keys().isEmpty()

@@ -263,7 +263,7 @@ final class Pipelines {
     if (project.heading().isScalar()) {
       return input.map(open -> project(open.hasProbes() ? open.close(read) : open, outputs));
     }
-    return new Windowing(project.input(), outputs, read).run(input, needed);
+    return Windowing.project(input, outputs, read);
   }
 
   static Flow project(Flow input, List<Output> outputs) {

@@ -37,8 +37,8 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   private static final int ROWS_PER_HINT = 8;
 
   Flows flows() {
-    Set<String> ofLeft = Expressions.columns(read(), join.leftKeys());
-    Set<String> ofRight = Expressions.columns(read(), join.rightKeys());
+    Set<String> ofLeft = ofLeft();
+    Set<String> ofRight = ofRight();
     boolean asOf = join.kind() == JoinNode.Kind.AS_OF;
     if (asOf && !Pipelines.mayBeLarge(join.right())) {
       Flows left = pipelines.flows(join.left(), ofLeft);
@@ -55,8 +55,8 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     Supplier<Flows> left = () -> first != null ? first : pipelines.flows(join.left(), ofLeft);
     Flows right = right(ofRight).settled(ofRight);
     int equal = join.leftKeys().size() - (asOf ? 1 : 0);
-    if (!right.divided() || equal == 0) {
-      return join(left, right.whole(join.right(), ofRight));
+    if (!right.divided()) {
+      return join(left, right.only());
     }
     return join.kind() == JoinNode.Kind.PASSED
         ? left.get()
@@ -64,22 +64,39 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
             new ByRanges.Side(left.get(), ofLeft, join.leftKeys().subList(0, equal)),
             new ByRanges.Side(right, ofRight, join.rightKeys().subList(0, equal)),
             needed,
-            (some, built) ->
-                new Probes(pipelines, join, ByRanges.withPlace(needed)).join(() -> some, built));
+            new LargeRight(new Probes(pipelines, join, ByRanges.withPlace(needed)))::join);
   }
 
   private Set<String> read() {
     return Expressions.columns(needed, join.conditions());
   }
 
-  private Flows join(Supplier<Flows> left, Flow right) {
-    Set<String> ofLeft = Expressions.columns(read(), join.leftKeys());
+  Set<String> ofLeft() {
+    return Expressions.columns(read(), join.leftKeys());
+  }
+
+  Set<String> ofRight() {
+    return Expressions.columns(read(), join.rightKeys());
+  }
+
+  Flows join(Supplier<Flows> left, Flow right) {
+    Set<String> ofLeft = ofLeft();
     if (join.kind() == JoinNode.Kind.AS_OF) {
       return left.get().map(piece -> asOf(piece.close(ofLeft), right));
     }
-    Flow built = right.built(Expressions.columns(read(), join.rightKeys()));
+    Flow built = right.built(ofRight());
     JoinTable table = build(built.evaluator().vectors(join.rightKeys()), built);
-    return left.get().expand(ofLeft, piece -> probe(piece, built, table, ofLeft, read()));
+    Flows rows = left.get();
+    return rows.expand(
+        ofLeft,
+        piece -> {
+          Flow joined = probe(piece, built, table, ofLeft, read());
+          if (rows.divided()) {
+            // The pairs of a range are found on demand, and may turn out too many for a piece.
+            joined.rows().size();
+          }
+          return joined;
+        });
   }
 
   /** Where only its keys count, a large side is built from the distinct ones of each piece. */
@@ -213,15 +230,18 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
   }
 
   private Flow asOf(Flow left, Flow right) {
+    return left.adding(right.through(nearest(left, right))).close(needed);
+  }
+
+  /** Returns the right row that an as-of join gives each left one. Both flows must be closed. */
+  Vector nearest(Flow left, Flow right) {
     List<Vector> leftKeys = left.evaluator().vectors(join.leftKeys());
     List<Vector> rightKeys = right.evaluator().vectors(join.rightKeys());
     int last = leftKeys.size() - 1;
-    Vector rows =
-        new AsOfSearch(
-                Named.of("time", leftKeys.get(last)),
-                rightKeys.get(last),
-                requireNonNull(join.match().asOf()))
-            .rows(leftKeys.subList(0, last), left.rows(), rightKeys.subList(0, last), right.rows());
-    return left.adding(right.through(rows)).close(needed);
+    return new AsOfSearch(
+            Named.of("time", leftKeys.get(last)),
+            rightKeys.get(last),
+            requireNonNull(join.match().asOf()))
+        .rows(leftKeys.subList(0, last), left.rows(), rightKeys.subList(0, last), right.rows());
   }
 }

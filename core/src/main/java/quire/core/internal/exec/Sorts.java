@@ -1,18 +1,18 @@
 package quire.core.internal.exec;
 
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import quire.core.internal.operator.sort.KeyRanges;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.plan.Evaluator;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.Expressions;
 import quire.core.internal.plan.RestoreNode;
 import quire.core.internal.plan.SortNode;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 
 /** Sorts, which need all their input before they give a row. */
@@ -25,9 +25,19 @@ final class Sorts {
       return sort(input, needed, node.keys(), node.descending());
     }
     if (input.divided()) {
-      input = input.map(piece -> Flow.of(Materializer.table(top(piece.table(needed), node))));
+      input =
+          input
+              .map(piece -> Flow.of(Materializer.table(top(piece.table(needed), node))))
+              .settled(needed);
     }
-    return Flows.of(Flow.of(top(input.whole(node.input(), needed).table(needed), node)));
+    return Flows.of(
+        Flow.of(
+            input.divided()
+                ? Pieces.slice(
+                    sort(input, needed, node.keys(), node.descending()).tables(needed),
+                    0,
+                    node.limit())
+                : top(input.only().table(needed), node)));
   }
 
   static Flows ascending(Flows input, Set<String> needed, List<Expression> keys) {
@@ -35,19 +45,15 @@ final class Sorts {
   }
 
   /** Rows that are too many for one sort are divided into ranges, which are each sorted. */
-  private static Flows sort(
+  static Flows sort(
       Flows input, Set<String> needed, List<Expression> keys, List<Boolean> descending) {
-    Function<Table, KeyRanges.Part> keyed =
-        rows -> new KeyRanges.Part(rows, SortKey.of(Evaluator.of(rows).vectors(keys), descending));
-    List<Table> tables = input.settled(needed).tables(needed);
-    if (tables.size() > 1) {
-      tables =
-          KeyRanges.of(tables.stream().map(keyed).toList(), false).stream()
-              .map(Flows::stack)
-              .toList();
-    }
     List<Flow> sorted =
-        tables.stream().map(keyed).map(part -> Flow.of(Sort.of(part.rows(), part.keys()))).toList();
+        KeyRanges.sort(
+                input.settled(needed).tables(needed),
+                rows -> SortKey.of(Evaluator.of(rows).vectors(keys), descending))
+            .stream()
+            .map(Flow::of)
+            .toList();
     return new Flows(sorted, sorted.size() > 1, null);
   }
 
@@ -60,8 +66,7 @@ final class Sorts {
     Set<String> read = withNumbers(needed, node);
     return !input.divided() || node.numbers().get(0).equals(input.leading())
         ? input.map(flow -> restore(flow, node, read))
-        : ascending(
-            input, read, node.numbers().stream().<Expression>map(node.heading()::ref).toList());
+        : ascending(input, read, numbers(node));
   }
 
   private static Flow restore(Flow input, RestoreNode node, Set<String> read) {
@@ -85,8 +90,10 @@ final class Sorts {
   }
 
   static Set<String> withNumbers(Set<String> needed, RestoreNode node) {
-    Set<String> all = new HashSet<>(needed);
-    all.addAll(node.numbers());
-    return all;
+    return Expressions.columns(needed, numbers(node));
+  }
+
+  static List<Expression> numbers(RestoreNode node) {
+    return node.numbers().stream().<Expression>map(node.heading()::ref).toList();
   }
 }

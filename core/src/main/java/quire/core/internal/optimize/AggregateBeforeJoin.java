@@ -45,7 +45,7 @@ final class AggregateBeforeJoin {
         && pays(join))) {
       return plan;
     }
-    Partials partials = new Partials("early#" + ++rewritten);
+    Partials partials = new Partials("early#" + ++rewritten, aggregate.keys());
     List<Output> outputs = partials.merged(aggregate.outputs(), column -> column);
     List<Expression> keys = join.rightKeys().stream().map(partials::column).toList();
     Plan right = AggregateNode.of(join.right(), join.rightKeys(), partials.outputs());

@@ -148,7 +148,13 @@ public final class Evaluator {
     return operands;
   }
 
-  private Aggregate aggregate(Call call) {
+  public Vector window(Call call, WindowGroups groups) {
+    return ((WindowFunction) call.function())
+        .kernel()
+        .apply(groups, call.arguments(vectors(call.inputs())));
+  }
+
+  public Aggregate aggregate(Call call) {
     return ((AggregateFunction) call.function())
         .kernel()
         .apply(call.arguments(vectors(call.inputs())));
@@ -163,13 +169,8 @@ public final class Evaluator {
       partitions.put(window.keys(), partition);
     }
     Supplier<Grouping> groups = partition.grouping();
-    if (call.function() instanceof WindowFunction function) {
-      List<Vector> operands = vectors(call.inputs());
-      return function
-          .kernel()
-          .apply(
-              windows.computeIfAbsent(partition, any -> new WindowGroups(groups)),
-              call.arguments(operands));
+    if (call.function() instanceof WindowFunction) {
+      return window(call, windows.computeIfAbsent(partition, any -> new WindowGroups(groups)));
     }
     // An aggregate of another needs that one's result first, so it cannot share its pass.
     boolean nested = !call.inputs().stream().allMatch(Expression::isScalar);

@@ -1,18 +1,20 @@
 package quire.core.internal.plan;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
+import quire.core.internal.function.Definition;
+import quire.core.internal.function.ScalarFunction;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Aggregates;
-import quire.core.internal.operator.aggregate.CountedQuantiles;
+import quire.core.internal.operator.aggregate.Quantiles;
+import quire.core.internal.operator.window.Moving;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Expression.Ref;
 
@@ -21,29 +23,31 @@ import quire.core.internal.plan.Expression.Ref;
  * first step is grouped by the same keys as the second, or by more.
  */
 public final class Partials {
+  private static final Set<String> POSITIONAL =
+      Set.of("first", "last", "joined", "argMin", "argMax", "lastBy");
 
   private final Map<Expression, Output> columns = new LinkedHashMap<>();
   private final List<Expression> moreKeys = new ArrayList<>();
-  private final Set<String> unmerged = new TreeSet<>();
-  private final Set<String> positional = new TreeSet<>();
-
-  private final Set<String> ofValues = new TreeSet<>();
   private final String stem;
+  private final List<Expression> keys;
+  private boolean unmerged;
+  private boolean positional;
 
-  /** Prepares a first step whose columns have names that begin with a stem. */
-  public Partials(String stem) {
+  /**
+   * Prepares a first step whose columns have names that begin with a stem.
+   *
+   * @param keys what the second step's groups are those of
+   */
+  public Partials(String stem, List<Expression> keys) {
     this.stem = stem;
+    this.keys = keys;
   }
 
-  /** Returns a sum of integers that cannot overflow, and a quantile of values that are counted. */
-  static List<AggregateFunction> all() {
+  /** Returns a sum of integers that cannot overflow, and the step from two values to a quantile. */
+  static List<Definition> all() {
     return List.of(
         new AggregateFunction("wideSum", a -> Aggregates.wideSum(a.first()), false, a -> false),
-        new AggregateFunction(
-            "countedQuantile",
-            a -> CountedQuantiles.of(a.first(), a.second(), a.<Double>option(0)),
-            false,
-            a -> false));
+        ScalarFunction.strict("quantileBetween", a -> Quantiles.between(a.columns())));
   }
 
   /** Returns what the first step must give. */
@@ -56,17 +60,17 @@ public final class Partials {
     return List.copyOf(moreKeys);
   }
 
-  /** Returns the names of the functions that have been met and cannot be taken in two steps. */
-  public Set<String> unmerged() {
-    Set<String> all = new TreeSet<>(unmerged);
+  /** Returns whether the functions that have been met can be taken in two steps together. */
+  public boolean merges() {
     // With more keys, a group's partial results are no longer in the order of its rows.
-    all.addAll(moreKeys.isEmpty() ? Set.of() : positional);
-    return all;
+    return !unmerged && (moreKeys.isEmpty() || !positional);
   }
 
-  /** Returns the names of the functions that have been met and keep each distinct value. */
-  public Set<String> functions() {
-    return Collections.unmodifiableSet(ofValues);
+  /** Returns whether one aggregate can be taken in two steps. */
+  public static boolean merges(Call call) {
+    Partials partials = new Partials("", List.of());
+    partials.merged(call, "");
+    return partials.merges();
   }
 
   /** Makes a key or a partial aggregate a column of the first step, and returns that column. */
@@ -104,18 +108,25 @@ public final class Partials {
   private Expression merged(Call call, String name) {
     List<Expression> in = call.inputs();
     String function = call.name();
-    if (function.equals("first") || function.equals("last")) {
-      positional.add(function);
-    }
+    positional |= POSITIONAL.contains(function);
     boolean ofRows = in.stream().allMatch(Expression::isScalar);
     return switch (ofRows ? function : "") {
       case "count" -> count(call);
       case "countDistinct" -> Call.of(function, values(call));
-      case "median", "quantile" ->
+      case "median" -> quantile(values(call), 0.5);
+      case "quantile" -> quantile(values(call), (Double) call.options().get(0));
+      case "mode" -> {
+        Expression value = values(call);
+        List<Expression> both =
+            Stream.concat(keys.stream().map(this::column), Stream.of(value)).toList();
+        Call rows = (Call) Call.of("sum", column(Call.of("count")));
+        yield Call.of("argMax", value, new Over(rows, both, false));
+      }
+      case "argMin", "argMax", "lastBy" ->
           Call.of(
-              "countedQuantile",
-              List.of(Output.of("", values(call)), Output.of("", column(Call.of("count")))),
-              function.equals("median") ? List.of(0.5) : call.options());
+              function,
+              column(call),
+              column(Call.of(function, beside(in.get(1), in.get(0)), in.get(1))));
       case "sum" -> {
         Expression sum = sum(in.get(0));
         yield sum.type().equals(call.type())
@@ -127,9 +138,10 @@ public final class Partials {
       case "std" -> Call.of("sqrt", covariance(in.get(0), in.get(0)));
       case "covariance" -> covariance(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
       case "corr" -> correlation(beside(in.get(0), in.get(1)), beside(in.get(1), in.get(0)));
-      case "min", "max", "any", "all", "first", "last" -> Call.of(function, column(call));
+      case "min", "max", "any", "all", "first", "last", "joined" ->
+          Call.of(function, List.of(Output.of("", column(call))), call.options());
       default -> {
-        unmerged.add(function);
+        unmerged = true;
         yield call;
       }
     };
@@ -137,9 +149,31 @@ public final class Partials {
 
   /** Has the first step keep each distinct value of a function's operand. */
   private Expression values(Call call) {
-    ofValues.add(call.name());
+
     moreKeys.add(call.inputs().get(0));
     return column(call.inputs().get(0));
+  }
+
+  /** Finds the values at the two nearest places by counting the rows up to each distinct one. */
+  private Expression quantile(Expression values, double fraction) {
+    Expression rows = beside(column(Call.of("count")), values);
+    Call running =
+        (Call) Call.of("cumulative", List.of(Output.of("", rows)), List.of(Moving.SUM, 0));
+    Expression through =
+        new Over(
+            InOrder.of(running, List.of(Output.of("", values)), List.of(false)), List.of(), true);
+    Expression place =
+        Call.of("times", real(fraction), Call.of("minus", ofGroup("sum", rows), real(1)));
+
+    Expression none = Literal.of(values.type(), null);
+    return Call.of(
+        "quantileBetween",
+        Call.of("min", Call.of("when", Call.of("gt", through, place), values, none)),
+        Call.of(
+            "min",
+            Call.of(
+                "when", Call.of("ge", Call.of("minus", through, real(1)), place), values, none)),
+        Call.of("max", place));
   }
 
   private Expression count(Expression partial) {

@@ -69,14 +69,18 @@ public class Concat extends Vector {
         return common.get().orElse(null);
       }
 
+      // Stacks of slices of the same stacks would otherwise ask each of them again and again.
+      private volatile boolean atHand;
+
       @Override
       public boolean isAtHand() {
         // Not a stream, whose frames would be too many for a deep chain.
-        for (Vector part : parts) {
-          if (!part.isAtHand()) {
+        for (int part = 0; part < parts.size() && !atHand; part++) {
+          if (!parts.get(part).isAtHand()) {
             return false;
           }
         }
+        atHand = true;
         return true;
       }
     };

@@ -3,11 +3,15 @@ package quire.core.internal.vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import quire.core.Field;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.TooManyRows;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Gate;
 import quire.core.internal.runtime.Once;
@@ -26,13 +30,10 @@ public final class Pieces {
       return List.of(table);
     }
     List<Table> pieces = new ArrayList<>();
-    for (int from = 0, to = 0; from < all.parts(); from = to) {
-      long rows = all.size(to++);
-      for (; to < all.parts() && rows + all.size(to) <= Tuning.piece(); to++) {
-        rows += all.size(to);
-      }
-      int first = from;
-      Layout some = Layout.of(to - from, part -> all.size(first + part));
+    for (List<Integer> parts :
+        pack(IntStream.range(0, all.parts()).boxed().toList(), all::size, Tuning.piece())) {
+      int first = parts.get(0);
+      Layout some = Layout.of(parts.size(), part -> all.size(first + part));
       List<Vector> columns = new ArrayList<>();
       for (Vector vector : table.vectors()) {
         Vector own = vector.ofParts(all, first, some);
@@ -48,9 +49,109 @@ public final class Pieces {
     return pieces;
   }
 
+  /** Divides a list into at least one stretch, each of one item or of no more than so many rows. */
+  public static <T> List<List<T>> pack(List<T> items, ToIntFunction<T> size, long most) {
+    List<List<T>> stretches = new ArrayList<>();
+    int from = 0;
+    long rows = 0;
+    for (int to = 0; to < items.size(); to++) {
+      rows += size.applyAsInt(items.get(to));
+      if (rows > most && to > from) {
+        stretches.add(items.subList(from, to));
+        from = to;
+        rows = size.applyAsInt(items.get(to));
+      }
+    }
+    stretches.add(items.subList(from, items.size()));
+    return stretches;
+  }
+
+  public static long rows(List<Table> pieces) {
+    return pieces.stream().mapToLong(Table::size).sum();
+  }
+
+  /** Returns at least one table, all with the same columns and few enough rows, as one. */
+  public static Table concat(List<Table> pieces) {
+    List<Table> some = pieces.stream().filter(piece -> !piece.isEmpty()).toList();
+    if (some.size() < 2) {
+      return some.isEmpty() ? pieces.get(0) : some.get(0);
+    }
+    Layout layout = Layout.of(some.size(), part -> some.get(part).size());
+    Schema schema = some.get(0).schema();
+    return new Table(
+        schema,
+        schema.fields().stream().map(field -> column(field, layout, some)).toList(),
+        layout.rows());
+  }
+
+  private static Vector column(Field field, Layout layout, List<Table> pieces) {
+    return Concat.of(
+        field.type(),
+        () -> layout,
+        pieces.stream().map(piece -> piece.vector(field.name())).toList());
+  }
+
+  /** Returns those rows of some pieces that lie from one number up to another. */
+  public static Table slice(List<Table> pieces, long from, long to) {
+    List<Table> some = new ArrayList<>(List.of(pieces.get(0).head(0)));
+    long start = 0;
+    for (Table piece : pieces) {
+      long first = Math.max(0, from - start);
+      long last = Math.min(piece.size(), to - start);
+      if (first < last) {
+        some.add(piece.slice((int) first, (int) last));
+      }
+      start += piece.size();
+    }
+    return concat(some);
+  }
+
+  /** Cuts the rows of some pieces anew, into the sizes that others have. */
+  public static List<Table> like(List<Table> sizes, List<Table> pieces) {
+    List<Table> cut = new ArrayList<>();
+    long from = 0;
+    for (Table model : sizes) {
+      cut.add(slice(pieces, from, from + model.size()));
+      from += model.size();
+    }
+    return cut;
+  }
+
   /** Applies a lazy operation that looks at one row at a time to a table of any size. */
   public static Table map(Table table, UnaryOperator<Table> operation) {
     Table whole = operation.apply(table);
+    return either(
+        table,
+        whole,
+        pieces ->
+            stack(
+                whole.schema(),
+                () ->
+                    io.vavr.collection.Iterator.ofAll(pieces)
+                        .flatMap(piece -> fitting(piece, operation))));
+  }
+
+  /** Halves a piece whose result has too many rows. */
+  private static List<Table> fitting(Table piece, UnaryOperator<Table> operation) {
+    Table result = operation.apply(piece);
+    try {
+      return List.of(result.head(result.size()));
+    } catch (TooManyRows e) {
+      if (piece.size() < 2) {
+        throw e;
+      }
+      return cut(piece, (piece.size() + 1) / 2).stream()
+          .flatMap(half -> fitting(half, operation).stream())
+          .toList();
+    }
+  }
+
+  /**
+   * Returns the lazy result of an operation on a table, unless the table turns out to be large.
+   *
+   * @param ofPieces then gives the same columns, from the table's pieces
+   */
+  public static Table either(Table table, Table whole, Function<List<Table>, Table> ofPieces) {
     if (!table.extent().mayBeLarge()) {
       return whole;
     }
@@ -59,9 +160,7 @@ public final class Pieces {
             whole.schema(),
             () -> {
               List<Table> pieces = of(table);
-              return pieces.size() == 1
-                  ? whole
-                  : stack(whole.schema(), () -> pieces.stream().map(operation).iterator());
+              return pieces.size() == 1 ? whole : ofPieces.apply(pieces);
             },
             true);
     List<Vector> columns = new ArrayList<>();
@@ -70,6 +169,21 @@ public final class Pieces {
       columns.add(new Deferred(model.type(), () -> values, model));
     }
     return new Table(whole.schema(), columns, lazy.extent());
+  }
+
+  public static Table tail(Table table, int count) {
+    return either(
+        table, table.tail(count), pieces -> slice(pieces, rows(pieces) - count, Long.MAX_VALUE));
+  }
+
+  public static Table reverse(Table table) {
+    return either(
+        table,
+        table.reverse(),
+        pieces ->
+            stack(
+                table.schema(),
+                io.vavr.collection.List.ofAll(pieces).reverse().map(Table::reverse)));
   }
 
   /** Returns slices of so many rows and a shorter last one, or the table itself if it is empty. */
@@ -90,17 +204,7 @@ public final class Pieces {
         schema.fields().stream()
             .map(
                 field ->
-                    new Deferred(
-                        field.type(),
-                        () -> {
-                          Layout layout = pulled.layout();
-                          return Concat.of(
-                              field.type(),
-                              () -> layout,
-                              pulled.tables.stream()
-                                  .map(piece -> piece.vector(field.name()))
-                                  .toList());
-                        }))
+                    new Deferred(field.type(), () -> column(field, pulled.layout(), pulled.tables)))
             .toList(),
         pulled);
   }

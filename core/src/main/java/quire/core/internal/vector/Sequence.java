@@ -38,4 +38,9 @@ public final class Sequence extends Vector {
   public boolean isAtHand() {
     return offset.isKnown();
   }
+
+  /** Returns the numbers of the rows, counted from one that may lie past the greatest int. */
+  public static Vector from(long first) {
+    return first == 0 ? ROWS : Kernel.ofLongs(DataType.LONG, ROWS, row -> first + row);
+  }
 }

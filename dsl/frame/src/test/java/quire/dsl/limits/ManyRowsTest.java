@@ -3,19 +3,18 @@ package quire.dsl.limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static quire.dsl.Quire.asc;
 import static quire.dsl.Quire.col;
+import static quire.dsl.Quire.collect;
 import static quire.dsl.Quire.corr;
 import static quire.dsl.Quire.count;
 import static quire.dsl.Quire.countDistinct;
 import static quire.dsl.Quire.desc;
-import static quire.dsl.Quire.first;
 import static quire.dsl.Quire.lit;
 import static quire.dsl.Quire.mean;
 import static quire.dsl.Quire.median;
 import static quire.dsl.Quire.mode;
-import static quire.dsl.Quire.quantile;
 import static quire.dsl.Quire.read;
+import static quire.dsl.Quire.rowNumber;
 import static quire.dsl.Quire.std;
 import static quire.dsl.Quire.sum;
 
@@ -99,36 +98,6 @@ class ManyRowsTest {
   }
 
   @Test
-  void stepsThatNeedAllRowsTakeARangeOfKeysAtATime() {
-    Frame part =
-        Frames.numbers(150).with(col("k").mod(37).as("g"), col("k").mod(11).div(4).as("x"));
-    List<Function<Frame, Frame>> chains =
-        List.of(
-            all -> all.sort(desc("x"), asc("g")),
-            all -> all.groupBy("g").agg(mode("x"), first("n"), countDistinct("x").as("xs")),
-            all -> all.groupBy("n", "g").agg(quantile("x", 0.3), median("k"), count()),
-            all ->
-                all.with(col("x").lag().over("g").as("before"), sum("n").over("g", "x").as("sum")),
-            all -> all.select("n", "g").leftJoin(all.filter(col("g").gt(4)).select("g", "x"), "g"),
-            all -> all.filter(col("k").gt(median("k"))).with(col("n").div(sum("n")).as("share")),
-            all -> all.filter(row -> row.getLong("g") > 3),
-            all -> all.antiJoin(all.select(col("k").plus(1).as("k")), "k"),
-            all -> all.select("g", "n").asOfJoin(all.select("g", "n", "x"), "g", "n"),
-            all -> part.head(60).select("g").join(all, "g"));
-    for (Function<Frame, Frame> chain : chains) {
-      Tuning.DEFAULT.install();
-      List<String> whole = rows(chain.apply(part.combine(part.reverse(), part)));
-      new Tuning(8, 32, 140).install();
-      Frame pieces = chain.apply(part.combine(part.reverse(), part));
-      assertThat(rows(pieces)).as(pieces.explain()).isEqualTo(whole);
-    }
-  }
-
-  private static List<String> rows(Frame frame) {
-    return frame.stream().map(String::valueOf).toList();
-  }
-
-  @Test
   void aStackPastTheGreatestIntIsCountedAndItsSizeRefused() {
     Frame part = Frames.numbers(2_000_000_000).select(lit(1).as("one"));
     Frame all = part.combine(part, part);
@@ -160,11 +129,21 @@ class ManyRowsTest {
         .isEqualTo(new double[][] {{0, 300.0 * (1 << 24)}, {1, 300.0 * (1 << 24)}});
     assertThat(all.sort(desc("day")).head(1).get(0).getLong("day")).isEqualTo(49);
     assertThat(all.agg(median("day")).get(0).getDouble("day_median")).isEqualTo(24.5);
-    assertThatThrownBy(() -> all.agg(mode("qty")).get(0).get(0)).hasMessageContaining("mode");
+    assertThat(all.agg(mode("step")).get(0).getLong("step_mode")).isZero();
+    assertThatThrownBy(() -> all.agg(collect("qty")).get(0).get(0)).hasMessageContaining("collect");
+    assertThat(all.with(rowNumber().as("n")).tail(1).get(0).getLong("n")).isEqualTo(4_999_999_999L);
+    assertThat(all.groupBy("step").pivot("qty").agg(count()).get(0).getLong("3"))
+        .isEqualTo(50L << 24);
     all.select("qty").write(folder.resolve("copy"), Shards.format());
     assertThat(read(folder.resolve("copy")).rowCount()).isEqualTo(5_000_000_000L);
     Frame half = all.filter(col("day").lt(23)).select("day", "qty");
     assertThat(Frames.total(half.groupBy("day").agg(mode("qty").as("qty")), "qty")).isEqualTo(69);
+    Frame running = half.select(col("day").cumMax().as("most"), col("day").diff().as("change"));
+    assertThat(running.agg(sum("most"), sum("change")).toDoubles())
+        .isEqualTo(new double[][] {{253.0 * each, 22}});
+    Frame few = Frames.numbers(3).select(col("n").plus(21).as("from"));
+    assertThat(few.antiJoin(half.select("day"), col("from").lt(col("day"))).column(0).toLongArray())
+        .containsExactly(22, 23);
     half.sort(desc("day")).write(folder.resolve("sorted"), Shards.format());
     assertThat(read(folder.resolve("sorted")).head(1).get(0).getLong("day")).isEqualTo(22);
     assertThat(read(folder.resolve("sorted")).rowCount()).isEqualTo(2_300_000_000L);

@@ -28,7 +28,10 @@ import quire.core.Series;
 import quire.core.Settings;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.TypeKind;
+import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.optimize.Optimizer;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 import quire.io.Volume;
@@ -71,12 +74,17 @@ public final class Dice {
           "eight by");
   private static final List<Double> ODD =
       List.of(Double.NaN, -0.0, 0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+  // In some trials, more rows than this stand for more than an int can number.
+  private static final int FEW_ROWS = 30;
+
   private final SplittableRandom random;
   private final Path folder;
+  private final boolean inPieces;
 
   private Dice(long seed, Path folder) {
     random = new SplittableRandom(seed);
     this.folder = folder;
+    inPieces = new SplittableRandom(~seed).nextInt(8) == 0;
   }
 
   /** Runs a trial under settings drawn from its seed, and puts the settings back. */
@@ -139,7 +147,9 @@ public final class Dice {
   }
 
   public Model table(List<Field> fields) {
-    int rows = pick(List.of(0, 1, below(10), below(40), below(40), below(160), below(160)));
+    // Work grows with the square of the pieces.
+    int most = inPieces ? 60 : 160;
+    int rows = pick(List.of(0, 1, below(10), below(40), below(40), below(most), below(most)));
     List<Supplier<Object>> columns = fields.stream().map(field -> values(field.type())).toList();
     return new Model(
         fields,
@@ -197,6 +207,14 @@ public final class Dice {
    * Returns a model's table as a lazy series, a stored result, a volume, or two of those stacked.
    */
   public Frame frame(Model model) {
+    if (!inPieces) {
+      return held(model);
+    }
+    new Tuning(Tuning.batch(), Tuning.block(), FEW_ROWS).install();
+    return Frame.of(Combine.of(Pieces.cut(Table.of(held(model)), 11), false));
+  }
+
+  private Frame held(Model model) {
     Frame lazy = Frame.of(Cursor.ofRows(Schema.of(model.fields()), Series.copyOf(model.rows())));
     switch (below(5)) {
       case 0:
@@ -206,8 +224,8 @@ public final class Dice {
       case 2:
         List<List<Object>> rows = model.rows();
         int cut = below(rows.size() + 1);
-        return frame(model.withRows(rows.subList(0, cut)))
-            .combine(frame(model.withRows(rows.subList(cut, rows.size()))));
+        return held(model.withRows(rows.subList(0, cut)))
+            .combine(held(model.withRows(rows.subList(cut, rows.size()))));
       default:
         Path file = folder.resolve(random.nextLong() + ".isam");
         String[] blooms =

@@ -9,6 +9,7 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.runtime.Caller;
@@ -18,6 +19,8 @@ import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
+import quire.core.internal.vector.Kernel;
+import quire.core.internal.vector.Named;
 import quire.core.internal.vector.OrderKeys;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
@@ -81,6 +84,20 @@ public final class Quantiles {
     return Double.isFinite(high - low)
         ? low + share * (high - low)
         : (1 - share) * low + share * high;
+  }
+
+  /** Returns quantiles, from the values on either side of their places and those places. */
+  public static Vector between(List<Named> columns) {
+    return new Kernel(
+        DataType.DOUBLE,
+        (in, out) -> {
+          for (int i = 0; i < out.size; i++) {
+            long low = Slots.orderKey(in[0].values[i]);
+            out.values[i] =
+                Slots.bits(between(low, Slots.orderKey(in[1].values[i]), in[2].real(i) % 1));
+          }
+        },
+        columns.stream().map(column -> Casts.toDouble(column.vector())).toArray(Vector[]::new));
   }
 
   private void add(int from, int to, ColumnBuilder results) {

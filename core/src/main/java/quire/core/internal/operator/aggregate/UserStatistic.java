@@ -73,9 +73,7 @@ public final class UserStatistic<S> extends Accumulator {
             BYTES,
             groups -> new UserStatistic<>(signature, steps, operands, groups),
             inputs);
-    // In a pass of its own, its failure is not that of the other aggregates.
-    return new Aggregate(
-        signature.result(), pass -> new Pass(pass.grouping()).get(statistic), inputs);
+    return Merging.of(statistic, true);
   }
 
   @Override

@@ -8,9 +8,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
-import quire.core.QuireException;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Layout;
+import quire.core.internal.data.TooManyRows;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 import quire.core.internal.operator.sort.Order;
@@ -172,7 +172,8 @@ public final class RangePairs implements Extent {
   private static void add(AtomicLong total, long pairs) {
     Parallel.checkInterrupt();
     if (total.addAndGet(pairs) > Integer.MAX_VALUE) {
-      throw new QuireException(
+      throw new TooManyRows(
+          total.get(),
           "The range join would have more than "
               + Integer.MAX_VALUE
               + " pairs; narrow its condition, or join the left rows in batches");

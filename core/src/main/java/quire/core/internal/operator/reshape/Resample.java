@@ -19,7 +19,6 @@ import quire.core.internal.operator.aggregate.Aggregates;
 import quire.core.internal.operator.aggregate.Aggregation;
 import quire.core.internal.operator.aggregate.GroupBy;
 import quire.core.internal.operator.aggregate.Summary;
-import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Constant;
@@ -100,12 +99,25 @@ public final class Resample {
     return steps.mayChangeClock() ? Filter.of(table, exists()) : table;
   }
 
-  /** Returns all rows, and then one for each empty bucket with its key and its label. */
-  public Table fillGaps() {
+  /** Returns the keys and the time of each bucket that has no row. */
+  public Table gaps() {
     Vector sizes = new Aggregation(() -> timeline.get().grouping).add(Aggregates.count());
-    Table gaps =
-        Filter.of(buckets(List.of()), Logic.and(Comparison.EQ.of(sizes, Constant.of(0)), exists()));
-    return Combine.of(List.of(keys.table(), gaps), true);
+    return Filter.of(
+        buckets(List.of()), Logic.and(Comparison.EQ.of(sizes, Constant.of(0)), exists()));
+  }
+
+  /**
+   * Returns the number of each time's bucket, where buckets do not overlap.
+   *
+   * @param earliest has the least of all times in its one row
+   */
+  public Vector bucketsOf(Vector times, Vector earliest) {
+    return lastBucket(aligned(earliest), times);
+  }
+
+  private Steps aligned(Vector earliest) {
+    Batch first = steps.mayChangeClock() ? new Scan().seek(0, 1).read(earliest) : null;
+    return first == null || first.isNull(0) ? steps : steps.startingAt(first.values[0]);
   }
 
   private Vector exists() {
@@ -131,9 +143,7 @@ public final class Resample {
         Comparison.GT.of(each.add(Aggregates.count()), each.add(Aggregates.count(time)));
     Grouping all = Grouping.whole(byKey.count());
     Vector earliest = Aggregates.min(time.with(least)).over(all);
-    Batch first = new Scan().seek(0, 1).read(earliest);
-    Steps aligned =
-        steps.mayChangeClock() && !first.isNull(0) ? steps.startingAt(first.values[0]) : steps;
+    Steps aligned = aligned(earliest);
     if (options.common) {
       least = Gather.of(earliest, all.ids());
       most = Gather.of(Aggregates.max(time.with(most)).over(all), all.ids());

@@ -2,6 +2,9 @@ package quire.core.internal.operator.sort;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import quire.core.DataType;
 import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
@@ -11,6 +14,7 @@ import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Gather;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
@@ -32,6 +36,13 @@ public final class KeyRanges {
               .toList());
     }
   }
+
+  /**
+   * A stretch of every table, sorted stably.
+   *
+   * @param heavy whether it is just one key, which has too many rows for one table
+   */
+  public record Range(List<Table> parts, boolean heavy) {}
 
   private final List<Part> sorted;
   private final int step;
@@ -56,55 +67,76 @@ public final class KeyRanges {
     }
   }
 
-  /**
-   * Returns the ranges in order, each as a stretch of every table, sorted stably.
-   *
-   * @param whole whether rows with equal keys must stay in one range, however many they are
-   */
-  public static List<List<Table>> of(List<Part> parts, boolean whole) {
-    return new KeyRanges(parts).ranges(whole);
+  /** Returns the ranges in order. Rows with equal keys are in one range, however many they are. */
+  public static List<Range> of(List<Part> parts) {
+    return new KeyRanges(parts).ranges(true);
   }
 
-  private List<List<Table>> ranges(boolean whole) {
+  /** Sorts tables of the same columns together, and returns the rows in order as such tables. */
+  public static List<Table> sort(List<Table> tables, Function<Table, List<SortKey>> keys) {
+    List<Table> ranges =
+        tables.size() == 1
+            ? tables
+            : new KeyRanges(tables.stream().map(rows -> new Part(rows, keys.apply(rows))).toList())
+                .ranges(false).stream().map(range -> Pieces.concat(range.parts)).toList();
+    return ranges.stream().map(rows -> Sort.of(rows, keys.apply(rows))).toList();
+  }
+
+  private List<Range> ranges(boolean whole) {
     Vector order = Order.of(sampled, samples.rows());
     int each = Math.max(1, Tuning.range() / step);
-    List<List<Table>> ranges = new ArrayList<>();
+    List<Range> ranges = new ArrayList<>();
     int[] from = new int[sorted.size()];
-    for (long place = each - 1L; place < (long) samples.rows() + each; place += each) {
-      int sample =
-          place < samples.rows() ? new Scan().seek((int) place, 1).read(order).code(0) : -1;
-      List<Table> range = new ArrayList<>();
-      for (int part = 0; part < from.length; part++) {
-        Table rows = sorted.get(part).rows;
-        int to = sample < 0 ? rows.size() : cut(part, from[part], sample, whole);
-        range.add(rows.slice(from[part], to));
-        from[part] = to;
+    for (long place = each - 1L; place < samples.rows(); place += each) {
+      int sample = new Scan().seek((int) place, 1).read(order).code(0);
+      int owner = samples.partOf(sample);
+      int[] to = cuts(from, sample, part -> whole || part < owner);
+      if (!whole) {
+        to[owner] = (sample - samples.start(owner) + 1) * step;
+      } else if (isLarge(from, to)) {
+        int[] below = cuts(from, sample, part -> false);
+        ranges.add(range(from, below, false));
+        from = below;
       }
-      if (!range.stream().allMatch(Table::isEmpty)) {
-        ranges.add(range);
-      }
+      ranges.add(range(from, to, whole && isLarge(from, to)));
+      from = to;
     }
-    return ranges;
+    ranges.add(range(from, sorted.stream().mapToInt(part -> part.rows.size()).toArray(), false));
+    return ranges.stream().filter(range -> Pieces.rows(range.parts) > 0).toList();
   }
 
-  /** Returns the first row of a table, from some row on, that comes after a sampled one. */
-  private int cut(int part, int from, int sample, boolean whole) {
-    int owner = samples.partOf(sample);
-    if (part == owner && !whole) {
-      return (sample - samples.start(owner) + 1) * step;
-    }
-    Vector ifEqual = new Constant(DataType.BOOL, whole || part < owner);
-    Vector early = Sort.notAfter(sorted.get(part).keys, sampled, sample, ifEqual);
+  private static boolean isLarge(int[] from, int[] to) {
+    return Tuning.isLarge(IntStream.range(0, to.length).mapToLong(i -> to[i] - from[i]).sum());
+  }
+
+  private Range range(int[] from, int[] to, boolean heavy) {
+    return new Range(
+        IntStream.range(0, to.length)
+            .mapToObj(i -> sorted.get(i).rows.slice(from[i], to[i]))
+            .toList(),
+        heavy);
+  }
+
+  /**
+   * Returns the first row of each table, from some row on, that comes after a sampled one.
+   *
+   * @param equalsFirst tells for a table whether its rows with the same keys come before
+   */
+  private int[] cuts(int[] from, int sample, IntPredicate equalsFirst) {
+    int[] cuts = from.clone();
     Scan scan = new Scan();
-    int low = from;
-    for (int high = sorted.get(part).rows.size(); low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (scan.seek(middle, 1).read(early).isTrue(0)) {
-        low = middle + 1;
-      } else {
-        high = middle;
+    for (int part = 0; part < cuts.length; part++) {
+      Vector ifEqual = new Constant(DataType.BOOL, equalsFirst.test(part));
+      Vector early = Sort.notAfter(sorted.get(part).keys, sampled, sample, ifEqual);
+      for (int high = sorted.get(part).rows.size(); cuts[part] < high; ) {
+        int middle = (cuts[part] + high) >>> 1;
+        if (scan.seek(middle, 1).read(early).isTrue(0)) {
+          cuts[part] = middle + 1;
+        } else {
+          high = middle;
+        }
       }
     }
-    return low;
+    return cuts;
   }
 }

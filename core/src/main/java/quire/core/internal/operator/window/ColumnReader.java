@@ -1,7 +1,7 @@
 package quire.core.internal.operator.window;
 
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
@@ -10,10 +10,10 @@ import quire.core.internal.vector.Vector;
 
 /** One thread's place in a column. It reads a batch at a time, so nearby positions are cheap. */
 final class ColumnReader {
-  private final List<Vector> vectors;
-  private final int rows;
+  private final List<Track> columns;
+  private final Track.Spans spans;
   private final Scan scan = new Scan();
-  private int first;
+  private long first;
   private int count;
 
   /** The batch that holds the position last sought. */
@@ -23,56 +23,62 @@ final class ColumnReader {
   Batch second = batch;
 
   /** Reads one column, or two side by side. */
-  ColumnReader(List<Vector> vectors, int rows) {
-    this.vectors = vectors;
-    this.rows = rows;
+  ColumnReader(List<Track> columns) {
+    this.columns = columns;
+    spans = columns.get(0).spans();
   }
 
   /** Moves to a position, and returns its slot in {@link #batch}. */
-  int seek(int position) {
+  int seek(long position) {
     if (position < first || position - first >= count) {
-      read(position - position % Tuning.batch());
-      if (position - first >= count) {
-        read(position);
-      }
+      read(position);
     }
-    return position - first;
+    return (int) (position - first);
   }
 
-  /** Reads a batch, which is short if its text is long. */
-  private void read(int from) {
-    scan.over(from, rows).next(vectors);
-    first = from;
+  private void read(long position) {
+    int part = spans.partOf(position);
+    long base = spans.base(part);
+    int row = (int) (position - base);
+    List<Vector> vectors = columns.stream().map(column -> column.parts().get(part)).toList();
+    int from = Math.max(row - row % Tuning.batch(), spans.firstRow(part));
+    scan.over(from, spans.rows(part)).next(vectors);
+    // A batch of long text is short.
+    if (row - from >= scan.count()) {
+      from = row;
+      scan.over(from, spans.rows(part)).next(vectors);
+    }
+    first = base + from;
     count = scan.count();
     batch = scan.read(vectors.get(0));
     second = scan.read(vectors.get(vectors.size() - 1));
   }
 
   /** Returns the position of a slot of {@link #batch}. */
-  int position(int i) {
+  long position(int i) {
     return first + i;
   }
 
-  boolean isNull(int position) {
+  boolean isNull(long position) {
     int i = seek(position);
     return batch.isNull(i);
   }
 
-  long slot(int position) {
+  long slot(long position) {
     int i = seek(position);
     return batch.values[i];
   }
 
-  double real(int position) {
+  double real(long position) {
     return Slots.real(slot(position));
   }
 
   /** Returns the first position from {@code from} at which a BOOL is true, or {@code to}. */
-  int nextTrue(int from, int to) {
-    for (int position = from; position < to; ) {
+  long nextTrue(long from, long to) {
+    for (long position = from; position < to; ) {
       int i = seek(position);
       long[] flags = batch.values;
-      for (int end = Math.min(count, to - first); i < end; i++) {
+      for (int end = (int) Math.min(count, to - first); i < end; i++) {
         if (flags[i] != 0) {
           return first + i;
         }
@@ -83,10 +89,10 @@ final class ColumnReader {
   }
 
   /** Returns the first position from {@code from} that passes a test, as all after it do. */
-  static int bisect(IntPredicate passes, int from, int to) {
-    int low = from;
-    for (int high = to; low < high; ) {
-      int middle = (low + high) >>> 1;
+  static long bisect(LongPredicate passes, long from, long to) {
+    long low = from;
+    for (long high = to; low < high; ) {
+      long middle = (low + high) >>> 1;
       if (passes.test(middle)) {
         high = middle;
       } else {
@@ -97,9 +103,9 @@ final class ColumnReader {
   }
 
   /** As {@link #bisect}, for a position that is likely to be near. */
-  static int advance(IntPredicate passes, int from, int to) {
-    int near = (int) Math.min(to, (long) from + Tuning.block());
-    for (int position = from; position < near; position++) {
+  static long advance(LongPredicate passes, long from, long to) {
+    long near = Math.min(to, from + Tuning.block());
+    for (long position = from; position < near; position++) {
       if (passes.test(position)) {
         return position;
       }

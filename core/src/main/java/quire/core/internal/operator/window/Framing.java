@@ -1,7 +1,7 @@
 package quire.core.internal.operator.window;
 
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
 import quire.core.internal.data.Slots;
@@ -28,16 +28,16 @@ final class Framing {
         DataType.LONG,
         rows ->
             () -> {
-              ColumnReader targets = rows.reader(1);
-              Beyond ahead = new Beyond(rows.reader(0), targets, text, arguments);
-              Beyond behind = new Beyond(rows.reader(0), targets, text, arguments);
+              ColumnReader targets = rows.column(1).reader();
+              Beyond ahead = new Beyond(rows.column(0).reader(), targets, text, arguments);
+              Beyond behind = new Beyond(rows.column(0).reader(), targets, text, arguments);
               return (portion, out) -> {
                 ahead.row = portion.first();
-                int place =
+                long place =
                     portion.isCut()
                         ? ColumnReader.bisect(ahead, portion.from(), portion.to())
                         : portion.from();
-                for (int position = portion.first(); position < portion.last(); position++) {
+                for (long position = portion.first(); position < portion.last(); position++) {
                   ahead.row = position;
                   behind.row = position;
                   place = ColumnReader.advance(ahead, place, portion.to());
@@ -45,7 +45,7 @@ final class Framing {
                   while (place > portion.from() && behind.test(place - 1)) {
                     place--;
                   }
-                  out.add((long) place - portion.from());
+                  out.add(place - portion.from());
                 }
               };
             },
@@ -53,14 +53,14 @@ final class Framing {
   }
 
   /** Tells whether a key lies past the target of one row. */
-  private static final class Beyond implements IntPredicate {
+  private static final class Beyond implements LongPredicate {
     private final ColumnReader keys;
     private final ColumnReader targets;
     private final boolean text;
     private final int least;
     private final int direction;
     private final int ofNull;
-    int row;
+    long row;
 
     Beyond(ColumnReader keys, ColumnReader targets, boolean text, Arguments arguments) {
       this.keys = keys;
@@ -72,7 +72,7 @@ final class Framing {
     }
 
     @Override
-    public boolean test(int key) {
+    public boolean test(long key) {
       int i = keys.seek(key);
       int j = targets.seek(row);
       Batch a = keys.batch;
@@ -93,15 +93,15 @@ final class Framing {
     return groups.copy(
         rows ->
             () -> {
-              ColumnReader values = rows.reader(0);
-              ColumnReader places = rows.reader(1);
+              ColumnReader values = rows.column(0).reader();
+              ColumnReader places = rows.column(1).reader();
               return (portion, out) -> {
-                for (int position = portion.first(); position < portion.last(); position++) {
+                for (long position = portion.first(); position < portion.last(); position++) {
                   long place = places.isNull(position) ? -1 : places.slot(position);
                   if (place < 0 || place >= portion.to() - portion.from()) {
                     out.addNulls(1);
                   } else {
-                    out.copy(values, portion.from() + (int) place);
+                    out.copy(values, portion.from() + place);
                   }
                 }
               };

@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.internal.data.Dictionary;
 import quire.core.internal.data.Layout;
@@ -16,12 +15,11 @@ import quire.core.internal.operator.group.Clusters;
 import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.Order;
 import quire.core.internal.operator.sort.SortKey;
-import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Ascending;
-import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Vector;
@@ -35,50 +33,65 @@ import quire.core.internal.vector.Vector;
  * needs of the rest of its group comes from a {@link #survey}.
  */
 final class Lineup {
-  /** Whole groups from one up to another, unless it is one portion. */
-  private record Task(int from, int to, @Nullable Portion portion) {}
-
   /** The positions in each portion of a large group but its last. */
   final int block = Tuning.block();
 
-  private final int rows;
-  private final int inputs;
-  private final Clusters clusters;
-  private final List<Task> tasks = new ArrayList<>();
+  private final List<Track> columns;
+  private final Track origins;
+  // Each task shows some portions to a visitor.
+  private final List<Consumer<Consumer<Portion>>> tasks = new ArrayList<>();
   private final List<Portion> portions = new ArrayList<>();
 
-  private Lineup(Grouping grouping, List<SortKey> order, List<Vector> columns) {
-    rows = grouping.rows();
-    inputs = columns.size();
-    clusters =
-        cluster(
-            grouping, order, Stream.concat(columns.stream(), Stream.of(Sequence.ROWS)).toList());
+  /** The last column has the numbers of the rows that the positions came from. */
+  private Lineup(List<Track> carried) {
+    columns = carried.subList(0, carried.size() - 1);
+    origins = carried.get(columns.size());
+  }
+
+  /** Lines up the groups of a table. */
+  static Lineup of(Grouping grouping, List<SortKey> order, List<Vector> columns) {
+    List<Vector> carried = Stream.concat(columns.stream(), Stream.of(Sequence.ROWS)).toList();
+    Clusters clusters = cluster(grouping, order, carried);
+    Track.Spans spans = new Track.Spans(grouping.rows());
+    Lineup lineup =
+        new Lineup(
+            IntStream.range(0, carried.size())
+                .mapToObj(column -> new Track(List.of(clusters.column(column)), spans))
+                .toList());
     Layout ranges = clusters.ranges();
     for (int range = 0, from = 0; range < ranges.parts(); range++) {
-      int to = clusters.start(ranges.end(range), from);
-      if (ranges.size(range) > 1 || to - from <= block) {
-        tasks.add(new Task(ranges.start(range), ranges.end(range), null));
+      int first = ranges.start(range);
+      int last = ranges.end(range);
+      int to = clusters.start(last, from);
+      if (last - first > 1 || to - from <= lineup.block) {
+        lineup.tasks.add(visitor -> visit(clusters, first, last, visitor));
       } else {
-        for (long first = from; first < to; first += block) {
-          Portion portion =
-              new Portion(
-                  portions.size(), from, to, (int) first, (int) Math.min(to, first + block));
-          portions.add(portion);
-          tasks.add(new Task(0, 0, portion));
-        }
+        lineup.cut(from, to);
       }
       from = to;
     }
+    return lineup;
   }
 
-  static Once<Lineup> lazy(Supplier<Grouping> groups, List<SortKey> order, List<Vector> columns) {
-    return new Once<>(() -> new Lineup(groups.get(), order, columns));
+  /** Takes columns that are one group and in order. The last has their rows' numbers. */
+  static Lineup ofOneGroup(List<Track> carried) {
+    Lineup lineup = new Lineup(carried);
+    lineup.cut(0, lineup.size());
+    return lineup;
+  }
+
+  private void cut(long from, long to) {
+    for (long first = from; first < to; first += block) {
+      Portion portion = new Portion(portions.size(), from, to, first, Math.min(to, first + block));
+      portions.add(portion);
+      tasks.add(visitor -> visitor.accept(portion));
+    }
   }
 
   private static Clusters cluster(Grouping grouping, List<SortKey> order, List<Vector> carried) {
     int rows = grouping.rows();
     List<SortKey> words = SortKey.reduce(order, rows);
-    if (words.isEmpty() || (words.size() == 1 && Ascending.test(words.get(0).vector(), rows))) {
+    if (ascend(words, rows)) {
       return new Clusters(grouping, carried);
     }
     List<Vector> columns = new ArrayList<>(carried);
@@ -104,30 +117,36 @@ final class Lineup {
         sorted.subList(0, carried.size()));
   }
 
-  int size() {
-    return rows;
+  /** Returns whether rows are seen at small cost to be in the order of some reduced keys. */
+  static boolean ascend(List<SortKey> words, int rows) {
+    return words.isEmpty() || (words.size() == 1 && Ascending.test(words.get(0).vector(), rows));
   }
 
-  Vector column(int input) {
-    return clusters.column(input);
+  long size() {
+    return origins.spans().size();
   }
 
-  List<Vector> columns() {
-    return IntStream.range(0, inputs).mapToObj(this::column).toList();
+  Track column(int input) {
+    return columns.get(input);
   }
 
-  ColumnReader reader(int input) {
-    return reader(column(input));
+  List<Track> columns() {
+    return columns;
   }
 
-  /** Returns a reader of something that is computed from the columns. */
-  ColumnReader reader(Vector values) {
-    return new ColumnReader(List.of(values), rows);
+  /** Returns the column of each position's own number. */
+  Track positions() {
+    Track.Spans spans = origins.spans();
+    return new Track(
+        IntStream.range(0, origins.parts().size())
+            .mapToObj(part -> Sequence.from(spans.base(part)))
+            .toList(),
+        spans);
   }
 
   /** Returns the row that a position came from, for a message. */
-  long rowAt(int position) {
-    return new Scan().seek(position, 1).read(column(inputs)).values[0];
+  long rowAt(long position) {
+    return origins.reader().slot(position);
   }
 
   /** Returns the portions of the large groups, in order. */
@@ -157,15 +176,12 @@ final class Lineup {
         tasks.size(),
         () -> {
           Consumer<Portion> visitor = worker.get();
-          return task -> visit(tasks.get(task), visitor);
+          return task -> tasks.get(task).accept(visitor);
         });
   }
 
-  private void visit(Task task, Consumer<Portion> visitor) {
-    if (task.portion != null) {
-      visitor.accept(task.portion);
-    }
-    for (int group = task.from, from = clusters.start(group, 0); group < task.to; group++) {
+  private static void visit(Clusters clusters, int first, int last, Consumer<Portion> visitor) {
+    for (int group = first, from = clusters.start(group, 0); group < last; group++) {
       int to = clusters.start(group + 1, from);
       if (to > from) {
         visitor.accept(new Portion(Portion.WHOLE, from, to, from, to));
@@ -175,12 +191,13 @@ final class Lineup {
   }
 
   /**
-   * Returns the results of a sweep.
-   *
-   * @param known the dictionary that all results will have codes into, if there is one
+   * Returns the results of a sweep in the order of the positions: one vector, if there is one part.
    */
-  Vector sweep(DataType type, @Nullable Dictionary known, Sweep.Factory factory) {
-    Supplier<Sweep> sweeps = factory.prepare(this);
+  List<Stored> sweep(WindowGroups.Request request) {
+    DataType type = request.type();
+    Dictionary known =
+        request.copies() && type.equals(DataType.STRING) ? column(0).dictionary() : null;
+    Supplier<Sweep> sweeps = request.sweep().prepare(this);
     List<Run> runs = new ArrayList<>();
     try (Store store = new Store()) {
       Parallel.<List<Run>>ordered(
@@ -191,12 +208,25 @@ final class Lineup {
             Sweep sweep = sweeps.get();
             WindowOutput out = new WindowOutput(type, store, known);
             return task -> {
-              visit(tasks.get(task), portion -> sweep.run(portion, out));
+              tasks.get(task).accept(portion -> sweep.run(portion, out));
               return out.finish();
             };
           },
           runs::addAll);
     }
-    return clusters.restore(column(inputs), new Stored(type, runs, known));
+    return Pieces.pack(
+            runs, Run::size, origins.parts().size() > 1 ? Tuning.range() : Integer.MAX_VALUE)
+        .stream()
+        .map(some -> new Stored(type, some, known))
+        .toList();
+  }
+
+  /** Returns the results of a sweep of one part, in the order of the rows. */
+  Vector restored(WindowGroups.Request request) {
+    Vector rows = origins.parts().get(0);
+    Stored values = sweep(request).get(0);
+    return rows == Sequence.ROWS
+        ? values
+        : Order.arrange(rows, values.size(), List.of(values)).get(0);
   }
 }

@@ -17,7 +17,7 @@ public abstract class Measure {
     default void start(Portion portion) {}
 
     /** Adds the result of one position, or null if its window has fewer values than the least. */
-    void add(int position, int start, int end, int least, WindowOutput out);
+    void add(long position, long start, long end, int least, WindowOutput out);
   }
 
   /**

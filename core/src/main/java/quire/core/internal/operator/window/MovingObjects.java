@@ -95,7 +95,7 @@ public final class MovingObjects extends Measure {
     private final Lineup rows;
     private final BinaryOperator<T> reducer;
     private @Nullable T value;
-    private int last;
+    private long last;
 
     Reduced(Named column, Lineup rows, BinaryOperator<T> reducer) {
       this.column = column;
@@ -151,8 +151,8 @@ public final class MovingObjects extends Measure {
     private Object[] values = new Object[0];
     private int head;
     private int tail;
-    private int start;
-    private int end;
+    private long start;
+    private long end;
 
     Listed(
         Named column,
@@ -163,13 +163,13 @@ public final class MovingObjects extends Measure {
       this.rows = rows;
       this.function = function;
       result = Field.of(column.name(), type);
-      entering = rows.reader(0);
-      leaving = rows.reader(0);
+      entering = rows.column(0).reader();
+      leaving = rows.column(0).reader();
     }
 
     @Override
     @SuppressWarnings("unchecked")
-    public void add(int position, int from, int to, int least, WindowOutput out) {
+    public void add(long position, long from, long to, int least, WindowOutput out) {
       Parallel.checkInterrupt();
       slide(from, to);
       if (tail - head < Math.max(1, least)) {
@@ -187,7 +187,7 @@ public final class MovingObjects extends Measure {
       Values.set(result, out.batch, out.next(), value);
     }
 
-    private void slide(int from, int to) {
+    private void slide(long from, long to) {
       if (from < start || to < end || from >= end) {
         head = tail;
         start = from;

@@ -24,7 +24,7 @@ public final class MovingQuantile extends Measure {
   /** The order keys of a window's values. */
   interface Ranked {
     /** Moves to some positions, and returns how many of them have a value. */
-    int cover(int start, int end);
+    int cover(long start, long end);
 
     /** Returns the key that has {@code rank} others before it. */
     long at(int rank);
@@ -57,11 +57,11 @@ public final class MovingQuantile extends Measure {
         values.type(),
         List.of(values),
         (rows, reach) -> {
-          Vector keys = OrderKeys.of(rows.column(0));
+          Track keys = rows.column(0).map(OrderKeys::of);
           Supplier<Ranked> windows =
               reach.exceeds(rows, 2 * Tuning.batch())
-                  ? new Wavelet(keys, rows.size())::window
-                  : () -> new Sorted(rows.reader(keys), rows.reader(keys));
+                  ? Wavelets.of(keys, column.name())
+                  : () -> new Sorted(keys.reader(), keys.reader());
           return () -> {
             Ranked window = windows.get();
             return (position, start, end, least, out) -> {
@@ -115,8 +115,8 @@ public final class MovingQuantile extends Measure {
     private final ColumnReader leaving;
     private long[] keys = new long[16];
     private int count;
-    private int start;
-    private int end;
+    private long start;
+    private long end;
 
     Sorted(ColumnReader entering, ColumnReader leaving) {
       this.entering = entering;
@@ -124,9 +124,9 @@ public final class MovingQuantile extends Measure {
     }
 
     @Override
-    public int cover(int from, int to) {
+    public int cover(long from, long to) {
       if (keys.length <= Math.max(count, to - from) + 1) {
-        keys = Arrays.copyOf(keys, 2 * Math.max(count, to - from) + 4);
+        keys = Arrays.copyOf(keys, 2 * Math.max(count, (int) (to - from)) + 4);
       }
       if (from < start || to < end || from >= end) {
         refill(from, to);
@@ -145,9 +145,9 @@ public final class MovingQuantile extends Measure {
       return count;
     }
 
-    private void refill(int from, int to) {
+    private void refill(long from, long to) {
       count = 0;
-      for (int position = from; position < to; position++) {
+      for (long position = from; position < to; position++) {
         if (!entering.isNull(position)) {
           keys[count++] = entering.slot(position);
         }

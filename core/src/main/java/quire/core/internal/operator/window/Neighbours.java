@@ -2,18 +2,16 @@ package quire.core.internal.operator.window;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
 import quire.core.internal.data.Slots;
 import quire.core.internal.function.scalar.Casts;
-import quire.core.internal.operator.group.Grouping;
 import quire.core.internal.operator.sort.SortKey;
-import quire.core.internal.vector.Bounded;
 import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Vector;
 
 /** The windows that take a row's value from the rows next to it. */
@@ -31,11 +29,7 @@ final class Neighbours {
                         out.addSeries(portion.first() - portion.from(), 1, portion.size()),
             List.of());
     return new Deferred(
-        DataType.LONG,
-        () -> {
-          Grouping whole = groups.ifWhole();
-          return whole == null ? swept : new Bounded(Sequence.ROWS, whole.rows(), false);
-        });
+        DataType.LONG, () -> Objects.requireNonNullElse(groups.plainNumbers(), swept));
   }
 
   /** Returns the value {@code offset} rows later in the group, or null if there is no such row. */
@@ -43,17 +37,15 @@ final class Neighbours {
     return groups.copy(
         rows ->
             () -> {
-              ColumnReader source = rows.reader(0);
+              ColumnReader source = rows.column(0).reader();
               return (portion, out) -> {
                 long first = portion.first() + offset;
-                int before = (int) Math.max(0, Math.min(portion.size(), portion.from() - first));
-                int after =
-                    (int)
-                        Math.max(
-                            0, Math.min(portion.size(), first + portion.size() - portion.to()));
+                long before = Math.max(0, Math.min(portion.size(), portion.from() - first));
+                long after =
+                    Math.max(0, Math.min(portion.size(), first + portion.size() - portion.to()));
                 out.addNulls(before);
                 if (before + after < portion.size()) {
-                  out.copy(source, (int) (first + before), (int) (first + portion.size() - after));
+                  out.copy(source, first + before, first + portion.size() - after);
                 }
                 out.addNulls(after);
               };
@@ -64,16 +56,16 @@ final class Neighbours {
   /**
    * Fills each null with the last value before it, or the next after it, within {@code limit} rows.
    */
-  static Vector fill(WindowGroups groups, Vector values, boolean forward, int limit) {
+  static Vector fill(WindowGroups groups, Vector values, boolean forward, long limit) {
     return groups.copy(
         rows -> {
           Landmarks marks = Landmarks.ofValues(rows, rows.column(0));
           return () -> {
-            ColumnReader source = rows.reader(0);
+            ColumnReader source = rows.column(0).reader();
             return marks.sweep(
                 (walk, first, last, out) -> {
-                  for (int position = first; position < last; position++) {
-                    int nearest = forward || position == walk.previous ? walk.previous : walk.next;
+                  for (long position = first; position < last; position++) {
+                    long nearest = forward || position == walk.previous ? walk.previous : walk.next;
                     if (nearest < 0 || nearest == walk.to || Math.abs(position - nearest) > limit) {
                       out.addNulls(1);
                     } else {
@@ -94,7 +86,7 @@ final class Neighbours {
   static Vector interpolate(WindowGroups groups, Named column, @Nullable Named by) {
     Vector values = Casts.toDouble(column.requireNumeric().vector());
     if (by == null) {
-      return line(groups, List.of(values), rows -> Sequence.ROWS);
+      return line(groups, List.of(values), Lineup::positions);
     }
     by.require(type -> type.isNumeric() || type.isTemporal(), "a number, a date or a time");
     Vector along =
@@ -106,16 +98,16 @@ final class Neighbours {
   }
 
   private static Vector line(
-      WindowGroups groups, List<Vector> inputs, Function<Lineup, Vector> along) {
+      WindowGroups groups, List<Vector> inputs, Function<Lineup, Track> along) {
     return groups.sweep(
         DataType.DOUBLE,
         rows -> {
           Landmarks marks = Landmarks.ofValues(rows, rows.column(0));
-          Vector places = along.apply(rows);
+          Track places = along.apply(rows);
           return () ->
               marks.sweep(
                   new Line(
-                      rows.reader(0), rows.reader(places), rows.reader(places), places.type()));
+                      rows.column(0).reader(), places.reader(), places.reader(), places.type()));
         },
         inputs);
   }
@@ -124,9 +116,9 @@ final class Neighbours {
   private record Line(ColumnReader values, ColumnReader here, ColumnReader ahead, DataType type)
       implements Landmarks.Span {
     @Override
-    public void add(Landmarks.Walk walk, int first, int last, WindowOutput out) {
+    public void add(Landmarks.Walk walk, long first, long last, WindowOutput out) {
       double before = walk.previous < 0 ? 0 : values.real(walk.previous);
-      int gap = first;
+      long gap = first;
       if (first == walk.previous) {
         out.addReal(before);
         gap++;
@@ -172,7 +164,7 @@ final class Neighbours {
           List<Fading> own =
               rows.survey(
                   () -> {
-                    ColumnReader values = rows.reader(0);
+                    ColumnReader values = rows.column(0).reader();
                     return portion -> Fading.NONE.through(portion, values, decay, null);
                   });
           List<Fading> before = new ArrayList<>();
@@ -183,7 +175,7 @@ final class Neighbours {
             sofar = sofar.then(own.get(portion.index()), decay, portion.size());
           }
           return () -> {
-            ColumnReader values = rows.reader(0);
+            ColumnReader values = rows.column(0).reader();
             return (portion, out) ->
                 (portion.isCut() ? before.get(portion.index()) : Fading.NONE)
                     .through(portion, values, decay, out);
@@ -199,7 +191,7 @@ final class Neighbours {
     Fading through(Portion portion, ColumnReader values, double decay, @Nullable WindowOutput out) {
       double total = sum;
       double weights = weight;
-      for (int position = portion.first(); position < portion.last(); position++) {
+      for (long position = portion.first(); position < portion.last(); position++) {
         boolean missing = values.isNull(position);
         total = (decay == 0 ? 0 : total * decay) + (missing ? 0 : values.real(position));
         weights = weights * decay + (missing ? 0 : 1);

@@ -6,7 +6,7 @@ package quire.core.internal.operator.window;
  *
  * @param index its place among the portions of large groups, or {@link #WHOLE}
  */
-record Portion(int index, int from, int to, int first, int last) {
+record Portion(int index, long from, long to, long first, long last) {
   /** The index of a group that is small enough to be one portion. */
   static final int WHOLE = -1;
 
@@ -15,6 +15,6 @@ record Portion(int index, int from, int to, int first, int last) {
   }
 
   int size() {
-    return last - first;
+    return (int) (last - first);
   }
 }

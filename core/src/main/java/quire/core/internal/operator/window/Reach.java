@@ -7,7 +7,7 @@ import java.time.temporal.TemporalAmount;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import quire.core.DataType;
@@ -34,13 +34,13 @@ abstract class Reach {
 
   /** One thread's windows: for each position of a portion, the first covered and the one after. */
   abstract static class Bounds {
-    int[] starts = new int[0];
-    int[] ends = starts;
+    long[] starts = new long[0];
+    long[] ends = starts;
 
     final void find(Portion portion) {
       if (starts.length < portion.size()) {
-        starts = new int[Math.max(portion.size(), Math.min(2 * starts.length, Tuning.block()))];
-        ends = new int[starts.length];
+        starts = new long[Math.max(portion.size(), Math.min(2 * starts.length, Tuning.block()))];
+        ends = new long[starts.length];
       }
       fill(portion);
     }
@@ -49,8 +49,8 @@ abstract class Reach {
 
     /** Covers the positions from one up to another, as far as the group has them. */
     final void cover(Portion portion, int i, long start, long end) {
-      starts[i] = (int) Math.max(portion.from(), Math.min(portion.to(), start));
-      ends[i] = (int) Math.max(starts[i], Math.min(portion.to(), end));
+      starts[i] = Math.max(portion.from(), Math.min(portion.to(), start));
+      ends[i] = Math.max(starts[i], Math.min(portion.to(), end));
     }
   }
 
@@ -80,7 +80,7 @@ abstract class Reach {
   }
 
   final ColumnReader reader(Lineup rows, int input) {
-    return rows.reader(rows.columns().size() - inputs.size() + input);
+    return rows.column(rows.columns().size() - inputs.size() + input).reader();
   }
 
   /** Covers the rows from one offset to another, both included. */
@@ -105,8 +105,8 @@ abstract class Reach {
     return new Reach(List.of(), Long.MAX_VALUE) {
       @Override
       Bounds bounds(Lineup rows) {
-        ColumnReader values = rows.reader(0);
-        boolean nulls = rows.column(0).summary().nulls();
+        ColumnReader values = rows.column(0).reader();
+        boolean nulls = rows.column(0).nulls();
         return new Bounds() {
           @Override
           void fill(Portion portion) {
@@ -130,7 +130,8 @@ abstract class Reach {
         return new Bounds() {
           @Override
           void fill(Portion portion) {
-            for (int i = 0, at = portion.first(); i < portion.size(); i++, at++) {
+            for (int i = 0; i < portion.size(); i++) {
+              long at = portion.first() + i;
               cover(portion, i, portion.from() + first.slot(at), portion.from() + last.slot(at));
             }
           }
@@ -154,9 +155,10 @@ abstract class Reach {
         return new Bounds() {
           @Override
           void fill(Portion portion) {
-            int start = portion.from();
-            int end = portion.first();
-            for (int i = 0, at = portion.first(); i < portion.size(); i++, at++) {
+            long start = portion.from();
+            long end = portion.first();
+            for (int i = 0; i < portion.size(); i++) {
+              long at = portion.first() + i;
               if (at == end && here.isNull(at)) {
                 Arrays.fill(starts, i, portion.size(), NONE);
                 return;
@@ -183,7 +185,7 @@ abstract class Reach {
   }
 
   /** Tells whether a time is null or after a bound. */
-  private static final class Later implements IntPredicate {
+  private static final class Later implements LongPredicate {
     private final ColumnReader times;
     long bound;
 
@@ -192,7 +194,7 @@ abstract class Reach {
     }
 
     @Override
-    public boolean test(int position) {
+    public boolean test(long position) {
       int i = times.seek(position);
       return times.batch.values[i] > bound || times.batch.isNull(i);
     }

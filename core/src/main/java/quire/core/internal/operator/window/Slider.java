@@ -29,19 +29,19 @@ final class Slider implements Measure.Measurer {
   // Mark k is the total up to the pivot from k chunks before marksEnd.
   private final List<Total> marks = new ArrayList<>();
   private Portion portion = new Portion(Portion.WHOLE, 0, 0, 0, 0);
-  private int start;
-  private int pivot;
-  private int end;
-  private int marksEnd;
+  private long start;
+  private long pivot;
+  private long end;
+  private long marksEnd;
   // The totals in near start from the position before this one, and go backwards.
-  private int nearEnd;
+  private long nearEnd;
 
   private Slider(Lineup rows, int inputs, Supplier<Total> create, List<Total> wholes) {
     this.create = create;
     this.wholes = wholes;
     block = rows.block;
-    entering = new ColumnReader(rows.columns().subList(0, inputs), rows.size());
-    leaving = new ColumnReader(rows.columns().subList(0, inputs), rows.size());
+    entering = new ColumnReader(rows.columns().subList(0, inputs));
+    leaving = new ColumnReader(rows.columns().subList(0, inputs));
     none = create.get();
     one = create.get();
     back = create.get();
@@ -73,7 +73,7 @@ final class Slider implements Measure.Measurer {
   }
 
   @Override
-  public void add(int position, int from, int to, int least, WindowOutput out) {
+  public void add(long position, long from, long to, int least, WindowOutput out) {
     Total total = slide(from, to);
     if (total.count < least || (total.count == 0 && !(total instanceof Total.Count))) {
       out.addNulls(1);
@@ -83,7 +83,7 @@ final class Slider implements Measure.Measurer {
   }
 
   /** Moves to the positions {@code from} to {@code to} (exclusive), and returns their total. */
-  private Total slide(int from, int to) {
+  private Total slide(long from, long to) {
     if (from < start || to < end || from >= end) {
       pivot = from;
       end = from;
@@ -105,20 +105,21 @@ final class Slider implements Measure.Measurer {
       if (from >= marksEnd) {
         mark(from);
       }
-      spread((marksEnd - 1 - from) / chunk, from);
+      spread((int) (marksEnd - 1 - from) / chunk, from);
     }
-    result.merge(near.get(nearEnd - 1 - from), back);
+    result.merge(near.get((int) (nearEnd - 1 - from)), back);
     return result;
   }
 
   /** Adds some positions to the end of a total. */
-  private void extend(Total total, ColumnReader reader, int from, int to) {
-    for (int position = from; position < to; ) {
+  private void extend(Total total, ColumnReader reader, long from, long to) {
+    for (long position = from; position < to; ) {
       if (to - position >= block
           && !wholes.isEmpty()
           && portion.isCut()
           && (position - portion.first()) % block == 0) {
-        total.merge(total, wholes.get(portion.index() + (position - portion.first()) / block));
+        total.merge(
+            total, wholes.get(portion.index() + (int) ((position - portion.first()) / block)));
         position += block;
       } else {
         total.merge(total, load(reader, position++));
@@ -126,24 +127,24 @@ final class Slider implements Measure.Measurer {
     }
   }
 
-  private void mark(int from) {
-    marksEnd = (int) Math.min(pivot, (long) from + block);
+  private void mark(long from) {
+    marksEnd = Math.min(pivot, from + block);
     at(marks, 0).clear();
     extend(marks.get(0), leaving, marksEnd, pivot);
     for (int mark = 1; mark <= (marksEnd - 1 - from) / chunk; mark++) {
       Total total = at(marks, mark);
       total.clear();
-      extend(total, leaving, marksEnd - mark * chunk, marksEnd - (mark - 1) * chunk);
+      extend(total, leaving, marksEnd - (long) mark * chunk, marksEnd - (mark - 1L) * chunk);
       total.merge(total, marks.get(mark - 1));
     }
   }
 
   /** Works out the totals from each position of the chunk before a mark, back to {@code from}. */
-  private void spread(int mark, int from) {
-    nearEnd = marksEnd - mark * chunk;
+  private void spread(int mark, long from) {
+    nearEnd = marksEnd - (long) mark * chunk;
     Total later = marks.get(mark);
-    for (int position = nearEnd - 1; position >= from; position--) {
-      Total total = at(near, nearEnd - 1 - position);
+    for (long position = nearEnd - 1; position >= from; position--) {
+      Total total = at(near, (int) (nearEnd - 1 - position));
       total.merge(load(leaving, position), later);
       later = total;
     }
@@ -156,7 +157,7 @@ final class Slider implements Measure.Measurer {
     return totals.get(index);
   }
 
-  private Total load(ColumnReader reader, int position) {
+  private Total load(ColumnReader reader, long position) {
     int i = reader.seek(position);
     if (reader.batch.isNull(i) || reader.second.isNull(i)) {
       return none;

@@ -34,11 +34,11 @@ enum Ties {
     return groups.sweep(
         DataType.LONG,
         rows -> {
-          Vector changes =
+          Track changes =
               rows.columns().stream()
-                  .<Vector>map(Changes::new)
-                  .reduce(Logic::or)
-                  .orElse(new Constant(DataType.BOOL, false));
+                  .map(column -> column.map(Changes::new))
+                  .reduce((a, b) -> a.with(b, Logic::or))
+                  .orElse(rows.positions().map(any -> new Constant(DataType.BOOL, false)));
           Landmarks marks = Landmarks.ofRuns(rows, changes);
           return () -> marks.sweep(this::add);
         },
@@ -82,10 +82,10 @@ enum Ties {
         .sweep(
             DataType.LONG,
             rows -> {
-              Landmarks marks = Landmarks.ofRuns(rows, starts.apply(rows.column(0)));
-              boolean nulls = key.vector().summary().nulls();
+              Landmarks marks = Landmarks.ofRuns(rows, rows.column(0).map(starts));
+              boolean nulls = rows.column(0).nulls();
               return () -> {
-                ColumnReader values = rows.reader(0);
+                ColumnReader values = rows.column(0).reader();
                 return marks.sweep(
                     (walk, first, last, out) -> {
                       if (nulls && values.isNull(first)) {
@@ -99,7 +99,7 @@ enum Ties {
             List.of(key.vector()));
   }
 
-  private void add(Landmarks.Walk walk, int first, int last, WindowOutput out) {
+  private void add(Landmarks.Walk walk, long first, long last, WindowOutput out) {
     long value =
         switch (this) {
           case RANK -> walk.previous - walk.from + 1;

@@ -17,7 +17,7 @@ import quire.core.internal.vector.Named;
  */
 abstract class Total {
   /** How many values there are. With none, the rest of the state is that of a new total. */
-  int count;
+  long count;
 
   /** Makes this the total of no values. */
   abstract void clear();

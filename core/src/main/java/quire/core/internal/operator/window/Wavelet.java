@@ -101,10 +101,10 @@ final class Wavelet {
       private int count;
 
       @Override
-      public int cover(int from, int to) {
-        start = from;
-        end = to;
-        count = valued.ones(to) - valued.ones(from);
+      public int cover(long from, long to) {
+        start = (int) from;
+        end = (int) to;
+        count = valued.ones(end) - valued.ones(start);
         return count;
       }
 

@@ -17,6 +17,9 @@ import quire.core.internal.vector.Vector;
 public record WindowFunction(
     String name, BiFunction<WindowGroups, Arguments, Vector> kernel, Predicate<Arguments> mayFail)
     implements Definition {
+  /** More rows than any group has, which a frame with no bound reaches. */
+  public static final long ENDLESS = 1L << 60;
+
   public static List<WindowFunction> all() {
     return List.of(
         total("rowNumber", (groups, a) -> Neighbours.rowNumbers(groups)),
@@ -35,10 +38,10 @@ public record WindowFunction(
         total("lead", (groups, a) -> Neighbours.shift(groups, a.first().vector(), a.integer(0))),
         total(
             "fillForward",
-            (groups, a) -> Neighbours.fill(groups, a.first().vector(), true, a.integer(0))),
+            (groups, a) -> Neighbours.fill(groups, a.first().vector(), true, reach(a))),
         total(
             "fillBackward",
-            (groups, a) -> Neighbours.fill(groups, a.first().vector(), false, a.integer(0))),
+            (groups, a) -> Neighbours.fill(groups, a.first().vector(), false, reach(a))),
         total(
             "interpolate",
             (groups, a) ->
@@ -67,6 +70,11 @@ public record WindowFunction(
   private static WindowFunction total(
       String name, BiFunction<WindowGroups, Arguments, Vector> kernel) {
     return new WindowFunction(name, kernel, a -> false);
+  }
+
+  /** The greatest int stands for no limit. */
+  private static long reach(Arguments fill) {
+    return fill.integer(0) == Integer.MAX_VALUE ? ENDLESS : fill.integer(0);
   }
 
   /** The option says whether the order descends. */

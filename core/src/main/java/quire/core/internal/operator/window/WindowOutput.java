@@ -44,21 +44,21 @@ final class WindowOutput {
   }
 
   /** Adds {@code count} numbers, each a step above the one before. */
-  void addSeries(long first, int step, int count) {
-    for (int i = 0; i < count; i++) {
+  void addSeries(long first, int step, long count) {
+    for (int i = 0, all = (int) count; i < all; i++) {
       add(first + (long) step * i);
     }
   }
 
   /** Adds the values of a column from one position up to another. */
-  void copy(ColumnReader source, int from, int to) {
-    for (int position = from; position < to; ) {
+  void copy(ColumnReader source, long from, long to) {
+    for (long position = from; position < to; ) {
       int i = source.seek(position);
       int at = next();
       // Text is copied a value at a time, so that a batch of it can end when it is long enough.
       int count =
           source.batch.dictionary == batch.dictionary
-              ? Math.min(to - position, Math.min(source.batch.size - i, batch.size - at))
+              ? (int) Math.min(to - position, Math.min(source.batch.size - i, batch.size - at))
               : 1;
       batch.copy(at, source.batch, i, count);
       used += count - 1;
@@ -70,13 +70,13 @@ final class WindowOutput {
     add(Slots.bits(value));
   }
 
-  void addNulls(int count) {
-    for (int i = 0; i < count; i++) {
+  void addNulls(long count) {
+    for (int i = (int) count; i > 0; i--) {
       batch.setNull(next());
     }
   }
 
-  void copy(ColumnReader source, int position) {
+  void copy(ColumnReader source, long position) {
     int i = source.seek(position);
     batch.copy(next(), source.batch, i);
   }

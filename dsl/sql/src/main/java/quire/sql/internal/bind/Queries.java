@@ -21,6 +21,7 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
+import quire.core.internal.operator.window.WindowFunction;
 import quire.core.internal.plan.Expression;
 import quire.core.internal.plan.Expression.Literal;
 import quire.core.internal.plan.Query;
@@ -194,7 +195,7 @@ final class Queries {
 
   /** Applies LIMIT, FETCH and OFFSET. */
   void slice(Select query, QueryDraft rows) {
-    long count = Integer.MAX_VALUE;
+    long count = WindowFunction.ENDLESS;
     if (query.getLimit() != null) {
       binding.allow(query.getLimit());
       count = count(query.getLimit().getRowCount(), count);
@@ -225,6 +226,6 @@ final class Queries {
     if (value != null && (Long) value < 0) {
       throw new QuireException("LIMIT and OFFSET cannot be negative");
     }
-    return value == null ? otherwise : Math.min(Integer.MAX_VALUE, (Long) value);
+    return value == null ? otherwise : Math.min(WindowFunction.ENDLESS, (Long) value);
   }
 }

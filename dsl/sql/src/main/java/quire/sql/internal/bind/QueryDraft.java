@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import quire.core.internal.exec.Executor;
 import quire.core.internal.operator.reshape.Explode;
+import quire.core.internal.operator.window.WindowFunction;
 import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Equality;
 import quire.core.internal.plan.Expression;
@@ -27,6 +28,7 @@ import quire.core.internal.plan.Projection;
 import quire.core.internal.plan.Query;
 import quire.core.internal.plan.Rewriter;
 import quire.core.internal.plan.Verbs;
+import quire.core.internal.vector.Pieces;
 
 /**
  * A plan under construction, which may be correlated with enclosing queries.
@@ -338,7 +340,9 @@ final class QueryDraft {
     query.markRead();
     query =
         Query.of(
-            "Unnest", Explode.of(Executor.table(query), lists, keepEmpty, true), List.of(query));
+            "Unnest",
+            Pieces.map(Executor.table(query), rows -> Explode.of(rows, lists, keepEmpty, true)),
+            List.of(query));
   }
 
   void sort(List<Ordering> order) {
@@ -361,10 +365,11 @@ final class QueryDraft {
 
   /** Keeps the rows from one position up to another. */
   void slice(long from, long to) {
-    if (links.isEmpty() && to < Integer.MAX_VALUE) {
+    boolean limited = links.isEmpty() && to < Integer.MAX_VALUE;
+    if (limited) {
       query = Verbs.limit(query, (int) to);
     }
-    if (from > 0 || (!links.isEmpty() && to < Integer.MAX_VALUE)) {
+    if (from > 0 || (!limited && to < WindowFunction.ENDLESS)) {
       Expression place = add(List.of(Ops.over("rowNumber", List.of(), List.of()))).get(0);
       filter(List.of(Ops.call("ge", place, Ops.of(from)), Ops.call("lt", place, Ops.of(to))));
     }

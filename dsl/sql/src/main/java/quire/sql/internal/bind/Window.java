@@ -14,7 +14,12 @@ import quire.core.internal.operator.window.Measure;
 import quire.core.internal.operator.window.Moving;
 import quire.core.internal.operator.window.MovingObjects;
 import quire.core.internal.operator.window.MovingQuantile;
+import quire.core.internal.operator.window.WindowFunction;
+import quire.core.internal.plan.Call;
 import quire.core.internal.plan.Expression;
+import quire.core.internal.plan.InOrder;
+import quire.core.internal.plan.Output;
+import quire.core.internal.plan.Over;
 import quire.sql.internal.parse.SqlError;
 
 /**
@@ -109,7 +114,7 @@ record Window(
       throw new QuireException("A frame reaches from PRECEDING rows to FOLLOWING ones");
     }
     if (offset.getExpression() == null) {
-      return Ops.of(back ? 0L : Integer.MAX_VALUE);
+      return Ops.of(back ? 0L : WindowFunction.ENDLESS);
     }
     if (element.getType() == WindowElement.Type.RANGE) {
       return range(offset.getExpression(), back, end);
@@ -129,7 +134,7 @@ record Window(
         offset.getExpression() == null
             ? Long.MAX_VALUE
             : (Long) Ops.constant(distance(offset.getExpression()), DataType.LONG);
-    return Math.min(Integer.MAX_VALUE, count)
+    return Math.min(WindowFunction.ENDLESS, count)
         * (offset.getType() == WindowOffset.Type.PRECEDING ? -1 : 1);
   }
 
@@ -176,7 +181,7 @@ record Window(
   public boolean isWhole() {
     return frame == null
         ? order.isEmpty()
-        : start().equals(Ops.of(0L)) && end().equals(Ops.of((long) Integer.MAX_VALUE));
+        : start().equals(Ops.of(0L)) && end().equals(Ops.of(WindowFunction.ENDLESS));
   }
 
   Expression valueAt(Expression value, Expression place) {
@@ -234,12 +239,12 @@ record Window(
     };
   }
 
-  /** The rank of a key stands in for it, and the place beneath that finds the row again. */
+  /** The place of a key in its own order stands in for it, and finds the row again. */
   private Expression byRank(Expression value, Expression key, boolean descending, Measure measure) {
-    Expression unit = Ops.of(1L << 31);
-    Expression rank = over("rank", List.of(key), descending);
-    Expression score = Ops.call("plus", Ops.call("times", rank, unit), place());
-    return valueAt(value, Ops.call("mod", measure(measure, List.of(score)), unit));
+    Expression rank = measure(measure, List.of(over("ordinalRank", List.of(key), descending)));
+    Call found = ((Over) valueAt(value, after(rank, -1))).call();
+    return new Over(
+        InOrder.of(found, List.of(Output.of("", key)), List.of(descending)), keys, false);
   }
 
   @Override
