@@ -127,7 +127,8 @@ class PiecewiseTest {
             List.of(median("x"), first("x"), last("s"), countDistinct("s"), argMax("n", "x")),
             List.of(argMin("x", "g"), last("x", "s"), joined("s", "")),
             List.of(skew("x"), kurtosis("k"), std("x"), product(col("x").div(100).plus(1))),
-            List.of(call("piecewise_digits", col("s")), count()),
+            List.of(
+                call("piecewise_digits", col("s")), product(lit(null, DataType.DOUBLE)), count()),
             List.of(joined("s", "-").orderBy(desc("x")), collect("x")),
             List.of(
                 mean(col("x").minus(median("x")).abs()), sum(col("n").lag().over("s")).as("y")));

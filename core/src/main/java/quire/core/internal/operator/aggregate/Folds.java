@@ -1,7 +1,6 @@
 package quire.core.internal.operator.aggregate;
 
 import java.util.List;
-import quire.core.DataType;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Vector;
@@ -20,6 +19,6 @@ public final class Folds {
 
   private static Aggregate product(Named column) {
     Vector reals = Casts.toDouble(column.requireNumeric().vector());
-    return new Aggregate(DataType.DOUBLE, pass -> pass.orNull(RealProduct.of(reals)), reals);
+    return Merging.of(RealProduct.of(reals), Pass::orNull);
   }
 }

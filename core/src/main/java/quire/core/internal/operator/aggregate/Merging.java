@@ -4,10 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import quire.core.DataType;
 import quire.core.internal.data.Layout;
+import quire.core.internal.function.scalar.Choice;
+import quire.core.internal.function.scalar.Comparison;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Constant;
 import quire.core.internal.vector.Sieve;
@@ -22,26 +27,22 @@ import quire.core.internal.vector.Vector;
  */
 public final class Merging implements Function<Pass, Vector> {
   private final Statistic statistic;
-  private final boolean alone;
+  private final BiFunction<Pass, Statistic, Vector> ask;
 
-  private Merging(Statistic statistic, boolean alone) {
+  private Merging(Statistic statistic, BiFunction<Pass, Statistic, Vector> ask) {
     this.statistic = statistic;
-    this.alone = alone;
+    this.ask = ask;
   }
 
-  /**
-   * Returns the aggregate of a statistic.
-   *
-   * @param alone whether it takes a pass of its own, so that its failure is not that of the others
-   */
-  static Aggregate of(Statistic statistic, boolean alone) {
+  /** Returns the aggregate of a statistic, which gives null for a group with no value. */
+  static Aggregate of(Statistic statistic, BiFunction<Pass, Statistic, Vector> ask) {
     return new Aggregate(
-        statistic.type(), new Merging(statistic, alone), statistic.inputs().toArray(Vector[]::new));
+        statistic.type(), new Merging(statistic, ask), statistic.inputs().toArray(Vector[]::new));
   }
 
   @Override
   public Vector apply(Pass pass) {
-    return (alone ? new Pass(pass.grouping()) : pass).get(statistic);
+    return ask.apply(pass, statistic);
   }
 
   /** Returns the one result of the rows of all pieces, if the aggregate is of this kind. */
@@ -51,7 +52,7 @@ public final class Merging implements Function<Pass, Vector> {
       if (!(aggregate.apply(piece).plan() instanceof Merging plan)) {
         return Optional.empty();
       }
-      List<Statistic> own = List.of(plan.statistic);
+      List<Statistic> own = List.of(plan.statistic, Counter.of(plan.statistic.inputs().get(0)));
       if (total.isEmpty()) {
         total.add(new Tally(own, 1));
       }
@@ -75,8 +76,10 @@ public final class Merging implements Function<Pass, Vector> {
           total.get(0)::merge);
     }
     try (Store store = new Store()) {
+      List<List<Run>> runs = total.get(0).finish(store);
+      Vector any = Comparison.GT.of(new Stored(DataType.LONG, runs.get(1)), Constant.of(0));
       return Optional.of(
-          new Stored(aggregate.apply(pieces.get(0)).type(), total.get(0).finish(store).get(0)));
+          Choice.where(any, new Stored(aggregate.apply(pieces.get(0)).type(), runs.get(0))));
     }
   }
 }

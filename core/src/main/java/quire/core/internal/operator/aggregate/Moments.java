@@ -41,7 +41,7 @@ public final class Moments extends Accumulator {
           Statistic moments =
               new Statistic(
                   name, DataType.DOUBLE, 8 * SIZE, groups -> new Moments(kurtosis, groups), reals);
-          return Merging.of(moments, false);
+          return Merging.of(moments, Pass::get);
         },
         true,
         a -> false);

@@ -73,7 +73,8 @@ public final class UserStatistic<S> extends Accumulator {
             BYTES,
             groups -> new UserStatistic<>(signature, steps, operands, groups),
             inputs);
-    return Merging.of(statistic, true);
+    // In a pass of its own, its failure is not that of the other aggregates.
+    return Merging.of(statistic, (pass, own) -> new Pass(pass.grouping()).get(own));
   }
 
   @Override

@@ -81,7 +81,7 @@ final class RealTotals {
       set(1, row.batch.real(i), 0);
     }
 
-    private void set(int values, double factor, double exponent) {
+    private void set(long values, double factor, double exponent) {
       count = values;
       state[0] = factor;
       state[1] = exponent;
