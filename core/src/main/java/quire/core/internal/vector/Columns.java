@@ -119,22 +119,46 @@ public final class Columns {
    * Sets tables side by side. Their sizes are checked at once if known, or else on the first read.
    */
   public static Table besideTables(List<Table> tables) {
+    Table whole = aligned(tables);
+    return tables.stream().allMatch(table -> table.extent() == whole.extent())
+        ? whole
+        : Pieces.either(
+            tables.get(0), whole, pieces -> besidePieces(tables, pieces, whole.schema()));
+  }
+
+  private static Table besidePieces(List<Table> tables, List<Table> first, Schema schema) {
+    checkLengths(tables);
+    List<List<Table>> cut =
+        tables.stream().map(table -> Pieces.like(first, Pieces.of(table))).toList();
+    return Pieces.stack(
+        schema,
+        IntStream.range(0, first.size())
+            .mapToObj(piece -> aligned(cut.stream().map(own -> own.get(piece)).toList()))
+            .toList());
+  }
+
+  private static void checkLengths(List<Table> tables) {
+    long rows = tables.get(0).extent().rowCount();
+    for (Table table : tables) {
+      if (table.extent().rowCount() != rows) {
+        throw new QuireException(
+            "Columns side by side must be equally long, but "
+                + Names.list(tables.get(0).schema().names())
+                + " has "
+                + rows
+                + " rows and "
+                + Names.list(table.schema().names())
+                + " has "
+                + table.extent().rowCount());
+      }
+    }
+  }
+
+  private static Table aligned(List<Table> tables) {
     List<Extent> extents = tables.stream().map(Table::extent).distinct().toList();
     IntSupplier common =
         () -> {
-          for (Table table : tables) {
-            if (table.size() != tables.get(0).size()) {
-              throw new QuireException(
-                  "Columns side by side must be equally long, but "
-                      + Names.list(tables.get(0).schema().names())
-                      + " has "
-                      + tables.get(0).size()
-                      + " rows and "
-                      + Names.list(table.schema().names())
-                      + " has "
-                      + table.size());
-            }
-          }
+          checkLengths(tables);
           return tables.get(0).size();
         };
     Extent extent =

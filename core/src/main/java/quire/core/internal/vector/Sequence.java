@@ -2,6 +2,7 @@ package quire.core.internal.vector;
 
 import quire.core.DataType;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Zone;
 
 /** Consecutive numbers: the row number plus an offset. As an index, it slices. */
@@ -41,6 +42,15 @@ public final class Sequence extends Vector {
 
   /** Returns the numbers of the rows, counted from one that may lie past the greatest int. */
   public static Vector from(long first) {
-    return first == 0 ? ROWS : Kernel.ofLongs(DataType.LONG, ROWS, row -> first + row);
+    if (first == 0) {
+      return ROWS;
+    }
+    return new View(Kernel.ofLongs(DataType.LONG, ROWS, row -> first + row)) {
+      @Override
+      public Zone zone(int row, boolean open) {
+        int end = (int) Math.min(Integer.MAX_VALUE, (long) row + Tuning.block());
+        return Zone.of(false, first + row, first + end - 1).endingAt(end);
+      }
+    };
   }
 }

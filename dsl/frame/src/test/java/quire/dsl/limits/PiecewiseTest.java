@@ -166,6 +166,7 @@ class PiecewiseTest {
     check(all -> all.filter(row -> row.getLong("g") > 3).tail(200));
     check(all -> all.reverse().slice(100, 130));
     check(all -> all.shuffle(5));
+    check(all -> all.select("n").beside(all.sort("k").select("k")));
     check(all -> all.sample(9, 5).combine(all.trainTestSplit(0.4, 1).b()));
     check(all -> all.groupBy("h").top(3, desc("x")));
     check(all -> all.groupBy("g").pivot("s").agg(count(), median("x")));
