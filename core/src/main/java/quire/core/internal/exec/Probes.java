@@ -86,17 +86,7 @@ record Probes(Pipelines pipelines, JoinNode join, Set<String> needed) {
     }
     Flow built = right.built(ofRight());
     JoinTable table = build(built.evaluator().vectors(join.rightKeys()), built);
-    Flows rows = left.get();
-    return rows.expand(
-        ofLeft,
-        piece -> {
-          Flow joined = probe(piece, built, table, ofLeft, read());
-          if (rows.divided()) {
-            // The pairs of a range are found on demand, and may turn out too many for a piece.
-            joined.rows().size();
-          }
-          return joined;
-        });
+    return left.get().expand(ofLeft, piece -> probe(piece, built, table, ofLeft, read()));
   }
 
   /** Where only its keys count, a large side is built from the distinct ones of each piece. */

@@ -149,6 +149,9 @@ class ManyRowsTest {
     assertThat(read(folder.resolve("sorted")).rowCount()).isEqualTo(2_300_000_000L);
     Frame side = Frames.numbers(70_000).select(lit(1).as("key"));
     assertThat(side.join(side, "key").rowCount()).isEqualTo(4_900_000_000L);
+    Frame places = Frames.numbers(70_000).select("n");
+    assertThat(places.join(places.rename("n", "m"), col("n").lt(col("m"))).rowCount())
+        .isEqualTo(70_000L * 69_999 / 2);
   }
 
   @Test

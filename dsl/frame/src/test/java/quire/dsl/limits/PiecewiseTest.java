@@ -154,6 +154,9 @@ class PiecewiseTest {
       check(all -> few.fullJoin(all.select("n", "h"), on));
     }
     check(all -> all.select("n", "g").leftJoin(all.filter(col("g").gt(4)).select("g", "x"), "g"));
+    check(
+        all ->
+            ROWS.head(70).leftJoin(ROWS.head(40).select(col("g").as("m")), col("m").lt(col("g"))));
     check(all -> all.antiJoin(all.select(col("k").plus(1).as("k")), "k"));
     check(all -> all.select("h", "n").asOfJoin(all.select("h", "n", "x"), "h", "n"));
     check(all -> all.select("k").asOfJoin(all.select(col("k").mod(99).as("k"), col("n")), "k"));

@@ -30,6 +30,8 @@ import quire.core.internal.vector.Vector;
  */
 public final class RangePairs implements Extent {
   private static final int GROWTH = 8;
+  private static final int MOST_SAMPLES = 64;
+  private static final int ROWS_PER_SAMPLE = 16;
   // One probing row may have very many matches, so a step has this many tasks where it can.
   private static final int TASKS = 64;
 
@@ -67,6 +69,7 @@ public final class RangePairs implements Extent {
    */
   public static Matches.Pairs of(RangeIndex index, int rows, boolean keepLonely) {
     RangePairs pairs = new RangePairs(index, rows, keepLonely);
+    pairs.checkSample();
     return new Matches.Pairs(pairs.side(0, false), pairs.side(1, keepLonely), pairs);
   }
 
@@ -78,6 +81,29 @@ public final class RangePairs implements Extent {
   @Override
   public boolean isKnown() {
     return progress.probed == rows;
+  }
+
+  /** Throws where evenly spaced rows have so many pairs that the rows had better be divided. */
+  private void checkSample() {
+    int samples = Math.min(MOST_SAMPLES, rows / ROWS_PER_SAMPLE);
+    long enough = (long) Tuning.range() * samples / Math.max(1, rows);
+    long[] count = new long[1];
+    Scan scan = new Scan();
+    for (int sample = 0; sample < samples; sample++) {
+      scan.seek((int) ((2L * sample + 1) * rows / samples / 2), 1);
+      index.new Probe(scan).visit(0, row -> ++count[0] <= enough);
+      if (count[0] > enough) {
+        throw tooMany(count[0] * rows / samples);
+      }
+    }
+  }
+
+  private static TooManyRows tooMany(long pairs) {
+    return new TooManyRows(
+        pairs,
+        "The range join would have more than "
+            + Integer.MAX_VALUE
+            + " pairs in one piece; narrow its condition, or join the left rows in batches");
   }
 
   private Vector side(int side, boolean nulls) {
@@ -172,11 +198,7 @@ public final class RangePairs implements Extent {
   private static void add(AtomicLong total, long pairs) {
     Parallel.checkInterrupt();
     if (total.addAndGet(pairs) > Integer.MAX_VALUE) {
-      throw new TooManyRows(
-          total.get(),
-          "The range join would have more than "
-              + Integer.MAX_VALUE
-              + " pairs; narrow its condition, or join the left rows in batches");
+      throw tooMany(total.get());
     }
   }
 

@@ -39,8 +39,7 @@ public final class Render {
     static Ends of(Table table, int rows) {
       long size = table.extent().rowCount();
       int last = size <= check(rows) ? 0 : rows / 2;
-      List<Table> pieces = Pieces.of(table);
-      return new Ends(table.head(rows - last), pieces.get(pieces.size() - 1).tail(last), size);
+      return new Ends(table.head(rows - last), Pieces.tail(table, last), size);
     }
 
     boolean hasGap() {
