@@ -28,6 +28,7 @@ import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Kernel;
 import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Sequence;
 import quire.core.internal.vector.Table;
@@ -69,7 +70,8 @@ final class Description {
     int together =
         frame.schema().size() <= FEW_COLUMNS
             ? 1
-            : Math.max(1, Math.min(MOST_STACKED, STACKED_CELLS / Math.max(1, frame.size())));
+            : (int)
+                Math.max(1, Math.min(MOST_STACKED, STACKED_CELLS / Math.max(1, frame.rowCount())));
     Map<Field, Supplier<List<?>>> rows = new HashMap<>();
     for (List<Field> alike :
         frame.schema().stream().collect(Collectors.groupingBy(Field::type)).values()) {
@@ -86,22 +88,11 @@ final class Description {
   /** Describes columns of one type. */
   private static List<List<?>> rows(Frame frame, List<Field> fields) {
     DataType type = fields.get(0).type();
-    Table table = frame.table();
-    int size = table.size();
-    Layout stack = Layout.of(fields.size(), part -> size);
-    List<Vector> columns = table.vectors(fields.stream().map(Field::name).toList());
-    boolean grouped = columns.size() > 1 && size > 0;
-    Vector values =
-        grouped
-            ? Materializer.vector(Concat.of(type, () -> stack, columns), stack.rows())
-            : columns.get(0);
-    Vector ids = Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> row / Math.max(1, size));
-    Frame all =
-        Frame.of(
-            Named.table(
-                List.of(Named.of("value", values), Named.of("id", ids)), Extent.of(stack.rows())));
+    Table table = frame.table().select(fields.stream().map(Field::name).toList());
+    boolean grouped = fields.size() > 1 && !table.isEmpty();
     List<Row> found =
-        (grouped ? all.groupBy("id").agg(cells(type)) : all.agg(cells(type))).toList();
+        (grouped ? stacked(table).groupBy("id").agg(cells(type)) : alone(table).agg(cells(type)))
+            .toList();
     List<List<?>> rows = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       Row cells = found.get(grouped ? i : 0);
@@ -110,15 +101,27 @@ final class Description {
       row.add(
           cells.isNull("low")
               ? null
-              : histogram(
-                  Casts.toDouble(values),
-                  stack.start(i),
-                  size,
-                  cells.getDouble("low"),
-                  cells.getDouble("high")));
+              : histogram(table.selectAt(i), cells.getDouble("low"), cells.getDouble("high")));
       rows.add(row);
     }
     return rows;
+  }
+
+  private static Frame alone(Table table) {
+    return Frame.of(Named.table(List.of(Named.of("value", table.vector(0))), table.extent()));
+  }
+
+  /** Returns the columns one under another, beside their positions. */
+  private static Frame stacked(Table table) {
+    int size = table.size();
+    Layout stack = Layout.of(table.schema().size(), part -> size);
+    Vector values =
+        Materializer.vector(
+            Concat.of(table.vector(0).type(), () -> stack, table.vectors()), stack.rows());
+    Vector ids = Kernel.ofLongs(DataType.LONG, Sequence.ROWS, row -> row / size);
+    return Frame.of(
+        Named.table(
+            List.of(Named.of("value", values), Named.of("id", ids)), Extent.of(stack.rows())));
   }
 
   private static List<Expr> cells(DataType type) {
@@ -138,29 +141,32 @@ final class Description {
         Quire.max(finite).as("high"));
   }
 
-  /** Draws equally wide bins from the least finite value of some rows to the greatest. */
-  private static String histogram(Vector reals, int first, int size, double least, double most) {
+  /** Draws equally wide bins from the least finite value of a column to the greatest. */
+  private static String histogram(Table column, double least, double most) {
     // Halves, whose differences cannot overflow.
     double low = least / 2;
     double width = most / 2 - low;
     long[] counts = new long[width > 0 ? BINS : 1];
-    Layout blocks = Layout.blocks(size);
-    IntFunction<long[]> tally =
-        block -> {
-          long[] own = new long[counts.length];
-          Scan scan = new Scan().over(first + blocks.start(block), first + blocks.end(block));
-          while (scan.next()) {
-            Batch batch = scan.read(reals);
-            for (int i = 0; i < batch.size; i++) {
-              if (!batch.isNull(i) && Double.isFinite(batch.real(i))) {
-                own[Math.min(own.length - 1, (int) ((batch.real(i) / 2 - low) / width * BINS))]++;
+    for (Table piece : Pieces.of(column)) {
+      Vector reals = Casts.toDouble(piece.vector(0));
+      Layout blocks = Layout.blocks(piece.size());
+      IntFunction<long[]> tally =
+          block -> {
+            long[] own = new long[counts.length];
+            Scan scan = new Scan().over(blocks.start(block), blocks.end(block));
+            while (scan.next()) {
+              Batch batch = scan.read(reals);
+              for (int i = 0; i < batch.size; i++) {
+                if (!batch.isNull(i) && Double.isFinite(batch.real(i))) {
+                  own[Math.min(own.length - 1, (int) ((batch.real(i) / 2 - low) / width * BINS))]++;
+                }
               }
             }
-          }
-          return own;
-        };
-    for (long[] own : Parallel.map("counting", blocks.parts(), tally)) {
-      Arrays.setAll(counts, bin -> counts[bin] + own[bin]);
+            return own;
+          };
+      for (long[] own : Parallel.map("counting", blocks.parts(), tally)) {
+        Arrays.setAll(counts, bin -> counts[bin] + own[bin]);
+      }
     }
     long tallest = LongStream.of(counts).max().orElseThrow();
     return LongStream.of(counts)

@@ -9,19 +9,15 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
-import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 import quire.io.db.Database;
 import quire.io.db.internal.Editor;
+import quire.io.db.internal.NumberedRows;
 import quire.io.db.internal.TableDef;
 
 /**
@@ -67,7 +63,7 @@ public final class Edits {
         editor -> {
           Table fitted = Updates.fitted(Frame.of(rows), editor.schema(table)).table();
           editor.insert(table, fitted);
-          editor.note(table, "insert", "", fitted.size());
+          editor.note(table, "insert", "", fitted.extent().rowCount());
         });
   }
 
@@ -79,9 +75,9 @@ public final class Edits {
           // It must not name the column of row numbers.
           Frame.of(rows).filter(condition);
           String row = Updates.unused(rows.schema(), "row");
-          int[] numbers = numbers(numbered(rows, row).filter(condition), row);
-          editor.delete(table, numbers);
-          editor.note(table, "delete", condition.toString(), numbers.length);
+          Frame numbers = numbered(rows, row).filter(condition).select(row).materialize();
+          editor.delete(table, numbers.table());
+          editor.note(table, "delete", condition.toString(), numbers.rowCount());
         });
   }
 
@@ -101,14 +97,14 @@ public final class Edits {
           columns.add(condition.as(hit));
           Frame changed =
               numbered(rows, row).with(columns).filter(col(hit)).drop(hit).materialize();
-          editor.update(table, numbers(changed, row), changed.drop(row).table());
+          editor.update(table, changed.table());
           editor.note(
               table,
               "update",
               list.stream().map(Expr::toString).collect(Collectors.joining(", "))
                   + " where "
                   + condition,
-              changed.size());
+              changed.rowCount());
         });
   }
 
@@ -127,9 +123,10 @@ public final class Edits {
               numbered(old, row)
                   .select(Stream.concat(names.stream(), Stream.of(row)).toList())
                   .join(given, names, names)
+                  .select(Stream.concat(old.schema().names().stream(), Stream.of(row)).toList())
                   .materialize();
           Frame others = given.antiJoin(matched, names, names);
-          editor.update(table, numbers(matched, row), matched.drop(row).table());
+          editor.update(table, matched.table());
           editor.insert(table, others.table());
           editor.note(
               table, "upsert", String.join(", ", names), matched.rowCount() + others.rowCount());
@@ -142,7 +139,7 @@ public final class Edits {
         editor -> {
           Table fitted = Updates.fitted(Frame.of(rows), editor.schema(table)).table();
           editor.replace(table, fitted);
-          editor.note(table, "replace", "", fitted.size());
+          editor.note(table, "replace", "", fitted.extent().rowCount());
         });
   }
 
@@ -231,14 +228,6 @@ public final class Edits {
   }
 
   private static Frame numbered(Table rows, String name) {
-    List<Named> columns = new ArrayList<>(Named.all(rows));
-    columns.add(Named.of(name, Sequence.ROWS));
-    return Frame.of(Named.table(columns, rows.extent()));
-  }
-
-  private static int[] numbers(Frame rows, String name) {
-    Table table = rows.select(name).table();
-    Stored stored = Materializer.vector(table.vector(0), table.size());
-    return IntStream.range(0, table.size()).map(i -> (int) stored.slot(i)).toArray();
+    return Frame.of(NumberedRows.number(rows, name));
   }
 }

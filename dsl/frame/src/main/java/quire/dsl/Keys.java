@@ -4,10 +4,13 @@ import static quire.dsl.Quire.col;
 import static quire.dsl.Quire.count;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import quire.core.QuireException;
 import quire.core.Row;
+import quire.core.Schema;
 import quire.core.internal.data.Texts;
+import quire.core.internal.vector.Deferred;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Table;
 
@@ -18,12 +21,12 @@ final class Keys {
   /** Returns the same rows, which pass a check before any of them is read. */
   static Frame checked(Frame rows, Runnable check) {
     Table table = rows.table();
-    Extent checked =
-        Extent.lazy(
-            () -> {
-              check.run();
-              return table.size();
-            });
+    Supplier<Table> passed =
+        () -> {
+          check.run();
+          return table;
+        };
+    Extent checked = Deferred.table(Schema.of(), passed, table.extent().mayBeLarge()).extent();
     return rows.derived("unique", new Table(table.schema(), table.vectors(), checked), rows.term);
   }
 

@@ -36,7 +36,7 @@ final class MetaCommand implements Runnable {
       Frame frame = input.read();
       reports.add(
           "rows     "
-              + frame.size()
+              + frame.rowCount()
               + "\ncolumns  "
               + frame.schema().size()
               + "\ndigest   "

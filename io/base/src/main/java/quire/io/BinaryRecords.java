@@ -1,5 +1,6 @@
 package quire.io;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -12,19 +13,21 @@ import quire.core.Schema;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.data.TypeKind;
-import quire.core.internal.runtime.Once;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
 import quire.core.internal.vector.Deferred;
-import quire.core.internal.vector.Extent;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
 
 /** Decodes files of records into columns: once, on first use, with a file to a thread. */
 final class BinaryRecords {
   private static final int BUFFERED_VALUES = 1 << 19;
+
+  /** Some records of one file: the runs of each column. */
+  private record Decoded(int rows, List<List<Run>> columns) {}
 
   private BinaryRecords() {}
 
@@ -95,19 +98,13 @@ final class BinaryRecords {
     if (schema.isEmpty()) {
       throw new QuireException("A record needs at least one column");
     }
-    Once<List<Stored>> columns = new Once<>(() -> columns(files, schema, record));
-    return new Table(
-        schema,
-        IntStream.range(0, schema.size())
-            .mapToObj(i -> new Deferred(schema.get(i).type(), () -> columns.get().get(i)))
-            .toList(),
-        Extent.lazy(() -> columns.get().get(0).size()));
+    return Deferred.table(schema, () -> decodeAll(files, schema, record), true);
   }
 
-  private static List<Stored> columns(
+  private static Table decodeAll(
       BinaryFiles files, Schema schema, BiConsumer<BinStream, ColumnBuilder[]> record) {
     int blockRows = Math.min(Tuning.block(), Math.max(64, BUFFERED_VALUES / schema.size()));
-    List<List<List<Run>>> decoded;
+    List<List<Decoded>> decoded;
     try (Store store = new Store()) {
       decoded =
           Parallel.map(
@@ -118,16 +115,34 @@ final class BinaryRecords {
                     schema.stream()
                         .map(field -> new ColumnBuilder(field.type(), store, null, blockRows))
                         .toArray(ColumnBuilder[]::new);
+                List<Decoded> stretches = new ArrayList<>();
+                int most = Tuning.piece();
                 for (BinStream in = files.get(file); in.remaining() > 0; ) {
-                  record.accept(in, columns);
+                  int rows = 0;
+                  for (; rows < most && in.remaining() > 0; rows++) {
+                    record.accept(in, columns);
+                  }
+                  stretches.add(
+                      new Decoded(rows, Stream.of(columns).map(ColumnBuilder::finish).toList()));
                 }
-                return Stream.of(columns).map(ColumnBuilder::finish).toList();
+                return stretches;
               });
     }
-    return IntStream.range(0, schema.size())
-        .mapToObj(
-            i ->
-                Stored.of(schema.get(i).type(), decoded.stream().map(runs -> runs.get(i)).toList()))
-        .toList();
+    return Pieces.join(
+        Pieces.divide(decoded.stream().flatMap(List::stream).toList(), Decoded::rows).stream()
+            .map(some -> piece(schema, some))
+            .toList());
+  }
+
+  private static Table piece(Schema schema, List<Decoded> some) {
+    List<Stored> columns =
+        IntStream.range(0, schema.size())
+            .mapToObj(
+                i ->
+                    Stored.of(
+                        schema.get(i).type(),
+                        some.stream().map(each -> each.columns.get(i)).toList()))
+            .toList();
+    return new Table(schema, columns, columns.get(0).size());
   }
 }

@@ -9,7 +9,6 @@ import java.util.Set;
 import quire.core.Cursor;
 import quire.core.QuireException;
 import quire.core.Schema;
-import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.space.Coordinates;
 import quire.core.internal.vector.Table;
 import quire.io.internal.WriteBehind;
@@ -149,7 +148,7 @@ public final class Volume implements Format {
     return VolumeWriter.write(
         table,
         out,
-        blockRows == 0 ? Tuning.block() : blockRows,
+        blockRows == 0 ? VolumeWriter.usualBlockRows(table) : blockRows,
         blooms,
         tree.stream().allMatch(table.schema()::contains) ? tree : List.of());
   }

@@ -58,6 +58,18 @@ public final class Layout {
         part -> Math.min(partRows, rows - (long) part * partRows));
   }
 
+  /**
+   * Returns one part of so many rows, unless they are large. Then each part but the last is about a
+   * piece, and a multiple of {@code unit} rows.
+   */
+  public static Layout pieces(long rows, int unit) {
+    long each =
+        Tuning.isLarge(rows) ? Math.max(unit, Tuning.piece() / unit * unit) : Math.max(1, rows);
+    return ofAnySize(
+        Math.toIntExact(Math.max(1, (rows + each - 1) / each)),
+        part -> Math.min(each, rows - part * each));
+  }
+
   /** Returns the layout that parallel work is split by. Few rows make smaller parts, not fewer. */
   public static Layout blocks(int rows) {
     return uniform(rows, share(rows));
@@ -71,13 +83,13 @@ public final class Layout {
 
   /** Returns a row count as an int, or refuses it. */
   public static int checkRows(long rows) {
-    if (rows > Integer.MAX_VALUE) {
+    if (rows > Tuning.most()) {
       throw new TooManyRows(
           rows,
           "There are at least "
               + rows
               + " rows where at most "
-              + Integer.MAX_VALUE
+              + Tuning.most()
               + " can be taken at once. So many can be filtered, joined, aggregated, counted with rowCount() and written as a folder");
     }
     return (int) rows;
@@ -103,6 +115,11 @@ public final class Layout {
 
   public int start(int part) {
     return starts[part];
+  }
+
+  /** Returns the first row of one of the {@link #pieces}, which may lie past the greatest int. */
+  public long firstOfPiece(int part) {
+    return (long) part * size(0);
   }
 
   public int end(int part) {

@@ -6,14 +6,23 @@ package quire.core.internal.data;
  * @param batchRows the rows that a kernel sees at a time
  * @param blockRows the rows in one parallel task, and in one stored block
  * @param largeRows the most rows that are taken as one table, and not a piece at a time
+ * @param mostRows the most rows that a step may take at once, past which it refuses
  */
-public record Tuning(int batchRows, int blockRows, int largeRows) {
+public record Tuning(int batchRows, int blockRows, int largeRows, int mostRows) {
   public static final Tuning DEFAULT = new Tuning(2048, 65_536);
 
   private static volatile Tuning current = DEFAULT;
 
   public Tuning(int batchRows, int blockRows) {
     this(batchRows, blockRows, Integer.MAX_VALUE);
+  }
+
+  public Tuning(int batchRows, int blockRows, int largeRows) {
+    this(batchRows, blockRows, largeRows, Integer.MAX_VALUE);
+  }
+
+  public static int most() {
+    return current.mostRows;
   }
 
   /** Returns whether so many rows are taken a piece at a time. */

@@ -44,6 +44,12 @@ public class Concat extends Vector {
 
   /** Returns the vector of parts that exist already. */
   public static Vector of(DataType type, Supplier<Layout> layout, List<Vector> parts) {
+    return of(type, layout, parts, parts::get);
+  }
+
+  /** As that, where {@code partAt} gives each part: one of those vectors, or a stretch of one. */
+  public static Vector of(
+      DataType type, Supplier<Layout> layout, List<Vector> parts, IntFunction<Vector> partAt) {
     Once<Zone> summary =
         new Once<>(() -> parts.stream().map(Vector::summary).reduce(Zone.EMPTY, Zone::union));
     Once<Optional<Dictionary>> common =
@@ -53,10 +59,10 @@ public class Concat extends Vector {
               return Optional.ofNullable(first)
                   .filter(one -> parts.stream().allMatch(part -> part.dictionary() == one));
             });
-    return new Concat(type, layout, parts::get, parts.toArray(Vector[]::new)) {
+    return new Concat(type, layout, partAt, parts.toArray(Vector[]::new)) {
       @Override
       protected Zone partZone(int part, int row, boolean open) {
-        return parts.get(part).zone(row, open);
+        return partAt.apply(part).zone(row, open);
       }
 
       @Override

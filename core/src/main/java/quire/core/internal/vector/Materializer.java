@@ -25,6 +25,10 @@ public final class Materializer {
 
   /** Returns a table with the same content and nothing left to compute. */
   public static Table table(Table table) {
+    return Pieces.join(Pieces.of(table).stream().map(Materializer::piece).toList());
+  }
+
+  private static Table piece(Table table) {
     List<Vector> all = Nesting.stored(Written.withTexts(table).vectors(), table.size());
     List<Vector> columns = new ArrayList<>();
     int text = table.schema().size();

@@ -209,6 +209,30 @@ public final class Pieces {
         pulled);
   }
 
+  /** As {@link #concat}, for tables that may have any number of rows between them. */
+  public static Table join(List<Table> pieces) {
+    return Tuning.isLarge(rows(pieces)) ? stack(pieces.get(0).schema(), pieces) : concat(pieces);
+  }
+
+  /** Returns some rows of some pieces, cut anew as {@link Layout#pieces} has it. */
+  public static List<Table> recut(List<Table> pieces, long from, long rows, int unit) {
+    Layout cuts = Layout.pieces(rows, unit);
+    return IntStream.range(0, cuts.parts())
+        .mapToObj(
+            cut -> {
+              long first = from + cuts.firstOfPiece(cut);
+              return slice(pieces, first, first + cuts.size(cut));
+            })
+        .toList();
+  }
+
+  /** Divides the stretches of a file into those of each piece. There is one, unless it is large. */
+  public static <T> List<List<T>> divide(List<T> stretches, ToIntFunction<T> size) {
+    return Tuning.isLarge(stretches.stream().mapToLong(size::applyAsInt).sum())
+        ? pack(stretches, size, Tuning.piece())
+        : List.of(stretches);
+  }
+
   /** The size of pieces, which takes no more of them than an answer needs. */
   private static final class Pulled implements Parted {
     private final Iterable<Table> pieces;

@@ -19,8 +19,6 @@ import quire.core.internal.data.Names;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Parallel;
-import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.Catalog;
 import quire.io.db.internal.Committer;
@@ -61,16 +59,7 @@ public final class DatabaseWriter implements AutoCloseable {
    * the table's types. A chunk that was inserted before is staged again, and the result says so.
    */
   public Insertion insert(String table, Cursor chunk) {
-    // A table too large to be one chunk is staged as several.
-    return Pieces.of(Table.of(chunk)).stream()
-        .map(piece -> stage(table, piece, false))
-        .reduce(
-            (a, b) ->
-                new Insertion(
-                    a.rows() + b.rows(),
-                    a.partitions() + b.partitions(),
-                    a.isDuplicate() || b.isDuplicate()))
-        .orElseThrow();
+    return stage(table, chunk, false);
   }
 
   /** Stages what a transform makes of a chunk, as {@link #insert(String, Cursor)} does. */
@@ -279,19 +268,17 @@ public final class DatabaseWriter implements AutoCloseable {
         "insert into",
         state -> {
           TableDef table = state.table(name);
-          Table given = table.conform(Table.of(cursor));
-          // Its rows are read several times, and must be the same each time.
-          Table chunk = given.isAtHand() ? given : Materializer.table(given);
+          Table chunk = table.hold(Table.of(cursor));
           String digest = Digests.of(chunk).substring(0, DIGEST_DIGITS);
           NavigableMap<Key, Partition> existing = state.partitions(table);
           Map<Key, Long> known = new HashMap<>();
           existing.forEach((key, partition) -> known.put(key, partition.rowsOf(digest)));
           long present = known.values().stream().mapToLong(Long::longValue).sum();
           if (skipKnown && present > 0 && table.scheme().kind() == Scheme.Kind.ROWS) {
-            if (present < chunk.size()) {
+            if (present < chunk.extent().rowCount()) {
               throw new QuireException(
                   "Table '%s' has only %d of the %d rows of this chunk, and cannot tell which; discard those, or insert all again"
-                      .formatted(name, present, chunk.size()));
+                      .formatted(name, present, chunk.extent().rowCount()));
             }
             return new Insertion(0, 0, true);
           }
@@ -303,14 +290,14 @@ public final class DatabaseWriter implements AutoCloseable {
               each(
                   "staging",
                   pieces,
-                  piece -> piece.getValue().size(),
+                  piece -> piece.getValue().extent().rowCount(),
                   piece ->
                       write(
                           table,
                           piece.getKey(),
                           Part.State.STAGED,
                           piece.getValue(),
-                          List.of(new Part.Chunk(digest, piece.getValue().size()))));
+                          List.of(new Part.Chunk(digest, piece.getValue().extent().rowCount()))));
           if (!parts.isEmpty()) {
             committer.commit(state.exchange(List.of(), parts), false);
           }
@@ -335,8 +322,7 @@ public final class DatabaseWriter implements AutoCloseable {
 
   private Part write(
       TableDef table, Key key, Part.State state, Table rows, List<Part.Chunk> chunks) {
-    return new Part(
-        table.id(), key, state, 0, 0, List.of(committer.write(table, key, rows).whole()), chunks);
+    return new Part(table.id(), key, state, 0, 0, committer.write(table, key, rows), chunks);
   }
 
   private int prune(ToLongFunction<Catalog> oldest) {

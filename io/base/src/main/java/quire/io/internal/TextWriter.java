@@ -14,12 +14,12 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quire.core.internal.data.Layout;
 import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 
@@ -31,10 +31,10 @@ public final class TextWriter {
   /** The text of some rows, and the rows after them that its task had no room for. */
   private record Printed(TextBuffer text, int next, int end) {}
 
-  /** Appends the rows that a scan is on. Each thread has its own. */
+  /** Appends the rows that a scan is on, of a piece that starts at a row of its table. */
   @FunctionalInterface
   public interface Rows {
-    void print(Scan scan, TextBuffer out);
+    void print(Table piece, long first, Scan scan, TextBuffer out);
   }
 
   private final OutputStream out;
@@ -72,7 +72,16 @@ public final class TextWriter {
   }
 
   /** Writes all rows, and flushes the stream. */
-  public void write(Table table, Supplier<Rows> printers) throws IOException {
+  public void write(Table table, Rows rows) throws IOException {
+    long first = 0;
+    for (Table piece : Pieces.of(table)) {
+      write(piece, first, rows);
+      first += piece.size();
+    }
+    out.flush();
+  }
+
+  private void write(Table table, long first, Rows rows) throws IOException {
     Layout tasks = Layout.uniform(table.size(), PAGES_IN_TASK * table.pageRows());
     Queue<TextBuffer> spare = new ConcurrentLinkedQueue<>();
     try {
@@ -82,33 +91,33 @@ public final class TextWriter {
           2 * Caller.threads(),
           () -> {
             Scan scan = new Scan();
-            Rows rows = printers.get();
+
             return task -> {
               TextBuffer text = Objects.requireNonNullElseGet(spare.poll(), TextBuffer::new);
-              int next = print(table, rows, scan, tasks.start(task), tasks.end(task), text);
+              int next = print(table, first, rows, scan, tasks.start(task), tasks.end(task), text);
               return new Printed(text, next, tasks.end(task));
             };
           },
           printed -> {
             drain(printed.text);
             for (int row = printed.next; row < printed.end; drain(printed.text)) {
-              row = print(table, printers.get(), new Scan(), row, printed.end, printed.text);
+              row = print(table, first, rows, new Scan(), row, printed.end, printed.text);
             }
             spare.add(printed.text);
           });
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    out.flush();
   }
 
   /** Prints rows until the buffer is full enough, and returns the first that is left. */
-  private static int print(Table table, Rows rows, Scan scan, int from, int to, TextBuffer text) {
+  private static int print(
+      Table table, long first, Rows rows, Scan scan, int from, int to, TextBuffer text) {
     int row = from;
     while (row < to && text.size < MOST_IN_TASK) {
       scan.over(row, row + Math.min(table.pageRows(), to - row));
       while (text.size < MOST_IN_TASK && scan.next(table.vectors())) {
-        rows.print(scan, text);
+        rows.print(table, first, scan, text);
         row += scan.count();
       }
     }

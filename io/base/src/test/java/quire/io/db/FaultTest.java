@@ -49,8 +49,8 @@ class FaultTest {
               Trades.edit(
                   db,
                   editor -> {
-                    editor.delete("trade", new int[] {0});
-                    editor.update("quote", new int[] {0}, Table.of(Trades.of("7q7")));
+                    editor.delete("trade", Trades.row(0));
+                    editor.update("quote", Trades.row(0, Trades.of("7q7")));
                     editor.insert("trade", Table.of(Trades.of("2a8")));
                   }),
           (db, writer) -> writer.compact(),

@@ -43,7 +43,7 @@ class KillTest {
                           table -> {
                             editor.insert(table, Table.of(Trades.of("1z0")));
                             editor.insert(table, Table.of(chunk(next)));
-                            editor.delete(table, new int[] {2 * (int) next});
+                            editor.delete(table, Trades.row(2 * next));
                           }));
         } else {
           TABLES.forEach(table -> writer.insertIfAbsent(table, chunk(next)));
@@ -66,7 +66,7 @@ class KillTest {
               db,
               editor -> {
                 editor.insert("trade", Table.of(Trades.of("1z0")));
-                editor.delete("trade", new int[] {2});
+                editor.delete("trade", Trades.row(2));
               });
           writer.compact();
         }

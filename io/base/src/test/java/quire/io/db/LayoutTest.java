@@ -6,18 +6,26 @@ import static quire.io.db.Trades.lines;
 import static quire.io.db.Trades.text;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import quire.core.internal.data.Tuning;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Table;
 import quire.io.Formats;
 import quire.io.db.internal.CatalogText;
 import quire.io.db.internal.Editor;
+import quire.io.db.internal.TableDef;
 
 /** Holds the layout still: a failure here means that old databases no longer read as before. */
 class LayoutTest {
@@ -61,7 +69,7 @@ class LayoutTest {
   void theFirstEditMovesToLayout2WithHistoryAndStagedRows() {
     Database db = Database.open(folder);
     List<String> history = lines(db.history());
-    assertThat(Trades.edit(db, editor -> editor.delete("trade", new int[] {1}))).isEqualTo(3);
+    assertThat(Trades.edit(db, editor -> editor.delete("trade", Trades.row(1)))).isEqualTo(3);
     assertThat(folder.resolve("quire.catalog")).content().startsWith("quire-database\t2\n");
     assertThat(folder.resolve("quire.insert.21")).doesNotExist();
     assertThat(lines(db.history())).startsWith(history.toArray(String[]::new));
@@ -98,6 +106,48 @@ class LayoutTest {
       writer.compact();
     }
     assertThat(db.table("deal").column("name").toList()).containsExactly("a", "e", "a", "b", "z");
+  }
+
+  /** It began in layout 1 and was pruned, so its journal starts from a base that holds a state. */
+  @Test
+  void theMovedFixtureIsRead() throws Exception {
+    Database db =
+        Database.openExisting(Path.of(LayoutTest.class.getResource("version-2-moved").toURI()));
+    assertThat(lines(db.history().select("version", "action", "table")))
+        .containsExactly("2|publish|points", "3|edit|old", "4|edit|long");
+    assertThat(db.snapshot(2).table("old").column("n").toList()).containsExactly(1, 2, 3);
+    assertThat(lines(db.table("old"))).containsExactly("1|a", "5000000000|null", "3|é");
+    assertThat(lines(db.status("old"))).containsExactly("0|1|true");
+    assertThat(lines(db.preview("old"))).hasSize(4).endsWith("1|a");
+    assertThat(lines(db.table("points"))).hasSize(4).contains("1|2|1|[{\"a b\":2}]");
+    assertThat(db.table("long").column("n").toLongArray())
+        .isEqualTo(LongStream.range(0, 17).toArray());
+    assertThat(lines(db.partitions("long"))).containsExactly("1|17|4|null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"version-1-clustered.catalog", "version-2-moved/quire.catalog"})
+  void aCatalogKeepsClustersAndNestedTypes(String name) throws IOException {
+    try (InputStream in = LayoutTest.class.getResourceAsStream(name)) {
+      TableDef points = CatalogText.parse(name, in.readAllBytes()).added().table("points");
+      assertThat(points.cluster()).containsExactly("x", "y");
+      assertThat(points.schema().field("items").type()).hasToString("LIST<STRUCT<\"a b\":LONG>>");
+    }
+  }
+
+  @Test
+  void aPartitionOfSeveralVolumesMovesToLayout2() {
+    Database db = Database.open(folder);
+    String rows = "9a1 ".repeat(10_000).strip();
+    try {
+      new Tuning(2048, 65_536, 8000, 8000).install();
+      Table half = Table.of(Trades.of(rows.substring(0, rows.length() / 2)));
+      Trades.load(db, "trade", Pieces.join(List.of(half, half)));
+    } finally {
+      Tuning.DEFAULT.install();
+    }
+    assertThat(folder.resolve("quire.catalog")).content().startsWith("quire-database\t2\n");
+    assertThat(text(db.table("trade"))).isEqualTo("1a2 1b4 1c1 2a5 2b3 3a6 " + rows);
   }
 
   @Test

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import quire.core.Column;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
@@ -15,6 +17,7 @@ import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Texts;
 import quire.core.internal.vector.Columns;
+import quire.core.internal.vector.Table;
 import quire.io.db.internal.Editor;
 
 /** Small tables for the tests, and their text. */
@@ -71,6 +74,14 @@ final class Trades {
   /** Commits edits, given as their effects. */
   static long edit(Database db, Consumer<Editor> edits) {
     return Editor.commit(db, new Editor.Options(null, Duration.ZERO, true), edits);
+  }
+
+  /** Returns a table that names a row, after any new values for it. */
+  static Table row(long number, Cursor... values) {
+    return Columns.besideTables(
+        Stream.concat(Stream.of(values), Stream.of(Cursor.of(Column.ofLongs("row", number))))
+            .map(Table::of)
+            .toList());
   }
 
   static void assertRefused(Runnable use, String... words) {

@@ -49,15 +49,15 @@ public final class Digests {
 
   /** Returns a table's digest as 64 hexadecimal digits. Reads only columns with none stored. */
   public static String of(Table table) {
-    return table.storedDigest().orElseGet(() -> hex(root(table)));
+    return table.storedDigest().orElseGet(() -> hex(root(table, columns(table))));
   }
 
-  private static byte[] root(Table table) {
-    List<Table> pieces = Pieces.of(table);
-    if (pieces.size() == 1) {
-      return root(table, columns(table));
-    }
-    List<MessageDigest> columns = table.vectors().stream().map(vector -> sha256()).toList();
+  /**
+   * Returns the digest of each column of a large table, from stored leaves only if {@code
+   * trusting}.
+   */
+  private static List<byte[]> columns(List<Table> pieces, boolean trusting) {
+    List<MessageDigest> columns = pieces.get(0).vectors().stream().map(vector -> sha256()).toList();
     // The rows past the last whole leaf of a piece begin the first leaf of the next.
     Table rest = pieces.get(0).head(0);
     for (Table piece : pieces) {
@@ -65,7 +65,7 @@ public final class Digests {
       int whole = rows.size() - rows.size() % Leaves.ROWS;
       List<Integer> unknown = new ArrayList<>();
       for (int i = 0; i < columns.size(); i++) {
-        if (!StoredDigests.feed(rows.vector(i), whole, columns.get(i))) {
+        if (!trusting || !StoredDigests.feed(rows.vector(i), whole, columns.get(i))) {
           unknown.add(i);
         }
       }
@@ -76,14 +76,15 @@ public final class Digests {
       rest = Materializer.table(rows.slice(whole, rows.size()));
     }
     feed(rest.vectors(), rest.size(), columns);
-    return root(
-        table.schema(),
-        pieces.stream().mapToLong(Table::size).sum(),
-        columns.stream().map(MessageDigest::digest).toList());
+    return columns.stream().map(MessageDigest::digest).toList();
   }
 
   /** Returns the digest of each column. Reads only those with none stored. */
   public static List<byte[]> columns(Table table) {
+    List<Table> pieces = Pieces.of(table);
+    if (pieces.size() > 1) {
+      return columns(pieces, true);
+    }
     int rows = table.size();
     List<Optional<byte[]>> stored =
         table.vectors().stream().map(vector -> StoredDigests.of(vector, rows)).toList();
@@ -94,6 +95,12 @@ public final class Digests {
             .toList();
     Iterator<byte[]> computed = compute(unknown, rows).iterator();
     return stored.stream().map(digest -> digest.orElseGet(computed::next)).toList();
+  }
+
+  /** Returns the digest of each column, by reading all its values. */
+  public static List<byte[]> compute(Table table) {
+    List<Table> pieces = Pieces.of(table);
+    return pieces.size() > 1 ? columns(pieces, false) : compute(table.vectors(), table.size());
   }
 
   /** Returns the digest of the first {@code rows} values of each vector, by reading them. */
@@ -131,12 +138,9 @@ public final class Digests {
 
   /** Returns the digest of a table whose columns have these digests. */
   public static byte[] root(Table table, List<byte[]> columns) {
-    return root(table.schema(), table.size(), columns);
-  }
-
-  private static byte[] root(Schema schema, long rows, List<byte[]> columns) {
+    Schema schema = table.schema();
     MessageDigest root = sha256();
-    update(root, VERSION, rows, columns.size());
+    update(root, VERSION, table.extent().rowCount(), columns.size());
     for (int i = 0; i < columns.size(); i++) {
       update(root, schema.get(i).name());
       update(root, schema.get(i).type().toString());

@@ -26,7 +26,8 @@ public final class Glimpse {
     for (int i = 0; i < schema.size(); i++) {
       String label = names.get(i) + "  " + types.get(i) + "  ";
       String values =
-          String.join(", ", Cells.of(first.column(i))) + (table.size() > ROWS ? ", ..." : "");
+          String.join(", ", Cells.of(first.column(i)))
+              + (table.extent().atMost(ROWS + 1) > ROWS ? ", ..." : "");
       lines.add(
           (label + Terminal.fit(values, Math.max(LEAST_ROOM, room - Terminal.width(label))))
               .stripTrailing());

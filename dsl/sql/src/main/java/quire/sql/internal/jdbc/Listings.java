@@ -345,7 +345,7 @@ public abstract class Listings extends Partial implements DatabaseMetaData {
                       .toList();
               return new ResultPages(
                   Outcome.Rows.of(Frame.of(Columns.copyOfRows(Schema.of(fields), whole))),
-                  Integer.MAX_VALUE);
+                  Long.MAX_VALUE);
             });
     return QuireResultSet.of(null, pages, watch);
   }

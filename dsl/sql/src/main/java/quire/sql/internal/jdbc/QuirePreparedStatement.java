@@ -69,7 +69,7 @@ public abstract class QuirePreparedStatement extends QuireStatement implements P
 
   @Override
   public int executeUpdate() throws SQLException {
-    return (int) executeLargeUpdate();
+    return narrow(executeLargeUpdate());
   }
 
   @Override

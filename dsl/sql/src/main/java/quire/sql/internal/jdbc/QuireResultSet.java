@@ -256,6 +256,10 @@ public abstract class QuireResultSet extends ByLabel {
 
   @Override
   public int getRow() throws SQLException {
+    return JavaValues.toJdbc(rowNumber(), Integer.class, null);
+  }
+
+  private long rowNumber() throws SQLException {
     return pages().count() == 0 ? 0 : pages().from() + slot + 1;
   }
 
@@ -266,7 +270,7 @@ public abstract class QuireResultSet extends ByLabel {
 
   @Override
   public boolean isFirst() throws SQLException {
-    return getRow() == 1;
+    return rowNumber() == 1;
   }
 
   @Override
@@ -277,7 +281,7 @@ public abstract class QuireResultSet extends ByLabel {
   @Override
   public boolean isLast() throws SQLException {
     ResultPages open = pages();
-    int row = getRow();
+    long row = rowNumber();
     return row > 0 && !watch.run(() -> open.has(row));
   }
 

@@ -77,7 +77,7 @@ public abstract class QuireStatement extends Partial implements Statement {
     SqlSession session = start();
     Outcome outcome = watch.run(() -> command.get().run(session, values));
     if (outcome instanceof Outcome.Rows rows) {
-      int most = maxRows == 0 ? Integer.MAX_VALUE : (int) Math.min(maxRows, Integer.MAX_VALUE);
+      long most = maxRows == 0 ? Long.MAX_VALUE : maxRows;
       result = QuireResultSet.of(this, watch.run(() -> new ResultPages(rows, most)), watch);
       return true;
     }
@@ -93,6 +93,11 @@ public abstract class QuireStatement extends Partial implements Statement {
   long update(Supplier<Command> command, List<@Nullable Object> values) throws SQLException {
     run(() -> expect(command.get(), false), values);
     return count;
+  }
+
+  /** The statement has taken effect, so a count that is too large is unknown, and no error. */
+  static int narrow(long rows) {
+    return rows > Integer.MAX_VALUE ? SUCCESS_NO_INFO : (int) rows;
   }
 
   private static Command expect(Command command, boolean rows) {
@@ -146,7 +151,7 @@ public abstract class QuireStatement extends Partial implements Statement {
 
   @Override
   public int executeUpdate(String sql) throws SQLException {
-    return (int) executeLargeUpdate(sql);
+    return narrow(executeLargeUpdate(sql));
   }
 
   @Override
@@ -173,7 +178,7 @@ public abstract class QuireStatement extends Partial implements Statement {
 
   @Override
   public int[] executeBatch() throws SQLException {
-    return LongStream.of(executeLargeBatch()).mapToInt(rows -> (int) rows).toArray();
+    return LongStream.of(executeLargeBatch()).mapToInt(QuireStatement::narrow).toArray();
   }
 
   @Override
@@ -212,7 +217,7 @@ public abstract class QuireStatement extends Partial implements Statement {
 
   @Override
   public int getUpdateCount() {
-    return (int) count;
+    return narrow(count);
   }
 
   @Override

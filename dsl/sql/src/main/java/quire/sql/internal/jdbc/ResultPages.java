@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import quire.core.Field;
 import quire.core.internal.data.Batch;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.sql.internal.session.Outcome;
@@ -13,15 +15,22 @@ import quire.sql.internal.session.Outcome;
 final class ResultPages {
   private final List<Field> fields;
   private final Table table;
+  private final long most;
   private final Scan scan = new Scan();
   private final Batch[] batches;
-  private int from;
+  // The whole table at first. Only a reader that goes very far makes it find its pieces.
+  private List<Table> pieces;
+  private int piece;
+  private int row;
+  private long from;
   private int count;
 
   /** Computes the first page, so that a query fails where it is run. */
-  ResultPages(Outcome.Rows rows, int most) {
+  ResultPages(Outcome.Rows rows, long most) {
     fields = rows.fields();
-    table = Table.of(most == Integer.MAX_VALUE ? rows.frame() : rows.frame().head(most));
+    this.most = most;
+    table = Table.of(most < Tuning.piece() ? rows.frame().head((int) most) : rows.frame());
+    pieces = List.of(table);
     batches = new Batch[fields.size()];
     advance();
   }
@@ -34,22 +43,34 @@ final class ResultPages {
   int advance() {
     Parallel.checkInterrupt();
     from += count;
+    row += count;
     count = 0;
-    int to =
-        table.extent().atMost((int) Math.min(Integer.MAX_VALUE, (long) from + table.pageRows()));
-    if (scan.over(from, to).next(table.vectors())) {
-      Arrays.setAll(batches, column -> scan.read(table.vector(column)));
+    if (from >= Tuning.piece() && pieces.size() == 1 && table.extent().mayBeLarge()) {
+      pieces = Pieces.of(table);
+    }
+    while (piece + 1 < pieces.size() && row >= pieces.get(piece).size()) {
+      row -= pieces.get(piece++).size();
+    }
+    Table rows = pieces.get(piece);
+    long wanted = row + Math.min(rows.pageRows(), most - from);
+    int to = rows.extent().atMost((int) Math.min(Integer.MAX_VALUE, wanted));
+    if (scan.over(row, to).next(rows.vectors())) {
+      Arrays.setAll(batches, column -> scan.read(rows.vector(column)));
       count = scan.count();
     }
     return count;
   }
 
   /** Returns whether the table has a row with this number, from 0. */
-  boolean has(int row) {
-    return row < Integer.MAX_VALUE && table.extent().atMost(row + 1) > row;
+  boolean has(long number) {
+    return number < most
+        && (number < Tuning.piece()
+                ? table.extent().atMost((int) number + 1)
+                : table.extent().rowCount())
+            > number;
   }
 
-  int from() {
+  long from() {
     return from;
   }
 

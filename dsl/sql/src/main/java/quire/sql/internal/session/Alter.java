@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.db.internal.TableDef;
 import quire.sql.internal.parse.SqlError;
@@ -125,7 +126,10 @@ final class Alter {
                 rules.primaryKey(),
                 rules.keys(),
                 rules.defaults()))
-        .plus(Materializer.table(next.read(table.name(), Table.of(table.frame()), List.of())));
+        .plus(
+            Materializer.table(
+                Pieces.map(
+                    Table.of(table.frame()), rows -> next.read(table.name(), rows, List.of()))));
   }
 
   private static Command.Action rename(Name table, Name to) {

@@ -1,26 +1,22 @@
 package quire.sql.internal.session;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Cursor;
 import quire.core.DataType;
 import quire.core.Field;
-import quire.core.internal.operator.combine.Combine;
+import quire.core.QuireException;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Columns;
-import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Named;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
 import quire.dsl.Frame;
+import quire.io.db.internal.NumberedRows;
 import quire.sql.internal.parse.Parsed;
 
 /**
@@ -89,10 +85,7 @@ final class ChangedTable {
   }
 
   static Frame numbered(Cursor cursor) {
-    Table rows = Table.of(cursor);
-    List<Named> columns = new ArrayList<>(Named.all(rows));
-    columns.add(Named.of(ROW, Sequence.ROWS));
-    return Frame.of(Named.table(columns, rows.extent()));
+    return Frame.of(NumberedRows.number(Table.of(cursor), ROW));
   }
 
   /** Returns the words by which a query names the target. */
@@ -115,7 +108,7 @@ final class ChangedTable {
 
   /** Deletes the rows whose numbers are in the first column. */
   void delete(Frame found) {
-    deleted.add(Renaming.first(found, List.of(ROW)).distinct().materialize());
+    deleted.add(Renaming.first(found, List.of(ROW)).select(ROW).materialize());
   }
 
   /** Updates rows, given their numbers and then the values of some columns. */
@@ -123,13 +116,24 @@ final class ChangedTable {
     List<Field> fields = new ArrayList<>(List.of(Field.of(ROW, DataType.LONG)));
     List<String> names = Name.among(columns, rules.schema().names());
     names.forEach(column -> fields.add(rules.schema().field(column)));
-    Table values = new Insert(name, List.of()).cast(found, fields);
-    Table old = Table.of(rows()).take(values.vector(ROW), values.extent());
-    List<Vector> vectors =
-        old.schema().names().stream()
-            .map(column -> (names.contains(column) ? values : old).vector(column))
-            .toList();
-    updated.add(Frame.of(new Table(old.schema(), vectors, values.size())));
+    Frame values = Frame.of(new Insert(name, List.of()).cast(found, fields));
+    NumberedRows changes =
+        new NumberedRows(
+            once(values.select(Stream.concat(names.stream(), Stream.of(ROW)).toList())));
+    List<Table> whole = new ArrayList<>();
+    long first = 0;
+    for (Table piece : Pieces.of(Table.of(rows()))) {
+      Table some = changes.take(first, piece.size());
+      Table old = piece.take(some.vector(ROW), some.extent());
+      whole.add(
+          old.withColumns(
+              old.schema().fields(),
+              old.schema().names().stream()
+                  .map(column -> (names.contains(column) ? some : old).vector(column))
+                  .toList()));
+      first += piece.size();
+    }
+    updated.add(Frame.of(Pieces.join(whole)));
   }
 
   void insert(Table rows) {
@@ -138,27 +142,41 @@ final class ChangedTable {
 
   private Effect effect() {
     Table none = Columns.copyOfRows(rules.schema(), List.of());
-    Table added = inserted.isEmpty() ? none : Combine.of(inserted, false);
-    if (deleted.isEmpty() && updated.isEmpty()) {
-      return Effect.inserting(added);
+    List<Table> added = inserted.stream().flatMap(rows -> Pieces.of(rows).stream()).toList();
+    Table nothing = NumberedRows.number(none, ROW);
+    Table gone =
+        deleted.stream().reduce(Frame::combine).map(ChangedTable::distinct).orElse(nothing);
+    Table changed = updated.stream().reduce(Frame::combine).map(this::once).orElse(nothing);
+    if (!gone.isEmpty() && !changed.isEmpty() && !Frame.of(changed).semiJoin(gone, ROW).isEmpty()) {
+      throw changedTwice();
     }
-    Frame changed =
-        updated.stream().reduce(Frame::combine).orElse(rows().head(0)).sort(ROW).materialize();
-    int[] gone = deleted.stream().flatMapToInt(ChangedTable::numbers).sorted().distinct().toArray();
-    int[] kept = numbers(changed).toArray();
-    for (int i = 0; i < kept.length; i++) {
-      if ((i > 0 && kept[i - 1] == kept[i]) || Arrays.binarySearch(gone, kept[i]) >= 0) {
-        throw name.refusal(
-            "21000",
-            "A row of '" + name.value() + "' would be changed twice: several other rows match it");
-      }
-    }
-    return new Effect(gone, kept, Table.of(changed).drop(ROW), added);
+    return new Effect(gone, changed, added.isEmpty() ? none : Pieces.join(added));
   }
 
-  private static IntStream numbers(Frame rows) {
-    Table table = Table.of(rows);
-    Stored stored = Materializer.stored(table.vector(ROW), table.size());
-    return IntStream.range(0, table.size()).map(i -> (int) stored.slot(i));
+  /** Returns each of some numbers once, in their order. */
+  private static Table distinct(Frame numbers) {
+    Table given = Table.of(numbers);
+    return NumberedRows.ascend(given)
+        ? given
+        : Table.of(numbers.distinct().sort(ROW).materialize());
+  }
+
+  /** Returns rows in the order of their numbers, and refuses a number that repeats. */
+  private Table once(Frame rows) {
+    Table given = Table.of(rows);
+    if (NumberedRows.ascend(given)) {
+      return given;
+    }
+    Table sorted = Table.of(rows.sort(ROW).materialize());
+    if (!NumberedRows.ascend(sorted)) {
+      throw changedTwice();
+    }
+    return sorted;
+  }
+
+  private QuireException changedTwice() {
+    return name.refusal(
+        "21000",
+        "A row of '" + name.value() + "' would be changed twice: several other rows match it");
   }
 }

@@ -98,7 +98,7 @@ record Create(Name name, boolean replace, boolean ifMissing, boolean temporary) 
     }
     storage.create(editor, session.checkedNew(name.value()), schema);
     editor.insert(session.checked(name.value()), Table.of(made.frame()));
-    editor.note(name.value(), "create table", "", made.frame().size());
+    editor.note(name.value(), "create table", "", made.frame().rowCount());
   }
 
   private Command.Action action(

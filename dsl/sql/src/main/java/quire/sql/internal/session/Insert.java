@@ -178,6 +178,6 @@ record Insert(Name table, List<Name> columns) {
                         ? given.vector(field.name())
                         : new Constant(field.type(), definition.defaults().get(field.name())))
             .toList();
-    return new Table(schema, vectors, given.size());
+    return new Table(schema, vectors, given.extent());
   }
 }

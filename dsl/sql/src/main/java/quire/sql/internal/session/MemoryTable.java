@@ -4,18 +4,21 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.Row;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.combine.Combine;
 import quire.core.internal.operator.sort.SortedKeys;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.vector.Columns;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.dsl.Frame;
 import quire.dsl.Quire;
 
 /**
  * The rows of a table that a session made, in the heap or in scratch. It is immutable. Each part is
- * more than twice as long as the next, so there are few, and a row is copied few times.
+ * more than twice as long as the next, up to the size of a piece, so there are few, and a row is
+ * copied few times.
  */
 final class MemoryTable implements OwnRelation {
   /** Some rows, with an index for each key, which is built by its first look-up. */
@@ -66,19 +69,26 @@ final class MemoryTable implements OwnRelation {
     for (int key = 0; key < definition.keys().size(); key++) {
       requireNew(rows, key);
     }
-    int kept = parts.size();
-    for (long size = rows.size(); kept > 0 && parts.get(kept - 1).rows.size() <= 2 * size; ) {
-      size += parts.get(--kept).rows.size();
-    }
     List<Part> next = new ArrayList<>(parts);
-    next.add(part(rows));
-    if (kept < parts.size()) {
-      List<Part> tail = next.subList(kept, next.size());
+    Pieces.of(rows).forEach(piece -> append(next, piece));
+    return new MemoryTable(name, definition, next);
+  }
+
+  private void append(List<Part> all, Table rows) {
+    int kept = all.size();
+    for (long size = rows.size(); kept > 0; size += all.get(--kept).rows.size()) {
+      int before = all.get(kept - 1).rows.size();
+      if (before > 2 * size || before + size > Tuning.piece()) {
+        break;
+      }
+    }
+    all.add(part(rows));
+    List<Part> tail = all.subList(kept, all.size());
+    if (tail.size() > 1) {
       Table merged = Materializer.table(stack(tail));
       tail.clear();
-      next.add(part(merged));
+      all.add(part(merged));
     }
-    return new MemoryTable(name, definition, next);
   }
 
   private Part part(Table rows) {
@@ -101,7 +111,7 @@ final class MemoryTable implements OwnRelation {
 
   private void requireNew(Table rows, int key) {
     String[] columns = definition.keys().get(key).toArray(String[]::new);
-    if (rows.size() == 1) {
+    if (rows.extent().atMost(2) == 1) {
       Row row = rows.select(columns).get(0);
       List<@Nullable Object> values = new ArrayList<>(row.values().toList());
       if (!values.contains(null)

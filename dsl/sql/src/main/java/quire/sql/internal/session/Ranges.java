@@ -6,14 +6,13 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Layout;
-import quire.core.internal.data.Tuning;
 import quire.core.internal.data.Values;
 import quire.core.internal.vector.Concat;
 import quire.core.internal.vector.Kernel;
@@ -61,17 +60,14 @@ final class Ranges {
     if (size > MOST_ROWS) {
       throw new QuireException(name + " gives at most " + MOST_ROWS + " rows");
     }
-    int each = Tuning.isLarge(size) ? Tuning.piece() : Integer.MAX_VALUE;
-    Layout parts =
-        Layout.ofAnySize(
-            (int) Math.max(1, (size + each - 1) / each),
-            part -> Math.min(each, size - (long) part * each));
+    Layout parts = Layout.pieces(size, 1);
     List<Vector> values =
-        LongStream.range(0, parts.parts())
+        IntStream.range(0, parts.parts())
+            .mapToLong(parts::firstOfPiece)
             .<Vector>mapToObj(
-                part ->
+                first ->
                     Kernel.ofLongs(
-                        DataType.LONG, Sequence.ROWS, row -> start + (part * each + row) * step))
+                        DataType.LONG, Sequence.ROWS, row -> start + (first + row) * step))
             .toList();
     return new Table(
         Schema.of(Field.of(name, DataType.LONG)),

@@ -23,6 +23,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.internal.FileErrors;
 import quire.io.internal.volume.VolumeWriter;
@@ -228,8 +229,12 @@ public final class Committer implements AutoCloseable {
     return newFolders;
   }
 
-  /** Writes a volume. Several threads may. */
-  public VolumeFile write(TableDef table, Key key, Table rows) {
+  /** Writes a volume, or one for each piece of a large table. Several threads may. */
+  public List<VolumePiece> write(TableDef table, Key key, Table rows) {
+    return Pieces.of(rows).stream().map(piece -> volume(table, key, piece).whole()).toList();
+  }
+
+  private VolumeFile volume(TableDef table, Key key, Table rows) {
     String hint = table.text(key).replaceAll("[^A-Za-z0-9-]", "_");
     String name =
         hint.substring(0, Math.min(32, hint.length()))
@@ -274,7 +279,8 @@ public final class Committer implements AutoCloseable {
   /**
    * Makes a change visible.
    *
-   * @param journaled whether it needs layout 2. A database of layout 1 then moves in the same step.
+   * @param journaled whether it needs layout 2, as a part of several volumes does too. A database
+   *     of layout 1 then moves in the same step.
    */
   public void commit(JournalEntry entry, boolean journaled) throws IOException {
     Catalog next = state.after(List.of(entry));
@@ -287,7 +293,7 @@ public final class Committer implements AutoCloseable {
       if (backlog > LEAST_BACKLOG + state.weight()) {
         checkpoint();
       }
-    } else if (journaled) {
+    } else if (journaled || !added.parts().stream().allMatch(Part::isWhole)) {
       rebase(next);
     } else if (entry.cleared().isEmpty()
         && added.definitions().isEmpty()

@@ -2,25 +2,19 @@ package quire.io.db.internal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import quire.core.Column;
+import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.Schema;
-import quire.core.Series;
 import quire.core.internal.operator.combine.Combine;
-import quire.core.internal.operator.sort.Sort;
-import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.vector.Columns;
-import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Sequence;
-import quire.core.internal.vector.Stored;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 
 /** What happened to a table: its edits, and the rows by which two of its versions differ. */
@@ -77,46 +71,18 @@ public final class Differences {
     Table removed =
         second.align(home.table(first, shared ? without(before, after) : before), first.dropped());
     Table added = home.table(second, shared ? without(after, before) : after);
-    Table both = Combine.of(List.of(removed, added), false);
-
-    // In sorted order equal rows lie together, the removed ones first, and cancel each other.
-    int size = both.size();
-    Table numbers =
-        new Table(Schema.of(Field.of("row", DataType.LONG)), List.of(Sequence.ROWS), size);
-    Stored order =
-        Materializer.vector(
-            Sort.of(numbers, both.vectors().stream().map(SortKey::ascending).toList()).vector(0),
-            size);
-    Table sorted = both.take(order, both.extent());
-    BitSet repeats =
-        size == 0
-            ? new BitSet()
-            : RowKeys.same(sorted.vectors(), sorted.slice(1, size).vectors(), size - 1);
-    BitSet kept = new BitSet();
-    for (int start = 0, end; start < size; start = end) {
-      end = repeats.nextClearBit(start) + 1;
-      int middle = start;
-      while (middle < end && order.slot(middle) < removed.size()) {
-        middle++;
-      }
-      int pairs = Math.min(middle - start, end - middle);
-      for (int i = start; i < end; i++) {
-        if (i >= (i < middle ? start : middle) + pairs) {
-          kept.set((int) order.slot(i));
-        }
-      }
-    }
-    int[] rows = kept.stream().toArray();
+    Table both =
+        Combine.of(
+            Stream.of(removed, added).flatMap(rows -> Pieces.of(rows).stream()).toList(), false);
     String label = "change";
     while (both.schema().contains(label)) {
       label = "_" + label;
     }
-    Column change =
-        Column.of(
-            label,
-            DataType.STRING,
-            Series.of(rows.length, i -> rows[i] < removed.size() ? "removed" : "added"));
-    return Columns.besideTables(List.of(Columns.beside(List.of(change)), both.gather(rows)));
+    List<Table> rows = Pieces.of(NumberedRows.number(both, label));
+    Unmatched unmatched = new Unmatched(removed.extent().rowCount());
+    return Pieces.join(
+        (removed.isEmpty() || added.isEmpty() ? rows : unmatched.of(rows))
+            .stream().map(unmatched::labelled).toList());
   }
 
   /** Returns the present table of a name, or else the last that had it. */

@@ -6,23 +6,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Values;
 import quire.core.internal.operator.space.Coordinates;
-import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Table;
-import quire.core.internal.vector.Vector;
 import quire.io.internal.FileErrors;
 
 /**
@@ -217,9 +210,9 @@ public final class Editor implements AutoCloseable {
   /** Adds rows. */
   public void insert(String name, Table rows) {
     NextVersion.Sheet sheet = draft.sheet(name);
-    Map<Key, Splice> splices = new TreeMap<>();
-    insert(sheet, held(sheet, rows), splices);
-    finish(sheet, splices);
+    Rewrite rewrite = new Rewrite(committer, sheet);
+    rewrite.insert(sheet.table.hold(rows));
+    rewrite.finish(mayCompact);
   }
 
   /** Makes these the only rows of the partitions that they belong to. */
@@ -231,41 +224,30 @@ public final class Editor implements AutoCloseable {
               + name
               + "' is partitioned by row count, so no row names a partition to replace");
     }
-    Splitter.split(sheet.table, held(sheet, rows), sheet.partitions)
+    Splitter.split(sheet.table, sheet.table.hold(rows), sheet.partitions)
         .forEach(
-            (key, piece) ->
-                sheet.set(
-                    key, List.of(committer.write(sheet.table, key, piece).whole()), List.of()));
+            (key, piece) -> sheet.set(key, committer.write(sheet.table, key, piece), List.of()));
   }
 
-  /** Removes the rows with these ascending numbers. */
-  public void delete(String name, int[] numbers) {
-    NextVersion.Sheet sheet = draft.sheet(name);
-    Map<Key, Splice> splices = new TreeMap<>();
-    overwrite(sheet, numbers, null, new BitSet(), splices);
-    finish(sheet, splices);
+  /** Removes the rows whose ascending numbers are in a table's last column. */
+  public void delete(String name, Table numbers) {
+    change(name, numbers, numbers.head(0));
   }
 
   /**
-   * Gives new values to the rows with these ascending numbers. A row keeps its place if it keeps
-   * its partition and its sort values, and is otherwise inserted anew.
+   * Gives new values to some rows, whose ascending numbers follow the values as a last column. A
+   * row keeps its place if it keeps its partition and its sort values, and is otherwise inserted
+   * anew.
    */
-  public void update(String name, int[] numbers, Table values) {
-    NextVersion.Sheet sheet = draft.sheet(name);
-    Table rows = held(sheet, values);
-    BitSet stays =
-        RowKeys.same(
-            places(sheet.table, read(name).gather(numbers)),
-            places(sheet.table, rows),
-            numbers.length);
-    Table moving =
-        rows.gather(IntStream.range(0, numbers.length).filter(i -> !stays.get(i)).toArray());
-    Map<Key, Splice> splices = new TreeMap<>();
-    overwrite(sheet, numbers, rows, stays, splices);
-    if (sheet.table.scheme().kind() != Scheme.Kind.ROWS) {
-      insert(sheet, moving, splices);
-    }
-    finish(sheet, splices);
+  public void update(String name, Table rows) {
+    change(name, rows.head(0), rows);
+  }
+
+  /** Deletes some rows and updates others, all by their present numbers. */
+  public void change(String name, Table deleted, Table updated) {
+    Rewrite rewrite = new Rewrite(committer, draft.sheet(name));
+    rewrite.change(new NumberedRows(deleted), new NumberedRows(updated));
+    rewrite.finish(mayCompact);
   }
 
   /** Changes a table's columns. */
@@ -298,74 +280,5 @@ public final class Editor implements AutoCloseable {
       sheet.set(partition.key(), List.of(), List.of());
     }
     sheet.dropped = true;
-  }
-
-  private static List<Vector> places(TableDef table, Table rows) {
-    List<Vector> vectors = new ArrayList<>(rows.vectors(table.sort()));
-    if (table.scheme().kind() != Scheme.Kind.ROWS) {
-      vectors.add(table.scheme().labels(rows.vector(table.scheme().column())));
-    }
-    return vectors;
-  }
-
-  /**
-   * Overwrites the rows that stay, and takes the others out. Counted rows never leave their
-   * partition.
-   */
-  private void overwrite(
-      NextVersion.Sheet sheet,
-      int[] numbers,
-      @Nullable Table rows,
-      BitSet stays,
-      Map<Key, Splice> splices) {
-    int next = 0;
-    int end = 0;
-    for (Part part : sheet.live()) {
-      int start = end;
-      int first = next;
-      end += part.rows();
-      while (next < numbers.length && numbers[next] < end) {
-        next++;
-      }
-      if (next > first) {
-        Splice splice = splice(sheet, part.key(), splices);
-        int[] staying = IntStream.range(first, next).filter(stays::get).toArray();
-        int[] leaving = IntStream.range(first, next).filter(i -> !stays.get(i)).toArray();
-        splice.replace(
-            IntStream.of(staying).map(i -> numbers[i] - start).toArray(),
-            rows == null ? null : rows.gather(staying));
-        splice.replace(IntStream.of(leaving).map(i -> numbers[i] - start).toArray(), null);
-        if (rows != null && leaving.length > 0 && sheet.table.scheme().kind() == Scheme.Kind.ROWS) {
-          splice.insert(Splitter.sorted(sheet.table, rows.gather(leaving)));
-        }
-      }
-    }
-  }
-
-  private void insert(NextVersion.Sheet sheet, Table rows, Map<Key, Splice> splices) {
-    Splitter.split(sheet.table, rows, sheet.partitions)
-        .forEach((key, piece) -> splice(sheet, key, splices).insert(piece));
-  }
-
-  private Splice splice(NextVersion.Sheet sheet, Key key, Map<Key, Splice> splices) {
-    return splices.computeIfAbsent(
-        key, any -> new Splice(committer, sheet.table, key, sheet.partition(key).live()));
-  }
-
-  private void finish(NextVersion.Sheet sheet, Map<Key, Splice> splices) {
-    splices.forEach(
-        (key, splice) ->
-            sheet.set(
-                key,
-                splice.finish(mayCompact),
-                sheet.partition(key).live().stream()
-                    .flatMap(part -> part.chunks().stream())
-                    .toList()));
-  }
-
-  /** Rows are read several times, and must be the same each time. */
-  private static Table held(NextVersion.Sheet sheet, Table rows) {
-    Table given = sheet.table.conform(rows);
-    return given.isAtHand() ? given : Materializer.table(given);
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * Rows of one partition, in order: runs of rows in volumes. Until it is edited it is one whole
- * volume.
+ * volume, or several if it is large.
  *
  * @param table the id of its table
  * @param since the first version that it is part of; 0 until it is published
@@ -57,7 +57,7 @@ public record Part(
     return pieces.size() == 1 && pieces.get(0).isWhole();
   }
 
-  public int rows() {
+  public long rows() {
     return VolumePiece.rows(pieces);
   }
 

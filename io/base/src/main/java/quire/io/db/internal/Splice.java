@@ -7,10 +7,16 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quire.core.internal.data.Layout;
+import quire.core.DataType;
 import quire.core.internal.data.Tuning;
-import quire.core.internal.operator.combine.Combine;
+import quire.core.internal.runtime.Parallel;
+import quire.core.internal.store.Store;
+import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Pieces;
+import quire.core.internal.vector.Scan;
+import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
+import quire.core.internal.vector.Vector;
 
 /**
  * The pieces of one partition while they are changed. New rows are a piece like any other, and get
@@ -38,61 +44,93 @@ final class Splice {
     pieces = live.stream().flatMap(part -> part.pieces().stream()).toList();
   }
 
-  /** Leaves out the rows at some ascending positions, or puts these rows in their places. */
-  void replace(int[] positions, @Nullable Table rows) {
-    if (positions.length > 0) {
-      splice(positions, rows == null ? null : add(rows), 1);
+  /**
+   * Leaves out the rows at some ascending positions, or puts these rows in their places.
+   *
+   * @param first the row that the positions count from
+   */
+  void replace(long first, Vector positions, int count, @Nullable Table rows) {
+    if (count > 0) {
+      splice(first, positions, count, rows == null ? List.of() : add(rows), 1);
     }
   }
 
   /** Adds sorted rows, each after all that do not sort after it. */
   void insert(Table rows) {
-    Table old = read(pieces);
     if (table.sort().isEmpty() || pieces.isEmpty()) {
-      pieces = Stream.concat(pieces.stream(), Stream.of(add(rows).whole())).toList();
-    } else if (rows.size() > Math.max(FREE_PIECES, old.size() / 64)) {
+      pieces = Stream.concat(pieces.stream(), add(rows).stream()).toList();
+      return;
+    }
+    List<Table> old = Pieces.of(read(pieces));
+    long count = rows.extent().rowCount();
+    if (count > Math.max(FREE_PIECES, Pieces.rows(old) / 64) || Tuning.isLarge(count)) {
       // So many are quicker to sort in than to search for.
-      pieces = List.of(add(Splitter.sorted(table, Combine.of(List.of(old, rows), false))).whole());
+      List<Table> all = Stream.concat(old.stream(), Pieces.of(rows).stream()).toList();
+      pieces = add(Splitter.sorted(table, Pieces.join(all)));
     } else {
-      RowKeys there = new RowKeys(old.vectors(table.sort()));
-      RowKeys given = new RowKeys(rows.vectors(table.sort()));
-      int[] positions = new int[rows.size()];
-      for (int i = 0, low = 0; i < positions.length; i++) {
-        low = there.firstAbove(given.at(i), low, old.size());
-        positions[i] = low;
-      }
-      splice(positions, add(rows), 0);
+      splice(0, places(old, rows), rows.size(), add(rows), 0);
     }
   }
 
-  /**
-   * At each position, puts the next row of a volume if there is one, and skips so many old rows.
-   */
-  private void splice(int[] positions, @Nullable VolumeFile added, int skipped) {
-    List<VolumePiece> next = new ArrayList<>();
-    Layout old = Layout.of(pieces.size(), i -> pieces.get(i).rows());
-    int row = 0;
-    for (int i = 0; i <= positions.length; i++) {
-      int end = i < positions.length ? positions[i] : old.rows();
-      while (row < end) {
-        int at = old.partOf(row);
-        int offset = pieces.get(at).from() - old.start(at);
-        int stop = Math.min(end, old.end(at));
-        VolumePiece.append(
-            next, new VolumePiece(pieces.get(at).volume(), row + offset, stop + offset));
-        row = stop;
+  /** Returns for each of some sorted rows the number of old ones that do not sort after it. */
+  private Stored places(List<Table> old, Table rows) {
+    RowKeys given = new RowKeys(rows.vectors(table.sort()));
+    try (Store store = new Store()) {
+      ColumnBuilder places = new ColumnBuilder(DataType.LONG, store);
+      long first = 0;
+      int next = 0;
+      for (Table piece : old) {
+        RowKeys there = new RowKeys(piece.vectors(table.sort()));
+        for (int low = 0; next < rows.size(); next++) {
+          low = there.firstAbove(given.at(next), low, piece.size());
+          if (low == piece.size()) {
+            break;
+          }
+          places.add(first + low);
+        }
+        first += piece.size();
       }
-      if (added != null && i < positions.length) {
-        VolumePiece.append(next, new VolumePiece(added, i, i + 1));
+      for (; next < rows.size(); next++) {
+        places.add(first);
       }
-      row += skipped;
+      return places.build();
     }
-    pieces = next;
+  }
+
+  /** At each position, puts the next new row if there are any, and skips so many old rows. */
+  private void splice(
+      long first, Vector positions, int count, List<VolumePiece> added, int skipped) {
+    List<VolumePiece> done = new ArrayList<>();
+    List<VolumePiece> next = new ArrayList<>();
+    Reel old = new Reel(pieces);
+    Reel fresh = new Reel(added);
+    long row = 0;
+    for (Scan scan = new Scan().over(0, count); scan.next(); ) {
+      Parallel.checkInterrupt();
+      long[] at = scan.read(positions).values;
+      for (int from = 0, to = 1; from < scan.count(); from = to++) {
+        while (to < scan.count() && at[to] == at[to - 1] + skipped) {
+          to++;
+        }
+        old.pass(first + at[from] - row, next);
+        fresh.pass(to - from, next);
+        old.pass((long) (to - from) * skipped, null);
+        row = first + at[to - 1] + skipped;
+      }
+      // So many would be compacted in the end, and more might not fit the heap.
+      if (next.size() > Math.max(MOST_PIECES, Tuning.block())) {
+        done.addAll(compact(next));
+        next.clear();
+      }
+    }
+    old.pass(Long.MAX_VALUE, next);
+    done.addAll(next);
+    pieces = done;
   }
 
   /** Writes what is new, and returns the pieces, compacted if that is allowed and due. */
   List<VolumePiece> finish(boolean mayCompact) {
-    int rows = VolumePiece.rows(pieces);
+    long rows = VolumePiece.rows(pieces);
     List<VolumeFile> volumes = pieces.stream().map(VolumePiece::volume).distinct().toList();
     long stored = volumes.stream().mapToLong(VolumeFile::rows).sum();
     long cuts = pieces.size() - volumes.stream().filter(volume -> volume.rows() >= quiet()).count();
@@ -107,13 +145,11 @@ final class Splice {
     if (pieces.stream().noneMatch(piece -> unwritten.containsKey(piece.volume()))) {
       return List.copyOf(pieces);
     }
-    VolumeFile written = write(pieces.stream().filter(loose).toList()).volume();
+    Reel written = new Reel(write(pieces.stream().filter(loose).toList()));
     List<VolumePiece> next = new ArrayList<>();
-    int row = 0;
     for (VolumePiece piece : pieces) {
       if (loose.test(piece)) {
-        VolumePiece.append(next, new VolumePiece(written, row, row + piece.rows()));
-        row += piece.rows();
+        written.pass(piece.rows(), next);
       } else {
         next.add(piece);
       }
@@ -127,15 +163,19 @@ final class Splice {
    * short pieces between two such are joined.
    */
   List<VolumePiece> compact() {
+    return compact(pieces);
+  }
+
+  private List<VolumePiece> compact(List<VolumePiece> some) {
     List<VolumePiece> next = new ArrayList<>();
     int start = 0;
-    for (int i = 0; i <= pieces.size(); i++) {
-      if (i == pieces.size() || pieces.get(i).rows() >= quiet()) {
+    for (int i = 0; i <= some.size(); i++) {
+      if (i == some.size() || some.get(i).rows() >= quiet()) {
         if (start < i) {
-          next.add(keepOrWrite(pieces.subList(start, i)));
+          next.addAll(keepOrWrite(some.subList(start, i)));
         }
-        if (i < pieces.size()) {
-          next.add(keepOrWrite(pieces.subList(i, i + 1)));
+        if (i < some.size()) {
+          next.addAll(keepOrWrite(some.subList(i, i + 1)));
         }
         start = i + 1;
       }
@@ -147,24 +187,29 @@ final class Splice {
     return (long) QUIET_BLOCKS * Tuning.block();
   }
 
-  private VolumePiece keepOrWrite(List<VolumePiece> some) {
+  private List<VolumePiece> keepOrWrite(List<VolumePiece> some) {
     VolumePiece first = some.get(0);
     boolean clean =
         some.size() == 1
             && first.isWhole()
             && !unwritten.containsKey(first.volume())
             && first.volume().dropped().equals(table.dropped());
-    return clean ? first : write(some);
+    return clean ? some : write(some);
   }
 
-  private VolumePiece write(List<VolumePiece> some) {
-    return committer.write(table, key, read(some)).whole();
+  private List<VolumePiece> write(List<VolumePiece> some) {
+    return committer.write(table, key, read(some));
   }
 
-  private VolumeFile add(Table rows) {
-    VolumeFile volume = new VolumeFile("", "new " + unwritten.size(), rows.size(), table.dropped());
-    unwritten.put(volume, rows);
-    return volume;
+  private List<VolumePiece> add(Table rows) {
+    List<VolumePiece> added = new ArrayList<>();
+    for (Table piece : Pieces.of(rows)) {
+      VolumeFile volume =
+          new VolumeFile("", "new " + unwritten.size(), piece.size(), table.dropped());
+      unwritten.put(volume, piece);
+      added.add(volume.whole());
+    }
+    return added;
   }
 
   private Table read(List<VolumePiece> some) {

@@ -2,13 +2,16 @@ package quire.io.db.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import quire.core.QuireException;
+import quire.core.internal.operator.sort.KeyRanges;
 import quire.core.internal.operator.sort.Sort;
 import quire.core.internal.operator.sort.SortKey;
 import quire.core.internal.operator.space.HilbertOrder;
 import quire.core.internal.vector.Changes;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
 import quire.core.internal.vector.Table;
@@ -34,6 +37,25 @@ public final class Splitter {
 
   /** Returns the rows in the stable order of the table's sort columns, and then of its curve. */
   public static Table sorted(TableDef table, Table rows) {
+    List<Table> pieces = Pieces.of(rows);
+    if (pieces.size() == 1) {
+      return sortedPiece(table, rows);
+    }
+    if (!table.sort().isEmpty()) {
+      pieces = KeyRanges.sort(pieces, piece -> ascending(piece.vectors(table.sort())));
+    }
+    // In a large partition the curve is laid through each piece.
+    return Pieces.join(
+        table.cluster().isEmpty()
+            ? pieces
+            : pieces.stream().map(piece -> sortedPiece(table, piece)).toList());
+  }
+
+  private static List<SortKey> ascending(List<Vector> keys) {
+    return keys.stream().map(SortKey::ascending).toList();
+  }
+
+  private static Table sortedPiece(TableDef table, Table rows) {
     List<Vector> keys = new ArrayList<>(rows.vectors(table.sort()));
     if (!table.cluster().isEmpty()) {
       keys.addAll(HilbertOrder.keys(rows, table.cluster()));
@@ -42,41 +64,53 @@ public final class Splitter {
   }
 
   private static Table sorted(Table rows, List<Vector> keys) {
-    return keys.isEmpty() ? rows : Sort.of(rows, keys.stream().map(SortKey::ascending).toList());
+    return keys.isEmpty() ? rows : Sort.of(rows, ascending(keys));
   }
 
   private static NavigableMap<Key, Table> byKey(
       TableDef table, Table chunk, NavigableMap<Key, Partition> existing) {
+    List<Table> all = Pieces.of(chunk);
+    // The curve is laid through each partition's own values.
+    boolean sortedAtOnce = all.size() == 1 && table.cluster().isEmpty();
+    NavigableMap<Key, List<Table>> found = new TreeMap<>();
+    int count = existing.size();
+    for (Table piece : all) {
+      for (Map.Entry<Key, Table> some :
+          cut(table, piece, sortedAtOnce ? table.sort() : List.of())) {
+        Key key = some.getKey();
+        requireRoom(table, existing.containsKey(key) || found.containsKey(key) ? count : ++count);
+        found.computeIfAbsent(key, any -> new ArrayList<>(1)).add(some.getValue());
+      }
+    }
+    NavigableMap<Key, Table> pieces = new TreeMap<>();
+    found.forEach(
+        (key, some) ->
+            pieces.put(key, sortedAtOnce ? some.get(0) : sorted(table, Pieces.join(some))));
+    return pieces;
+  }
+
+  /** Returns the rows of each key, in the order of some columns. */
+  private static List<Map.Entry<Key, Table>> cut(TableDef table, Table chunk, List<String> order) {
     Scheme scheme = table.scheme();
-    List<Vector> keys = new ArrayList<>(chunk.vectors(table.sort()));
+    List<Vector> keys = new ArrayList<>(chunk.vectors(order));
     keys.add(0, scheme.labels(chunk.vector(scheme.column())));
     Table rows = sorted(chunk, keys);
     Vector labels = scheme.labels(rows.vector(scheme.column()));
     Scan scan = new Scan();
-
-    NavigableMap<Key, Table> pieces = new TreeMap<>();
-    int count = existing.size();
+    List<Map.Entry<Key, Table>> pieces = new ArrayList<>();
     Stored starts = Where.all(new Changes(labels), rows.size());
     requireRoom(table, starts.size());
     for (int i = 0; i < starts.size(); i++) {
       int from = (int) starts.slot(i);
       int to = i + 1 < starts.size() ? (int) starts.slot(i + 1) : rows.size();
       Key key = scheme.key(Key.of(labels.type(), scan.seek(from, 1).read(labels), 0));
-      Partition there = existing.get(key);
-      requireRoom(table, there == null ? ++count : count);
+
       if (key.text().length() > LONGEST_KEY) {
         throw new QuireException(
             "Column '%s' names the partitions, so its values may have at most %d bytes"
                 .formatted(scheme.column(), LONGEST_KEY));
       }
-      if (there != null && Part.rows(there.inputs()) + (to - from) > Integer.MAX_VALUE) {
-        throw new QuireException(
-            "Partition %s would have more than %d rows"
-                .formatted(there.label(), Integer.MAX_VALUE));
-      }
-      // The curve is laid through each partition's own values.
-      Table piece = rows.slice(from, to);
-      pieces.put(key, table.cluster().isEmpty() ? piece : sorted(table, piece));
+      pieces.add(Map.entry(key, rows.slice(from, to)));
     }
     return pieces;
   }
@@ -87,13 +121,14 @@ public final class Splitter {
     long number = existing.isEmpty() ? 0 : existing.lastKey().slot();
     long room =
         size - (existing.isEmpty() ? 0 : Part.rows(existing.lastEntry().getValue().inputs()));
-    requireRoom(
-        table, Math.max(1, existing.size()) + (Math.max(0, chunk.size() - room) + size - 1) / size);
+    List<Table> all = Pieces.of(chunk);
+    long rows = Pieces.rows(all);
+    requireRoom(table, Math.max(1, existing.size()) + (Math.max(0, rows - room) + size - 1) / size);
     NavigableMap<Key, Table> pieces = new TreeMap<>();
-    for (int from = 0; from < chunk.size(); number++, room = size) {
-      int to = (int) Math.min(chunk.size(), from + room);
+    for (long from = 0; from < rows; number++, room = size) {
+      long to = Math.min(rows, from + room);
       if (to > from) {
-        pieces.put(Key.of(number), chunk.slice(from, to));
+        pieces.put(Key.of(number), Pieces.slice(all, from, to));
       }
       from = to;
     }

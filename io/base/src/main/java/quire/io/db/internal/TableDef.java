@@ -20,7 +20,9 @@ import quire.core.internal.data.TypeKind;
 import quire.core.internal.data.Types;
 import quire.core.internal.function.scalar.Casts;
 import quire.core.internal.vector.Constant;
+import quire.core.internal.vector.Materializer;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 
@@ -263,6 +265,17 @@ public record TableDef(
         schema.fields(),
         schema.stream()
             .map(field -> Casts.exact(Named.in(chunk, field.name()), field.type()))
+            .toList());
+  }
+
+  /** As {@link #conform}, at any size, for rows that must be the same each time they are read. */
+  public Table hold(Table chunk) {
+    // Other columns are refused before any row is computed.
+    conform(chunk);
+    return Pieces.join(
+        Pieces.of(chunk).stream()
+            .map(this::conform)
+            .map(piece -> piece.isAtHand() ? piece : Materializer.table(piece))
             .toList());
   }
 

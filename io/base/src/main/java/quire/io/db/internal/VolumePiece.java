@@ -1,7 +1,6 @@
 package quire.io.db.internal;
 
 import java.util.List;
-import quire.core.internal.data.Layout;
 
 /** The rows of a volume from {@code from}, inclusive, to {@code to}, exclusive. Never empty. */
 public record VolumePiece(VolumeFile volume, int from, int to) {
@@ -19,12 +18,12 @@ public record VolumePiece(VolumeFile volume, int from, int to) {
     return rows() == volume.rows();
   }
 
-  static int rows(List<VolumePiece> pieces) {
+  static long rows(List<VolumePiece> pieces) {
     long rows = 0;
     for (VolumePiece piece : pieces) {
       rows += piece.rows();
     }
-    return Layout.checkRows(rows);
+    return rows;
   }
 
   /** Adds a piece to a list, as part of the last one if it continues that. */

@@ -15,6 +15,7 @@ import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.vector.ListBatch;
 import quire.core.internal.vector.Named;
 import quire.core.internal.vector.Nesting;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -36,11 +37,18 @@ public final class JsonParts {
     if (table.schema().types().stream().noneMatch(DataType::isNested)) {
       return table;
     }
-    return Named.table(
-        Named.all(table).stream()
-            .map(column -> column.type().isNested() ? column.with(scalar(column.vector())) : column)
-            .toList(),
-        table.extent());
+    return Pieces.map(
+        table,
+        rows ->
+            Named.table(
+                Named.all(rows).stream()
+                    .map(
+                        column ->
+                            column.type().isNested()
+                                ? column.with(scalar(column.vector()))
+                                : column)
+                    .toList(),
+                rows.extent()));
   }
 
   /** Returns the text of any values, as {@link Texts#json} gives it. */

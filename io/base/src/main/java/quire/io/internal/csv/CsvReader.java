@@ -10,13 +10,13 @@ import java.util.stream.IntStream;
 import quire.core.Join;
 import quire.core.QuireException;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.text.Inference;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.io.internal.TextSource;
 
@@ -83,21 +83,24 @@ public final class CsvReader {
 
   /** Reads the rows of all sources. Every row of every source counts towards a column's type. */
   public static Table read(List<TextSource> sources, CsvOptions options) throws IOException {
-    return read(sources, options, new int[sources.size()]);
+    return read(sources, options, new long[sources.size()]);
   }
 
   /** As {@link #read(List, CsvOptions)}, with the rows of each source as a table of their own. */
   public static List<Table> readEach(List<TextSource> sources, CsvOptions options)
       throws IOException {
-    int[] sizes = new int[sources.size()];
-    Table all = read(sources, options, sizes);
-    Layout layout = Layout.of(sizes.length, source -> sizes[source]);
-    return IntStream.range(0, sizes.length)
-        .mapToObj(source -> all.slice(layout.start(source), layout.end(source)))
-        .toList();
+    long[] sizes = new long[sources.size()];
+    List<Table> all = Pieces.of(read(sources, options, sizes));
+    List<Table> each = new ArrayList<>();
+    long from = 0;
+    for (long rows : sizes) {
+      each.add(Pieces.join(Pieces.recut(all, from, rows, 1)));
+      from += rows;
+    }
+    return each;
   }
 
-  private static Table read(List<TextSource> sources, CsvOptions options, int[] sizes)
+  private static Table read(List<TextSource> sources, CsvOptions options, long[] sizes)
       throws IOException {
     List<Input> inputs = new ArrayList<>();
     for (TextSource source : sources) {
@@ -223,7 +226,7 @@ public final class CsvReader {
           long all = inputs.stream().mapToLong(each -> each.source().size).sum();
           store.expect(all / (block.to - block.from) * slab.get().region().size());
         }
-        Layout.checkRows(rows.addAndGet(block.rows));
+        rows.addAndGet(block.rows);
         pieces.add(
             new Piece(
                 chunk.input,

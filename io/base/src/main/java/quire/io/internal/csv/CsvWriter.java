@@ -15,7 +15,6 @@ import quire.core.internal.data.Batch;
 import quire.core.internal.function.text.Printer;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.TextBuffer;
-import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.io.internal.TextWriter;
@@ -62,11 +61,9 @@ public final class CsvWriter {
 
     TextWriter text =
         new TextWriter(out, Objects.requireNonNullElse(options.charset, StandardCharsets.UTF_8));
-    text.write(new CsvWriter(table, options, usualDelimiter).header());
-    for (Table piece : Pieces.of(table)) {
-      CsvWriter writer = new CsvWriter(piece, options, usualDelimiter);
-      text.write(piece, () -> writer::print);
-    }
+    CsvWriter writer = new CsvWriter(table, options, usualDelimiter);
+    text.write(writer.header());
+    text.write(table, (piece, first, scan, rows) -> writer.print(piece, scan, rows));
   }
 
   private TextBuffer header() {
@@ -89,8 +86,8 @@ public final class CsvWriter {
     return out;
   }
 
-  private void print(Scan scan, TextBuffer out) {
-    Batch[] batches = table.vectors().stream().map(scan::read).toArray(Batch[]::new);
+  private void print(Table piece, Scan scan, TextBuffer out) {
+    Batch[] batches = piece.vectors().stream().map(scan::read).toArray(Batch[]::new);
     boolean[] text = new boolean[batches.length];
     boolean[] plain = new boolean[batches.length];
     for (int column = 0; column < batches.length; column++) {

@@ -32,6 +32,7 @@ import quire.core.internal.function.text.Spelling;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Memory;
 import quire.core.internal.runtime.Once;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
 import quire.core.internal.vector.Written;
@@ -203,8 +204,16 @@ final class Targets {
    * @param offsets gives where a row of a slab starts in its input
    */
   Table table(List<Slab> slabs, ToLongBiFunction<Slab, Integer> offsets) {
-    Layout layout = Layout.of(slabs.size(), slab -> slabs.get(slab).rows());
     boolean keep = (long) slabs.size() * names.size() < Caller.budget() / 512;
+    List<List<Slab>> pieces = Pieces.divide(slabs, Slab::rows);
+    return Pieces.join(
+        pieces.stream().map(some -> piece(some, offsets, keep, pieces.size() == 1)).toList());
+  }
+
+  /** A note about a column's odd cells is true only if the piece is the {@code whole} table. */
+  private Table piece(
+      List<Slab> slabs, ToLongBiFunction<Slab, Integer> offsets, boolean keep, boolean whole) {
+    Layout layout = Layout.of(slabs.size(), slab -> slabs.get(slab).rows());
     IntFunction<String> where =
         row -> {
           int part = layout.partOf(row);
@@ -232,7 +241,7 @@ final class Targets {
                 && !options.types.containsKey(field.name())
                 && options.otherTypes == null;
         fields.add(
-            leftAsText
+            leftAsText && whole
                 ? OddCells.noted(
                     field, values, layout.rows(), options.spelling(field.name()), where)
                 : field);

@@ -11,11 +11,11 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.data.Batch;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Slots;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -24,12 +24,12 @@ import quire.io.internal.Utf8;
 /** Maps a classic volume. */
 public final class ClassicReader {
   private final Path file;
-  private final RecordPlaces records;
+  private final List<RecordPlaces> pieces;
   private final boolean bigEndian;
 
-  private ClassicReader(Path file, RecordPlaces records, ByteOrder order) {
+  private ClassicReader(Path file, List<RecordPlaces> pieces, ByteOrder order) {
     this.file = file;
-    this.records = records;
+    this.pieces = pieces;
     bigEndian = order.equals(ByteOrder.BIG_ENDIAN);
   }
 
@@ -43,22 +43,32 @@ public final class ClassicReader {
           "Cannot read %s: its last record is cut short (torn), with %s of %s bytes"
               .formatted(file, region.size() % length, length));
     }
-    int rows = Layout.checkRows(region.size() / length);
     ClassicReader reader =
-        new ClassicReader(file, RecordPlaces.packed(region, rows, 0, length), order);
+        new ClassicReader(
+            file,
+            RecordPlaces.even(region, region.size() / length, 0, length, length, false),
+            order);
     List<Field> fields =
         meta.fields().stream().map(slot -> Field.of(slot.name(), reader.type(slot))).toList();
+    return Pieces.join(
+        reader.pieces.stream().map(records -> reader.table(records, fields, meta)).toList());
+  }
+
+  private Table table(RecordPlaces records, List<Field> fields, ClassicMeta meta) {
     return new Table(
         Schema.of(fields),
         IntStream.range(0, fields.size())
-            .mapToObj(i -> reader.vector(fields.get(i).type(), meta.fields().get(i)))
+            .mapToObj(i -> vector(records, fields.get(i).type(), meta.fields().get(i)))
             .toList(),
-        rows);
+        records.count());
   }
 
   /** Moments count nanoseconds only if one needs it, since that narrows their range. */
   private DataType type(ClassicMeta.Slot slot) {
-    if (slot.type() == ClassicType.INSTANT) {
+    if (slot.type() != ClassicType.INSTANT) {
+      return slot.type().type;
+    }
+    for (RecordPlaces records : pieces) {
       for (Scan scan = new Scan().over(0, records.count()); scan.next(); ) {
         Spans nanos = RecordField.cells(records, scan, slot.from() + Long.BYTES, slot.to());
         for (int i = 0; i < nanos.count; i++) {
@@ -71,7 +81,7 @@ public final class ClassicReader {
     return slot.type().type;
   }
 
-  private Vector vector(DataType type, ClassicMeta.Slot slot) {
+  private Vector vector(RecordPlaces records, DataType type, ClassicMeta.Slot slot) {
     return new RecordField(
         type,
         records,
@@ -83,7 +93,7 @@ public final class ClassicReader {
               throw new QuireException(
                   "Cannot read row %s of %s: column '%s' holds no value of type %s%s"
                       .formatted(
-                          scan.row(i),
+                          records.offset(scan.row(i)) / records.length(),
                           file,
                           slot.name(),
                           type,

@@ -52,19 +52,19 @@ public final class ClassicWriter {
 
   private void writeRecords(Path file) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      new TextWriter(out, StandardCharsets.UTF_8).write(table, () -> this::print);
+      new TextWriter(out, StandardCharsets.UTF_8).write(table, this::print);
     }
   }
 
-  private void print(Scan scan, TextBuffer out) {
-    List<Batch> batches = table.vectors().stream().map(scan::read).toList();
+  private void print(Table piece, long first, Scan scan, TextBuffer out) {
+    List<Batch> batches = piece.vectors().stream().map(scan::read).toList();
     for (int i = 0; i < scan.count(); i++) {
       for (int column = 0; column < batches.size(); column++) {
         String trouble = add(column, batches.get(column), i, out);
         if (trouble != null) {
           throw new QuireException(
               "A classic volume cannot hold row %s of column '%s': %s"
-                  .formatted(scan.row(i), table.schema().get(column).name(), trouble));
+                  .formatted(first + scan.row(i), table.schema().get(column).name(), trouble));
         }
       }
     }

@@ -26,6 +26,7 @@ import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.Spelling;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -36,12 +37,15 @@ import quire.io.internal.Utf8;
 /** Maps fixed-width text. Fields of no given type are read once at the start, to find theirs. */
 public final class FixedReader {
   private final TextSource source;
-  private final RecordPlaces records;
+  private final List<RecordPlaces> pieces;
   private final FixedOptions options;
 
-  private FixedReader(TextSource source, RecordPlaces records, FixedOptions options) {
+  /** The rows of a piece that one task reads. */
+  private record Stretch(RecordPlaces records, int from, int to) {}
+
+  private FixedReader(TextSource source, List<RecordPlaces> pieces, FixedOptions options) {
     this.source = source;
-    this.records = records;
+    this.pieces = pieces;
     this.options = options;
   }
 
@@ -58,7 +62,7 @@ public final class FixedReader {
     long start =
         mapped.skip(
             (int) Math.min(Integer.MAX_VALUE, options.skipLines + (options.hasHeader() ? 1L : 0)));
-    RecordPlaces records = Lines.of(mapped, start, region, options);
+    List<RecordPlaces> records = Lines.of(mapped, start, region, options);
     Margins margins = new Margins(mapped, records, options);
     if (!margins.leftOut.isEmpty()) {
       records = Lines.of(mapped.upTo(margins.end), margins.start, region, options);
@@ -90,24 +94,34 @@ public final class FixedReader {
           }
         });
     boolean comma = marks.addAll(columns).isComma();
+    return Pieces.join(
+        pieces.stream().map(records -> piece(records, margins, inferred, samples, comma)).toList());
+  }
+
+  private Table piece(
+      RecordPlaces records,
+      Margins margins,
+      Map<FixedOptions.Slot, Inference> inferred,
+      List<List<String>> samples,
+      boolean comma) {
     List<Field> fields = new ArrayList<>();
     List<Vector> vectors = new ArrayList<>();
-    for (FixedOptions.Slot slot : slots) {
+    for (FixedOptions.Slot slot : options.fields) {
       Inference found = inferred.get(slot);
       Reading reading =
           found != null ? found.settle() : given(slot, samples.get(fields.size()), comma);
-      Vector values = vector(slot, reading);
+      Vector values = vector(records, slot, reading);
       Field field = found != null ? found.field() : Field.of(slot.name(), reading.type());
       int position = fields.size();
       boolean labelled = margins.leftOut.stream().anyMatch(line -> line.hasTextAt(position));
       if (found != null
           && (reading.isLoose() || labelled)
           && !reading.type().equals(DataType.STRING)) {
-        values = new Written(values, vector(slot, Reading.TEXT));
+        values = new Written(values, vector(records, slot, Reading.TEXT));
         field = WrittenFields.mark(field);
       }
       fields.add(
-          found != null && reading.type().equals(DataType.STRING)
+          found != null && reading.type().equals(DataType.STRING) && pieces.size() == 1
               ? OddCells.noted(
                   field,
                   values,
@@ -129,26 +143,32 @@ public final class FixedReader {
         sample);
   }
 
-  private Vector vector(FixedOptions.Slot slot, Reading reading) {
+  private Vector vector(RecordPlaces records, FixedOptions.Slot slot, Reading reading) {
     Inference values = inference(slot, List.of(reading));
     return new RecordField(
         reading.type(),
         records,
         slot.from(),
         slot.to(),
-        (cells, scan, out) -> decode(slot, values, cells, scan, out));
+        (cells, scan, out) -> decode(records, slot, values, cells, scan, out));
   }
 
   /** Reads a field until one reading has fitted all of it. */
   private void survey(FixedOptions.Slot slot, Inference inference) {
-    Layout parts = Layout.blocks(records.count());
-    int[] used = new int[parts.parts()];
+    List<Stretch> parts = new ArrayList<>();
+    for (RecordPlaces records : pieces) {
+      Layout blocks = Layout.blocks(records.count());
+      for (int block = 0; block < blocks.parts(); block++) {
+        parts.add(new Stretch(records, blocks.start(block), blocks.end(block)));
+      }
+    }
+    int[] used = new int[parts.size()];
     for (int[] due = IntStream.range(0, used.length).toArray(); due.length > 0; ) {
       int[] tasks = due;
       Parallel.forEach(
           "finding types",
           tasks.length,
-          task -> used[tasks[task]] = survey(slot, inference, parts, tasks[task]));
+          task -> used[tasks[task]] = survey(slot, inference, parts.get(tasks[task])));
       inference.endFirstPass();
       due = IntStream.range(0, used.length).filter(part -> inference.isStale(used[part])).toArray();
     }
@@ -156,12 +176,12 @@ public final class FixedReader {
   }
 
   /** Reads a part of a field, and returns the earliest reading that it used. */
-  private int survey(FixedOptions.Slot slot, Inference inference, Layout parts, int part) {
+  private int survey(FixedOptions.Slot slot, Inference inference, Stretch part) {
     Batch batch = new Batch();
     int earliest = Inference.ANY;
-    for (Scan scan = new Scan().over(parts.start(part), parts.end(part)); scan.next(); ) {
-      Spans cells = RecordField.cells(records, scan, slot.from(), slot.to());
-      int reading = decode(slot, inference, cells, scan, batch);
+    for (Scan scan = new Scan().over(part.from, part.to); scan.next(); ) {
+      Spans cells = RecordField.cells(part.records, scan, slot.from(), slot.to());
+      int reading = decode(part.records, slot, inference, cells, scan, batch);
       earliest = earliest == Inference.ANY ? reading : earliest;
     }
     return earliest;
@@ -171,20 +191,26 @@ public final class FixedReader {
     return new Inference(slot.name(), readings, options.spelling.nulls(), this::where);
   }
 
-  private int decode(FixedOptions.Slot slot, Inference values, Spans cells, Scan scan, Batch out) {
+  private int decode(
+      RecordPlaces records,
+      FixedOptions.Slot slot,
+      Inference values,
+      Spans cells,
+      Scan scan,
+      Batch out) {
     for (int i = 0; i < cells.count; i++) {
       long cell = Spans.trim(cells.data, cells.get(i));
       cells.cells[i] = cell;
       if (!Utf8.isWhole(cells.data, Spans.from(cell), Spans.to(cell))) {
         throw new QuireException(
             "Cannot read %s: column '%s' starts or ends inside a character. Set inBytes to false"
-                .formatted(where(scan.row(i)), slot.name()));
+                .formatted(where(records.offset(scan.row(i))), slot.name()));
       }
     }
-    return values.read(cells, scan::row, out);
+    return values.read(cells, i -> records.offset(scan.row(i)), out);
   }
 
-  private String where(long row) {
-    return "line " + source.lineAt(records.offset((int) row)) + " of " + source.name;
+  private String where(long offset) {
+    return "line " + source.lineAt(offset) + " of " + source.name;
   }
 }

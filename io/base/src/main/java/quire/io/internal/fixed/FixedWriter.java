@@ -66,11 +66,11 @@ public final class FixedWriter {
       header.add('\n');
       text.write(header);
     }
-    text.write(writer.table, () -> writer::print);
+    text.write(writer.table, writer::print);
   }
 
-  private void print(Scan scan, TextBuffer out) {
-    List<Batch> batches = table.vectors().stream().map(scan::read).toList();
+  private void print(Table piece, long first, Scan scan, TextBuffer out) {
+    List<Batch> batches = piece.vectors().stream().map(scan::read).toList();
     String nullWord = options.spelling.nulls().written();
     for (int i = 0; i < scan.count(); i++) {
       for (int column = 0; column < batches.size(); column++) {
@@ -80,7 +80,7 @@ public final class FixedWriter {
         } else {
           printers.get(column).print(batches.get(column), i, out);
         }
-        align(column, scan.row(i), start, out);
+        align(column, first + scan.row(i), start, out);
       }
       out.add('\n');
     }
@@ -92,7 +92,7 @@ public final class FixedWriter {
   }
 
   /** Pads the value at the end of the buffer to the width of its field. */
-  private void align(int column, int row, int start, TextBuffer out) {
+  private void align(int column, long row, int start, TextBuffer out) {
     FixedOptions.Slot field = fields.get(column);
     int bytes = out.size - start;
     int width = field.to() - field.from();

@@ -3,17 +3,19 @@ package quire.io.internal.fixed;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quire.core.DataType;
 import quire.core.QuireException;
-import quire.core.internal.data.Layout;
 import quire.core.internal.data.Tuning;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
+import quire.core.internal.store.Run;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Stored;
 import quire.io.internal.Streams;
 import quire.io.internal.TextSource;
@@ -40,14 +42,14 @@ final class Lines {
   }
 
   /**
-   * Returns the lines, from an offset on, that are not blank. A line of spaces as wide as the
-   * fields is a row.
+   * Returns the pieces of the lines, from an offset on, that are not blank. A line of spaces as
+   * wide as the fields is a row.
    */
-  static RecordPlaces of(TextSource source, long start, Region region, FixedOptions options) {
+  static List<RecordPlaces> of(TextSource source, long start, Region region, FixedOptions options) {
     return new Lines(source, start, region, options).records();
   }
 
-  private RecordPlaces records() {
+  private List<RecordPlaces> records() {
     Survey all = new Survey();
     Parallel.<Survey>ordered(
         "finding lines",
@@ -58,31 +60,36 @@ final class Lines {
           return task -> survey(task, buffer, null);
         },
         all::add);
-    int count = Layout.checkRows(all.count);
-    if (count == 1
+    if (all.count == 1
         && all.first + all.length == source.size
         && all.length >= 2L * width
         && all.length % width == 0) {
       throw new QuireException("Cannot read " + source.name + ": its records have no line ends");
     }
-    Stored index = null;
-    if (!all.evenLengths || !all.evenStrides) {
-      try (Store store = new Store()) {
-        index =
-            Stored.of(
-                DataType.LONG,
-                Parallel.map(
-                    "indexing lines",
-                    chunks(),
-                    task -> {
-                      ColumnBuilder entries = new ColumnBuilder(DataType.LONG, store);
-                      survey(task, new TextBuffer(), entries);
-                      return entries.finish();
-                    }));
-      }
+    boolean characters = !all.ascii && inCharacters(all);
+    if (all.evenLengths && all.evenStrides) {
+      return RecordPlaces.even(region, all.count, all.first, all.stride, all.length, characters);
     }
-    return new RecordPlaces(
-        region, count, all.first, all.stride, all.length, index, !all.ascii && inCharacters(all));
+    return Pieces.divide(index(), Run::size).stream()
+        .map(runs -> new Stored(DataType.LONG, runs))
+        .map(index -> new RecordPlaces(region, index.size(), 0, 0, 0, index, characters))
+        .toList();
+  }
+
+  private List<Run> index() {
+    try (Store store = new Store()) {
+      return Parallel.map(
+              "indexing lines",
+              chunks(),
+              task -> {
+                ColumnBuilder entries = new ColumnBuilder(DataType.LONG, store);
+                survey(task, new TextBuffer(), entries);
+                return entries.finish();
+              })
+          .stream()
+          .flatMap(List::stream)
+          .toList();
+    }
   }
 
   /** Lines that are equal in bytes, though some characters take several, were padded by bytes. */

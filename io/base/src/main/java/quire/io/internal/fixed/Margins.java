@@ -29,25 +29,36 @@ final class Margins {
   final long end;
 
   private final TextSource source;
-  private final RecordPlaces records;
+  private final List<RecordPlaces> pieces;
   private final FixedOptions options;
   private final HeaderRows.Places places;
 
-  Margins(TextSource source, RecordPlaces records, FixedOptions options) {
+  /** A row of one piece. */
+  private record Place(RecordPlaces records, int row) {
+    long offset() {
+      return records.offset(row);
+    }
+
+    long end() {
+      return records.end(row);
+    }
+  }
+
+  Margins(TextSource source, List<RecordPlaces> pieces, FixedOptions options) {
     this.source = source;
-    this.records = records;
+    this.pieces = pieces;
     this.options = options;
     places = new HeaderRows.Places(source.name, source::lineAt);
-    int count = records.count();
+    long count = pieces.stream().mapToLong(RecordPlaces::count).sum();
     List<Line> head = lines(0, Math.min(count, SAMPLE));
     int top = Boolean.FALSE.equals(options.header) ? 0 : top(head);
     leftOut.addAll(head.subList(0, top));
-    int first = Math.max(top, count - SAMPLE);
-    List<Line> tail = count <= SAMPLE ? head.subList(top, count) : lines(first, count);
+    long first = Math.max(top, count - SAMPLE);
+    List<Line> tail = count <= SAMPLE ? head.subList(top, head.size()) : lines(first, count);
     Postscript.Rows rows =
         (last, visitor) -> {
-          for (int row = top; row < count; row += SAMPLE) {
-            lines(row, (int) Math.min(count, (long) row + SAMPLE)).stream()
+          for (long row = top; row < count; row += SAMPLE) {
+            lines(row, Math.min(count, row + SAMPLE)).stream()
                 .filter(line -> line.from < last.from)
                 .forEach(visitor);
           }
@@ -57,35 +68,38 @@ final class Margins {
             ? tail.size()
             : Postscript.start(tail.stream().map(this::unsplitIfProse).toList(), rows, places);
     leftOut.addAll(tail.subList(kept, tail.size()));
-    start = top < count ? records.offset(top) : source.size;
+    start = top < count ? place(top).offset() : source.size;
     end = kept < tail.size() ? tail.get(kept).from : source.size;
     sample = head.subList(top, head.size()).stream().filter(line -> line.from < end).toList();
   }
 
-  private List<Line> lines(int from, int to) {
-    List<List<String>> cells =
-        IntStream.range(from, to).<List<String>>mapToObj(row -> new ArrayList<>()).toList();
-    Scan scan = new Scan();
-    for (int row = from; row < to; row++) {
-      for (FixedOptions.Slot slot : options.fields) {
-        Spans cut = RecordField.cells(records, scan.seek(row, 1), slot.from(), slot.to());
-        cells.get(row - from).add(Spans.string(cut.data, cut.get(0)).strip());
-      }
+  private Place place(long row) {
+    long rest = row;
+    int piece = 0;
+    while (rest >= pieces.get(piece).count()) {
+      rest -= pieces.get(piece++).count();
     }
-    return IntStream.range(from, to)
-        .mapToObj(
-            row ->
-                new Line(
-                    records.offset(row),
-                    records.end(row),
-                    cells.get(row - from),
-                    row > 0 && isBlankBefore(row)))
-        .toList();
+    return new Place(pieces.get(piece), (int) rest);
   }
 
-  private boolean isBlankBefore(int row) {
-    long gap = records.end(row - 1);
-    long next = records.offset(row);
+  private List<Line> lines(long from, long to) {
+    List<Line> lines = new ArrayList<>();
+    Scan scan = new Scan();
+    for (long row = from; row < to; row++) {
+      Place at = place(row);
+      List<String> cells = new ArrayList<>();
+      for (FixedOptions.Slot slot : options.fields) {
+        Spans cut = RecordField.cells(at.records, scan.seek(at.row, 1), slot.from(), slot.to());
+        cells.add(Spans.string(cut.data, cut.get(0)).strip());
+      }
+      lines.add(new Line(at.offset(), at.end(), cells, row > 0 && isBlankBefore(row)));
+    }
+    return lines;
+  }
+
+  private boolean isBlankBefore(long row) {
+    long gap = place(row - 1).end();
+    long next = place(row).offset();
     return next - gap > 2 || (next - gap == 2 && !source.text(gap, next).equals("\r\n"));
   }
 

@@ -1,8 +1,11 @@
 package quire.io.internal.fixed;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.QuireException;
+import quire.core.internal.data.Layout;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.store.Region;
 import quire.core.internal.vector.Scan;
@@ -31,9 +34,22 @@ public record RecordPlaces(
   /** The most bytes in a record. */
   public static final int MOST_BYTES = (1 << LENGTH_BITS) - 1;
 
-  /** Returns records of one length, with nothing between them. */
-  public static RecordPlaces packed(Region region, int count, long first, int length) {
-    return new RecordPlaces(region, count, first, length, length, null, false);
+  /** Returns the pieces of any number of records that have one length and one distance. */
+  static List<RecordPlaces> even(
+      Region region, long count, long first, long stride, int length, boolean characters) {
+    Layout pieces = Layout.pieces(count, 1);
+    return IntStream.range(0, pieces.parts())
+        .mapToObj(
+            piece ->
+                new RecordPlaces(
+                    region,
+                    pieces.size(piece),
+                    first + pieces.firstOfPiece(piece) * stride,
+                    stride,
+                    length,
+                    null,
+                    characters))
+        .toList();
   }
 
   static long entry(long offset, int length) {

@@ -192,14 +192,15 @@ public final class FolderReader {
   }
 
   private static boolean agrees(KeyColumn key, Parts parts) {
-    for (Map.Entry<Integer, Table> part : parts.sample().entrySet()) {
-      Table table = part.getValue();
-      if (table.schema().contains(key.field().name()) && !table.isEmpty()) {
-        Column stored = table.column(key.field().name());
-        Object value = key.values().get(part.getKey()).value();
-        if (!Objects.equals(value, stored.get(0))
-            || !Objects.equals(value, stored.get(table.size() - 1))) {
-          return false;
+    for (Map.Entry<Integer, List<Table>> part : parts.sample().entrySet()) {
+      for (Table table : part.getValue()) {
+        if (table.schema().contains(key.field().name()) && !table.isEmpty()) {
+          Column stored = table.column(key.field().name());
+          Object value = key.values().get(part.getKey()).value();
+          if (!Objects.equals(value, stored.get(0))
+              || !Objects.equals(value, stored.get(table.size() - 1))) {
+            return false;
+          }
         }
       }
     }

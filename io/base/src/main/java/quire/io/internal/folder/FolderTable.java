@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quire.core.Field;
@@ -31,13 +32,21 @@ final class FolderTable implements Keyed {
   private final Map<String, KeyColumn> keys;
   private final int[] chosen;
   private final boolean allOpen;
-  private final Once<Layout> layout;
+  private final Once<Measured> measured;
+  private final Supplier<Layout> layout = this::layout;
   private final Table table;
   private final Map<Vector, String> names = new IdentityHashMap<>();
 
   // The local copies of a remote folder last as long as the table that was first made of them.
   @SuppressWarnings("UnusedVariable")
   private final @Nullable FolderTable origin;
+
+  /**
+   * The parts of the table, of which a large file has several.
+   *
+   * @param files how many parts each file has
+   */
+  private record Measured(Layout rows, Layout files) {}
 
   private FolderTable(
       Parts parts, Map<String, KeyColumn> keys, int[] chosen, @Nullable FolderTable origin) {
@@ -46,7 +55,7 @@ final class FolderTable implements Keyed {
     this.chosen = chosen;
     this.origin = origin;
     allOpen = IntStream.of(chosen).allMatch(parts.sample()::containsKey);
-    layout = new Once<>(this::measure);
+    measured = new Once<>(this::measure);
     Map<String, Field> fields = new LinkedHashMap<>();
     parts.schema().forEach(field -> fields.put(field.name(), field));
     keys.forEach((name, key) -> fields.putIfAbsent(name, key.field()));
@@ -62,39 +71,52 @@ final class FolderTable implements Keyed {
     return new FolderTable(parts, keys, IntStream.range(0, files).toArray(), null).table;
   }
 
-  private Layout measure() {
-    IntFunction<Integer> size = i -> parts.open(chosen[i]).size();
-    return allOpen
-        ? Layout.ofAnySize(chosen.length, size::apply)
-        : Layout.ofAnySize(chosen.length, Parallel.map("opening", chosen.length, size)::get);
+  private Measured measure() {
+    IntFunction<int[]> sizes = i -> parts.open(chosen[i]).stream().mapToInt(Table::size).toArray();
+    List<int[]> files =
+        allOpen
+            ? IntStream.range(0, chosen.length).mapToObj(sizes).toList()
+            : Parallel.map("opening", chosen.length, sizes);
+    int[] all = files.stream().flatMapToInt(IntStream::of).toArray();
+    return new Measured(
+        Layout.ofAnySize(all.length, part -> all[part]),
+        Layout.ofAnySize(files.size(), file -> files.get(file).length));
   }
 
   private Vector vector(Field field) {
     KeyColumn key = keys.get(field.name());
     Constant none = new Constant(field.type(), null);
-    IntFunction<Vector> absent = i -> key == null ? none : key.values().get(chosen[i]);
-    boolean stored = parts.schema().contains(field.name());
+    IntFunction<Vector> absent = file -> key == null ? none : key.values().get(chosen[file]);
+    if (!parts.schema().contains(field.name())) {
+      return Concat.of(
+          field.type(),
+          layout,
+          IntStream.range(0, chosen.length).mapToObj(absent).toList(),
+          part -> absent.apply(measured.get().files.partOf(part)));
+    }
     IntFunction<Vector> pieces =
-        i -> {
-          Table part = stored ? parts.open(chosen[i]) : null;
-          return part != null && part.schema().contains(field.name())
-              ? part.vector(field.name())
-              : absent.apply(i);
+        part -> {
+          Layout files = measured.get().files;
+          int file = files.partOf(part);
+          Table piece = parts.open(chosen[file]).get(part - files.start(file));
+          return piece.schema().contains(field.name())
+              ? piece.vector(field.name())
+              : absent.apply(file);
         };
-    return allOpen || !stored
+    return allOpen
         ? Concat.of(
-            field.type(), layout, IntStream.range(0, chosen.length).mapToObj(pieces).toList())
+            field.type(), layout, IntStream.range(0, layout().parts()).mapToObj(pieces).toList())
         : new Concat(field.type(), layout, pieces);
   }
 
   @Override
   public Layout layout() {
-    return layout.get();
+    return measured.get().rows;
   }
 
   @Override
   public boolean isMeasured() {
-    return allOpen || layout.isDone();
+    return allOpen || measured.isDone();
   }
 
   @Override

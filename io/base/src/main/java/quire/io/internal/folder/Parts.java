@@ -23,6 +23,7 @@ import quire.core.internal.operator.combine.Widening;
 import quire.core.internal.runtime.Reopened;
 import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Named;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -30,7 +31,7 @@ import quire.io.internal.FileErrors;
 import quire.io.internal.Headers;
 
 /**
- * The tables of some files, brought to the columns and types that those read at the start have
+ * The pieces of some files, brought to the columns and types that those read at the start have
  * shown. Each of the others is opened when it is first needed, and let go when the heap or the
  * mappings run short.
  */
@@ -39,9 +40,9 @@ final class Parts {
   private final PartReader reader;
   private final Schema schema;
   private final Map<String, Path> origins = new HashMap<>();
-  private final Map<Integer, Table> kept = new HashMap<>();
+  private final Map<Integer, List<Table>> kept = new HashMap<>();
   private final List<List<Object>> versions = new ArrayList<>();
-  private final Reopened<Table> opened;
+  private final Reopened<List<Table>> opened;
 
   private record Column(Path file, Field field, Vector values, Extent rows) {}
 
@@ -56,10 +57,13 @@ final class Parts {
     Map<String, List<Column>> columns = new LinkedHashMap<>();
     sample.forEach(
         (part, table) -> {
-          for (Named column : Named.all(table)) {
-            columns
-                .computeIfAbsent(column.name(), name -> new ArrayList<>())
-                .add(new Column(files.get(part), column.field(), column.vector(), table.extent()));
+          for (Table piece : Pieces.of(table)) {
+            for (Named column : Named.all(piece)) {
+              columns
+                  .computeIfAbsent(column.name(), name -> new ArrayList<>())
+                  .add(
+                      new Column(files.get(part), column.field(), column.vector(), piece.extent()));
+            }
           }
         });
     schema = Schema.of(columns.values().stream().map(this::common).toList());
@@ -105,20 +109,20 @@ final class Parts {
     return schema;
   }
 
-  /** Returns the tables that were read at the start, by their positions. */
-  Map<Integer, Table> sample() {
+  /** Returns the files that were read at the start, by their positions. */
+  Map<Integer, List<Table>> sample() {
     return kept;
   }
 
   /**
-   * Returns the table of a file, whose columns are among those of the schema and of their types.
+   * Returns the pieces of a file, whose columns are among those of the schema and of their types.
    */
-  Table open(int part) {
-    Table known = kept.get(part);
+  List<Table> open(int part) {
+    List<Table> known = kept.get(part);
     return known != null ? known : opened.apply(part);
   }
 
-  private Table read(int part) {
+  private List<Table> read(int part) {
     Path file = files.get(part);
     Table table = reader.readLike(schema, file);
     if (!version(file).equals(versions.get(part))) {
@@ -131,7 +135,11 @@ final class Parts {
             .formatted(kept.size(), files.size()));
   }
 
-  private Table conform(Path file, Table table, String advice) {
+  private List<Table> conform(Path file, Table table, String advice) {
+    return Pieces.of(table).stream().map(piece -> conformPiece(file, piece, advice)).toList();
+  }
+
+  private Table conformPiece(Path file, Table table, String advice) {
     if (table.schema().equals(schema)) {
       return table;
     }

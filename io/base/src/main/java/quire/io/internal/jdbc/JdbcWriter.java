@@ -19,6 +19,7 @@ import quire.core.internal.data.Texts;
 import quire.core.internal.data.Values;
 import quire.core.internal.function.text.Spans;
 import quire.core.internal.runtime.Parallel;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 
@@ -42,8 +43,9 @@ public final class JdbcWriter {
   }
 
   /** Writes all rows, and returns their number. */
-  public int write(boolean create) throws SQLException {
-    int rows = table.size();
+  public long write(boolean create) throws SQLException {
+    List<Table> pieces = Pieces.of(table);
+    long rows = Pieces.rows(pieces);
     if (create) {
       execute(
           "CREATE TABLE "
@@ -53,7 +55,7 @@ public final class JdbcWriter {
               + ")");
     }
     try {
-      insert();
+      insert(pieces);
       return rows;
     } catch (SQLException | RuntimeException e) {
       // Where creating a table commits, rolling back would leave it behind, empty.
@@ -64,30 +66,39 @@ public final class JdbcWriter {
     }
   }
 
-  private void insert() throws SQLException {
+  private void insert(List<Table> pieces) throws SQLException {
     String columns = list(field -> quoted(field.name()));
     List<Target> targets = targets(columns);
     try (PreparedStatement insert =
         connection.prepareStatement(
             "INSERT INTO " + name + " (" + columns + ") VALUES (" + list(field -> "?") + ")")) {
-      Scan scan = new Scan();
-      for (int row = 0; row < table.size(); row += scan.count()) {
-        Parallel.checkInterrupt();
-        scan.seek(row, Math.min(table.pageRows(), table.size() - row));
-        List<Batch> batches = table.vectors().stream().map(scan::read).toList();
-        for (int i = 0; i < scan.count(); i++) {
-          for (int column = 0; column < targets.size(); column++) {
-            Target target = targets.get(column);
-            Field field = table.schema().get(column);
-            Object value = Values.get(field.type(), batches.get(column), i);
-            if (!target.bind(insert, column + 1, value)) {
-              throw refusal(row + i, field, target, requireNonNull(value));
-            }
-          }
-          insert.addBatch();
-        }
-        insert.executeBatch();
+      long first = 0;
+      for (Table piece : pieces) {
+        insert(piece, first, insert, targets);
+        first += piece.size();
       }
+    }
+  }
+
+  private static void insert(
+      Table piece, long first, PreparedStatement insert, List<Target> targets) throws SQLException {
+    Scan scan = new Scan();
+    for (int row = 0; row < piece.size(); row += scan.count()) {
+      Parallel.checkInterrupt();
+      scan.seek(row, Math.min(piece.pageRows(), piece.size() - row));
+      List<Batch> batches = piece.vectors().stream().map(scan::read).toList();
+      for (int i = 0; i < scan.count(); i++) {
+        for (int column = 0; column < targets.size(); column++) {
+          Target target = targets.get(column);
+          Field field = piece.schema().get(column);
+          Object value = Values.get(field.type(), batches.get(column), i);
+          if (!target.bind(insert, column + 1, value)) {
+            throw refusal(first + row + i, field, target, requireNonNull(value));
+          }
+        }
+        insert.addBatch();
+      }
+      insert.executeBatch();
     }
   }
 
@@ -104,7 +115,7 @@ public final class JdbcWriter {
     }
   }
 
-  private static QuireException refusal(int row, Field field, Target target, Object value) {
+  private static QuireException refusal(long row, Field field, Target target, Object value) {
     return new QuireException(
         "Row %s, column '%s': the database's %s %s %s. %s"
             .formatted(

@@ -18,14 +18,20 @@ final class ColumnBlocks extends Blocks {
   private final VolumeReader volume;
   private final VolumeBytes source;
   private final String name;
+  private final int firstBlock;
   private final Entry[] entries;
   private final boolean coded;
   private final Once<Dictionary> dictionary;
   // A run has only final fields, so threads may race to fill this.
   private final @Nullable Run[] runs;
 
-  ColumnBlocks(VolumeReader volume, int position, Supplier<Dictionary> dictionary) {
-    super(volume.root.schema().get(position).type(), volume.layout());
+  ColumnBlocks(
+      VolumeReader volume,
+      VolumeReader.Stretch stretch,
+      int position,
+      Supplier<Dictionary> dictionary) {
+    super(volume.root.schema().get(position).type(), stretch.blocks().get());
+    firstBlock = stretch.firstBlock();
     this.volume = volume;
     this.dictionary = new Once<>(dictionary);
     source = volume.source;
@@ -35,7 +41,7 @@ final class ColumnBlocks extends Blocks {
     entries = new Entry[layout().parts()];
     for (int i = 0; i < entries.length; i++) {
       int block = i;
-      index.position(block * Entry.bytes(place.boundBytes()));
+      index.position((firstBlock + block) * Entry.bytes(place.boundBytes()));
       entries[block] =
           Entry.read(index, type(), place.boundBytes(), layout().size(block))
               .orElseThrow(() -> source.damaged(describe(block) + " has a malformed index entry"));
@@ -48,13 +54,17 @@ final class ColumnBlocks extends Blocks {
     return entries[block];
   }
 
+  Stream<Entry> entries() {
+    return Stream.of(entries);
+  }
+
   /** Returns the stored dictionary, whether or not every block uses it. */
   Dictionary storedDictionary() {
     return dictionary.get();
   }
 
   String describe(int block) {
-    return "block " + block + " of column '" + name + "'";
+    return "block " + (firstBlock + block) + " of column '" + name + "'";
   }
 
   @Override

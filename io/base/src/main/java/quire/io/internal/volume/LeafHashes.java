@@ -28,8 +28,8 @@ final class LeafHashes {
   private final long[] bytes;
 
   /** Prepares to collect the leaves of a table as it is written, if they are of any use. */
-  LeafHashes(int rows, int columns, boolean inOrder) {
-    boolean useful = inOrder && rows % Leaves.ROWS == 0 && (long) rows * columns <= MOST_CELLS;
+  LeafHashes(long rows, int columns, boolean inOrder) {
+    boolean useful = inOrder && rows % Leaves.ROWS == 0 && rows * columns <= MOST_CELLS;
     bytes = new long[useful ? columns : 0];
     Stream.generate(ByteArrayOutputStream::new).limit(bytes.length).forEach(hashes::add);
   }
@@ -69,8 +69,7 @@ final class LeafHashes {
     Span span = Span.read(section.position(at));
     Supplier<String> what = () -> "the list of hashes of column " + column;
     volume.source.require(
-        span.length() == 0
-            || span.length() == volume.root.rows() / Leaves.ROWS * (long) Digests.BYTES,
+        span.length() == 0 || span.length() == volume.root.rows() / Leaves.ROWS * Digests.BYTES,
         () -> what.get() + " has the wrong size");
     return volume.source.load(span, what).array();
   }

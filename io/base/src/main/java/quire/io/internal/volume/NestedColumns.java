@@ -39,6 +39,7 @@ final class NestedColumns {
   record Child(String name, Vector starts, Vector lengths, Once<VolumeReader> elements) {}
 
   private final VolumeReader volume;
+  private final int rows;
   private final Schema schema;
   private final List<Vector> vectors = new ArrayList<>();
   private final List<Child> children = new ArrayList<>();
@@ -47,6 +48,7 @@ final class NestedColumns {
 
   private NestedColumns(VolumeReader volume, ByteBuffer section) {
     this.volume = volume;
+    rows = Math.toIntExact(volume.root.rows());
     stored = Named.all(volume.flat()).iterator();
     schema = Root.schema(volume.source, section, section.getInt());
     for (Field field : schema) {
@@ -130,18 +132,17 @@ final class NestedColumns {
 
   Table table() {
     if (digests.isEmpty()) {
-      return new Table(schema, vectors, volume.root.rows());
+      return new Table(schema, vectors, rows);
     }
     List<Vector> known =
         IntStream.range(0, vectors.size())
             .mapToObj(
                 i ->
                     vectors.get(i).type().isNested()
-                        ? new Digested(vectors.get(i), volume.root.rows(), digests.get(i + 1))
+                        ? new Digested(vectors.get(i), rows, digests.get(i + 1))
                         : vectors.get(i))
             .toList();
-    return new Table(schema, known, volume.root.rows())
-        .withDigest(() -> Digests.hex(digests.get(0)));
+    return new Table(schema, known, rows).withDigest(() -> Digests.hex(digests.get(0)));
   }
 
   List<Child> children() {
@@ -150,7 +151,7 @@ final class NestedColumns {
 
   /** Throws unless the lists follow one another, and the digests are those of the values. */
   void verify() {
-    int rows = volume.root.rows();
+
     for (Child child : children) {
       VolumeCheck.verify(child.elements.get());
       Stretches laid = Nesting.stretches(checked(child, child.lengths), rows);

@@ -28,7 +28,7 @@ import quire.core.internal.operator.digest.Digests;
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
 record Root(
-    int rows,
+    long rows,
     int blockRows,
     Schema schema,
     List<Place> places,
@@ -37,6 +37,8 @@ record Root(
   static final int VERSION = 1;
   static final int MOST_BLOCK_ROWS = 1 << 20;
 
+  // A reader holds a column's whole index.
+  static final int MOST_BLOCKS = 1 << 17;
   static final byte[] MAGIC = {(byte) 0x89, 'Q', 'U', 'I', 'R', 'E', '\r', '\n'};
   static final int END_MAGIC = 'I' | ('S' << 8) | ('A' << 16) | ('M' << 24);
   private static final int HEADER_BYTES = 16;
@@ -63,8 +65,15 @@ record Root(
         .map(content -> content.duplicate().order(ByteOrder.LITTLE_ENDIAN));
   }
 
+  /**
+   * Returns whether it can have more rows than an int can number: it has no lists, structs or tree.
+   */
+  boolean isDivisible() {
+    return !extras.containsKey(NestedColumns.TAG) && !extras.containsKey(VolumeTree.TAG);
+  }
+
   int blocks() {
-    return (int) (((long) rows + blockRows - 1) / blockRows);
+    return (int) ((rows + blockRows - 1) / blockRows);
   }
 
   /** Writes the sections and the trailer. */
@@ -179,9 +188,7 @@ record Root(
     source.require(
         rows >= 0 && columns >= 0 && blockRows > 0 && blockRows <= MOST_BLOCK_ROWS,
         () -> "it claims " + rows + " rows of " + columns + " columns in blocks of " + blockRows);
-    if (rows > Integer.MAX_VALUE) {
-      throw tooNew(source, "has " + rows + " rows");
-    }
+
     Schema schema = schema(source, sections.apply(FIELDS), columns);
     source.require(
         schema.types().stream().noneMatch(DataType::isNested),
@@ -199,7 +206,11 @@ record Root(
         tree.get(digests.get(i));
       }
     }
-    Root root = new Root((int) rows, blockRows, schema, places, digests, Map.copyOf(found));
+    Root root = new Root(rows, blockRows, schema, places, digests, Map.copyOf(found));
+    if (rows > Integer.MAX_VALUE
+        && (!root.isDivisible() || rows > (long) MOST_BLOCKS * blockRows)) {
+      throw tooNew(source, "has " + rows + " rows");
+    }
     for (Place place : places) {
       source.require(
           place.boundBytes >= Long.BYTES

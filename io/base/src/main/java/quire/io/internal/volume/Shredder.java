@@ -36,6 +36,9 @@ final class Shredder {
    */
   static Root write(
       Table given, Sink sink, Function<Table, Root> own, Function<Table, Root> others) {
+    if (!isNeeded(given)) {
+      return own.apply(given);
+    }
     // The parts are read one after another, so what is computed must be the same each time.
     int rows = given.size();
     Table table =

@@ -23,26 +23,30 @@ public final class VolumeCheck {
   public static void verify(VolumeReader volume) {
     Table table = volume.flat();
     VolumeBytes source = volume.source;
-    int blocks = volume.root.blocks();
-    List<VolumeColumn> columns = table.vectors().stream().map(VolumeColumn.class::cast).toList();
-    for (int i = 0; i < columns.size(); i++) {
-      checkDictionary(source, table.schema().get(i), columns.get(i).blocks().storedDictionary());
-    }
-    Parallel.forEach(
-        "verifying",
-        Math.multiplyExact(columns.size(), blocks),
-        task -> checkBlock(source, columns.get(task / blocks).blocks(), task % blocks));
+    volume.pieces().forEach(piece -> checkPiece(source, piece));
     LeafHashes.verify(volume);
     volume.tree().ifPresent(tree -> tree.verify(table));
     List<byte[]> stored = volume.root.digests();
     if (!stored.isEmpty()) {
-      List<byte[]> actual = new ArrayList<>(Digests.compute(table.vectors(), table.size()));
+      List<byte[]> actual = new ArrayList<>(Digests.compute(table));
       actual.add(0, Digests.root(table, actual));
       source.require(
           Arrays.deepEquals(actual.toArray(), stored.toArray()),
           () -> "its digest is not that of its content");
     }
     NestedColumns.read(volume).ifPresent(NestedColumns::verify);
+  }
+
+  private static void checkPiece(VolumeBytes source, Table piece) {
+    List<VolumeColumn> columns = piece.vectors().stream().map(VolumeColumn.class::cast).toList();
+    for (int i = 0; i < columns.size(); i++) {
+      checkDictionary(source, piece.schema().get(i), columns.get(i).blocks().storedDictionary());
+    }
+    int blocks = columns.isEmpty() ? 0 : columns.get(0).blocks().layout().parts();
+    Parallel.forEach(
+        "verifying",
+        Math.multiplyExact(columns.size(), blocks),
+        task -> checkBlock(source, columns.get(task / blocks).blocks(), task % blocks));
   }
 
   private static void checkDictionary(VolumeBytes source, Field field, Dictionary dictionary) {

@@ -15,22 +15,27 @@ import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Vector;
 
 /**
- * A column of a volume. Its index, runs and dictionary are loaded on first use, and given up when
- * the heap runs short, so that any number of columns and volumes can be open at once.
+ * A column of a volume, or of one piece of a large one. Its index, runs and dictionary are loaded
+ * on first use, and given up when the heap runs short, so that any number of columns and volumes
+ * can be open at once.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer is from Sink.buffer.
 final class VolumeColumn extends Vector implements Digests.Known, RTree.Source {
   private final VolumeReader volume;
+  private final int rows;
   private final int position;
   private final Reopened<ColumnBlocks> blocks;
   // Dictionaries compare by identity, so one that is still in use must not be loaded again.
   private @Nullable Reference<Dictionary> dictionary;
 
-  VolumeColumn(VolumeReader volume, int position) {
+  VolumeColumn(VolumeReader volume, VolumeReader.Stretch stretch, int position) {
     super(volume.root.schema().get(position).type());
     this.volume = volume;
     this.position = position;
-    blocks = new Reopened<>(1, only -> new ColumnBlocks(volume, position, this::loadDictionary));
+    rows = stretch.rows();
+    blocks =
+        new Reopened<>(
+            1, only -> new ColumnBlocks(volume, stretch, position, this::loadDictionary));
   }
 
   ColumnBlocks blocks() {
@@ -49,7 +54,7 @@ final class VolumeColumn extends Vector implements Digests.Known, RTree.Source {
 
   @Override
   public Zone zone(int row, boolean open) {
-    return row < volume.root.rows() ? blocks().zone(row, open) : Zone.EMPTY;
+    return row < rows ? blocks().zone(row, open) : Zone.EMPTY;
   }
 
   @Override
@@ -68,16 +73,16 @@ final class VolumeColumn extends Vector implements Digests.Known, RTree.Source {
   }
 
   @Override
-  public Optional<byte[]> digest(int rows) {
+  public Optional<byte[]> digest(int wanted) {
     Root root = volume.root;
-    return rows == root.rows() && !root.digests().isEmpty()
+    return wanted == root.rows() && !root.digests().isEmpty()
         ? Optional.of(root.digests().get(1 + position))
         : Optional.empty();
   }
 
   @Override
   public byte[] leaves() {
-    return LeafHashes.read(volume, position);
+    return rows == volume.root.rows() ? LeafHashes.read(volume, position) : new byte[0];
   }
 
   @Override

@@ -10,21 +10,25 @@ import quire.core.internal.data.Layout;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.runtime.Once;
 import quire.core.internal.store.Region;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Table;
 
 /** An open volume. Opening reads its header and root, and nothing else. */
 public final class VolumeReader {
   final VolumeBytes source;
   final Root root;
-  private final Once<Layout> layout;
+
   private final Once<Optional<VolumeTree>> tree;
   private final AtomicLong runsRead;
+
+  /** The blocks of one piece, which are all unless the volume is large. */
+  record Stretch(int firstBlock, int rows, Once<Layout> blocks) {}
 
   private VolumeReader(VolumeBytes source, Root root, AtomicLong runsRead) {
     this.source = source;
     this.root = root;
     this.runsRead = runsRead;
-    layout = new Once<>(() -> Layout.uniform(root.rows(), root.blockRows()));
+
     tree = new Once<>(() -> VolumeTree.read(source, root));
   }
 
@@ -36,7 +40,9 @@ public final class VolumeReader {
 
   /** Opens the table of a list's elements. */
   VolumeReader child(Span sections) {
-    return new VolumeReader(source, Root.read(source, sections), runsRead);
+    Root elements = Root.read(source, sections);
+    source.require(elements.rows() <= Integer.MAX_VALUE, () -> "a list claims too many elements");
+    return new VolumeReader(source, elements, runsRead);
   }
 
   /** Opens a file. */
@@ -51,12 +57,32 @@ public final class VolumeReader {
 
   /** Returns the columns as they are stored, with lists and structs in their parts. */
   Table flat() {
-    List<VolumeColumn> columns =
-        IntStream.range(0, root.schema().size()).mapToObj(i -> new VolumeColumn(this, i)).toList();
-    Table table = new Table(root.schema(), columns, root.rows());
+    Table table = Pieces.join(pieces());
     return root.digests().isEmpty()
         ? table
         : table.withDigest(() -> Digests.hex(root.digests().get(0)));
+  }
+
+  /** Returns the pieces of {@link #flat}, whose vectors are each a {@link VolumeColumn}. */
+  List<Table> pieces() {
+    if (!root.isDivisible()) {
+      return List.of(piece(0, (int) root.rows()));
+    }
+    Layout pieces = Layout.pieces(root.rows(), root.blockRows());
+    return IntStream.range(0, pieces.parts())
+        .mapToObj(i -> piece((int) (pieces.firstOfPiece(i) / root.blockRows()), pieces.size(i)))
+        .toList();
+  }
+
+  private Table piece(int firstBlock, int rows) {
+    Stretch stretch =
+        new Stretch(firstBlock, rows, new Once<>(() -> Layout.uniform(rows, root.blockRows())));
+    return new Table(
+        root.schema(),
+        IntStream.range(0, root.schema().size())
+            .mapToObj(i -> new VolumeColumn(this, stretch, i))
+            .toList(),
+        rows);
   }
 
   public int blockRows() {
@@ -70,10 +96,6 @@ public final class VolumeReader {
 
   void countRun() {
     runsRead.incrementAndGet();
-  }
-
-  Layout layout() {
-    return layout.get();
   }
 
   Optional<VolumeTree> tree() {

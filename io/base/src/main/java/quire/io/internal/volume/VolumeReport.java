@@ -49,10 +49,16 @@ final class VolumeReport {
   }
 
   private static void addColumns(VolumeReader volume, List<List<String>> lines) {
-    Table flat = volume.flat();
-    for (int i = 0; i < flat.schema().size(); i++) {
-      ColumnBlocks column = ((VolumeColumn) flat.vector(i)).blocks();
-      lines.add(describe(flat.schema().get(i), volume.root.places().get(i), column));
+    List<Table> pieces = volume.pieces();
+    for (int i = 0; i < volume.root.schema().size(); i++) {
+      int position = i;
+      lines.add(
+          describe(
+              volume.root.schema().get(i),
+              volume.root.places().get(i),
+              pieces.stream()
+                  .map(piece -> ((VolumeColumn) piece.vector(position)).blocks())
+                  .toList()));
     }
     NestedColumns.read(volume)
         .ifPresent(
@@ -60,12 +66,11 @@ final class VolumeReport {
                 nested.children().forEach(child -> addColumns(child.elements().get(), lines)));
   }
 
-  private static List<String> describe(Field field, Root.Place place, ColumnBlocks column) {
+  private static List<String> describe(Field field, Root.Place place, List<ColumnBlocks> pieces) {
     long bytes = place.index().length() + place.dictionary().length();
     long nulls = 0;
     Map<String, Integer> kinds = new LinkedHashMap<>();
-    for (int block = 0; block < column.layout().parts(); block++) {
-      Entry entry = column.entry(block);
+    for (Entry entry : pieces.stream().flatMap(ColumnBlocks::entries).toList()) {
       bytes += entry.run().length() + (long) Bloom.BUCKET_BYTES * entry.buckets();
       nulls += entry.shape().nulls();
       String kind = entry.shape().encoding().name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -79,7 +84,7 @@ final class VolumeReport {
     if (place.entries() > 0) {
       notes.add("dictionary of " + place.entries());
     }
-    Zone all = column.summary();
+    Zone all = pieces.stream().map(ColumnBlocks::summary).reduce(Zone::union).orElseThrow();
     return List.of(
         field.name(),
         field.type().toString(),

@@ -77,7 +77,7 @@ final class VolumeTree implements RTree.Pages {
       return Optional.empty();
     }
     int pageEntries = in.getInt();
-    TreeShape shape = new TreeShape(root.rows(), in.getInt(), pageEntries);
+    TreeShape shape = new TreeShape(Math.toIntExact(root.rows()), in.getInt(), pageEntries);
     Span directory = Span.read(in);
     Supplier<String> malformed = () -> "the section of its R-tree is malformed";
     source.require(

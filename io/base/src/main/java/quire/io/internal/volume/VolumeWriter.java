@@ -30,6 +30,7 @@ import quire.core.internal.store.Region;
 import quire.core.internal.store.RunEncoder;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.Materializer;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 import quire.core.internal.vector.Vector;
@@ -43,16 +44,13 @@ public final class VolumeWriter {
   /** The most rows that a block may have. */
   public static final int MOST_BLOCK_ROWS = Root.MOST_BLOCK_ROWS;
 
-  // A reader holds a column's whole index.
-  private static final int MOST_BLOCKS = 1 << 17;
-
   // The columns of a task share a scan. Text needs more heap than numbers do.
   private static final int TASK_WEIGHT = 8;
   private static final int TEXT_WEIGHT = 4;
   private static final int MOST_IN_ONE_SCAN = 64;
 
   private record Target(
-      Vector vector,
+      DataType type,
       boolean bloom,
       @Nullable Lexicon lexicon,
       MessageDigest digest,
@@ -61,7 +59,7 @@ public final class VolumeWriter {
 
   private final Table table;
   private final int blockRows;
-  private final Layout blocks;
+  private final long rows;
   private final Sink sink;
   private final Store store;
   private final List<Target> targets = new ArrayList<>();
@@ -78,7 +76,7 @@ public final class VolumeWriter {
     this.blockRows = blockRows;
     this.sink = sink;
     this.store = store;
-    blocks = Layout.uniform(table.size(), blockRows);
+    rows = table.extent().rowCount();
     Lexicon.Allowance allowance =
         new Lexicon.Allowance(table.schema().types().stream().filter(Slots::isText).count(), lease);
     int entryBytes = 0;
@@ -87,7 +85,7 @@ public final class VolumeWriter {
       Vector vector = table.vector(i);
       Lexicon lexicon = Slots.isText(vector.type()) ? new Lexicon(vector, allowance) : null;
       boolean bloom = blooms.contains(table.schema().get(i).name());
-      targets.add(new Target(vector, bloom, lexicon, Digests.sha256(), i, entryBytes));
+      targets.add(new Target(vector.type(), bloom, lexicon, Digests.sha256(), i, entryBytes));
       entryBytes += Entry.bytes(Entry.boundBytes(vector.type()));
       if (weight >= TASK_WEIGHT) {
         groups.add(new ArrayList<>());
@@ -97,7 +95,17 @@ public final class VolumeWriter {
       weight += lexicon != null || bloom ? TEXT_WEIGHT : 1;
     }
     entries = Sink.buffer(entryBytes);
-    leaves = new LeafHashes(table.size(), targets.size(), blockRows % Leaves.ROWS == 0);
+    leaves = new LeafHashes(rows, targets.size(), blockRows % Leaves.ROWS == 0);
+  }
+
+  /** Returns the usual rows in a block, doubled until a volume can hold the table. */
+  public static int usualBlockRows(Table table) {
+    long rows = table.extent().mayBeLarge() ? table.extent().rowCount() : 0;
+    int blockRows = Tuning.block();
+    while (rows > (long) Root.MOST_BLOCKS * blockRows && blockRows < MOST_BLOCK_ROWS) {
+      blockRows *= 2;
+    }
+    return blockRows;
   }
 
   /** Writes a volume with the usual blocks and no bloom filters. The stream is left open. */
@@ -122,6 +130,15 @@ public final class VolumeWriter {
       throws IOException {
     // Names that cannot be stored are refused before any work is done.
     Root.fields(given.schema());
+    if ((Shredder.isNeeded(given) || !tree.isEmpty())
+        && given.extent().rowCount() > Tuning.most()) {
+      throw new QuireException(
+          "One volume with %s holds at most %d rows, and there are %d. Write a folder of them, with Shards.format() or --shard-rows"
+              .formatted(
+                  tree.isEmpty() ? "lists or structs" : "an R-tree",
+                  Tuning.most(),
+                  given.extent().rowCount()));
+    }
     Table table = VolumeTree.settle(given, tree);
     for (String name : blooms) {
       if (table.schema().contains(name) && table.schema().field(name).type().isNested()) {
@@ -151,13 +168,14 @@ public final class VolumeWriter {
   /** Writes all of a flat table but its root. */
   private static Root columns(
       Table table, Sink sink, int blockRows, Set<String> blooms, List<String> tree) {
-    if (table.size() > (long) MOST_BLOCKS * blockRows) {
+    long rows = table.extent().rowCount();
+    if (rows > (long) Root.MOST_BLOCKS * blockRows) {
       throw new QuireException(
-          "A volume has at most %d blocks, so %d rows need blocks of more than %d"
-              .formatted(MOST_BLOCKS, table.size(), blockRows));
+          "A volume has at most %d blocks, so %d rows need blocks of more than %d, or a folder of Shards"
+              .formatted(Root.MOST_BLOCKS, rows, blockRows));
     }
     // Blocks that cut through the digest's leaves need a second pass, over the very same values.
-    boolean onePass = blockRows % Leaves.ROWS == 0 || table.size() <= blockRows;
+    boolean onePass = blockRows % Leaves.ROWS == 0 || rows <= blockRows;
     try (Store store = new Store();
         Memory.Lease lease = new Memory.Lease(Caller.budget())) {
       Table content = onePass ? table : Materializer.table(table);
@@ -166,27 +184,34 @@ public final class VolumeWriter {
   }
 
   private Root run(boolean onePass, List<String> tree) {
-    long taskBytes = 16L * TASK_WEIGHT * blockRows;
-    int[] written = {0};
-    Parallel.ordered(
-        "writing",
-        Math.multiplyExact(blocks.parts(), groups.size()),
-        (int) Math.min(2L * Caller.threads(), Math.max(2, Caller.budget() / taskBytes)),
-        Worker::new,
-        pieces -> merge(groups.get(written[0]++ % groups.size()), pieces));
+    List<Table> pieces = Pieces.of(table);
+    (pieces.size() == 1 ? pieces : Pieces.recut(pieces, 0, rows, blockRows))
+        .forEach(this::writeBlocks);
     List<Root.Place> places = targets.stream().map(this::finish).toList();
     List<byte[]> digests =
         new ArrayList<>(
             onePass
                 ? targets.stream().map(target -> target.digest.digest()).toList()
-                : Digests.compute(table.vectors(), table.size()));
+                : Digests.compute(table));
     digests.add(0, Digests.root(table, digests));
     Map<Integer, ByteBuffer> extras = new HashMap<>();
     leaves.write(sink).ifPresent(section -> extras.put(LeafHashes.TAG, section));
     if (!tree.isEmpty()) {
       extras.put(VolumeTree.TAG, VolumeTree.write(table, tree, sink));
     }
-    return new Root(table.size(), blockRows, table.schema(), places, digests, extras);
+    return new Root(rows, blockRows, table.schema(), places, digests, extras);
+  }
+
+  private void writeBlocks(Table some) {
+    Layout blocks = Layout.uniform(some.size(), blockRows);
+    long taskBytes = 16L * TASK_WEIGHT * blockRows;
+    int[] written = {0};
+    Parallel.ordered(
+        "writing",
+        Math.multiplyExact(blocks.parts(), groups.size()),
+        (int) Math.min(2L * Caller.threads(), Math.max(2, Caller.budget() / taskBytes)),
+        () -> new Worker(some, blocks),
+        pieces -> merge(groups.get(written[0]++ % groups.size()), pieces));
   }
 
   private void merge(List<Target> group, List<Piece> pieces) {
@@ -208,7 +233,7 @@ public final class VolumeWriter {
   private Root.Place finish(Target target) {
     Lexicon lexicon = target.lexicon;
     Span dictionary = lexicon == null ? sink.end() : lexicon.write(sink);
-    int boundBytes = Entry.boundBytes(target.vector.type());
+    int boundBytes = Entry.boundBytes(target.type);
     index.forEach(block -> sink.put(block, target.entryOffset, Entry.bytes(boundBytes)));
     return new Root.Place(sink.end(), boundBytes, dictionary, lexicon == null ? 0 : lexicon.size());
   }
@@ -217,7 +242,14 @@ public final class VolumeWriter {
   private final class Worker implements IntFunction<List<Piece>> {
     private final RunEncoder own = new RunEncoder();
     private final List<Batch> buffers = Stream.generate(Batch::new).limit(TASK_WEIGHT).toList();
+    private final Table some;
+    private final Layout blocks;
     private Scan scan = new Scan();
+
+    Worker(Table some, Layout blocks) {
+      this.some = some;
+      this.blocks = blocks;
+    }
 
     @Override
     public List<Piece> apply(int task) {
@@ -225,7 +257,7 @@ public final class VolumeWriter {
       List<Target> group = groups.get(task % groups.size());
       List<Piece> pieces = new ArrayList<>();
       for (Target target : group) {
-        DataType type = target.vector.type();
+        DataType type = target.type;
         pieces.add(
             target.lexicon == null
                 ? new Piece.Numbers(type, target.bloom, buffers.get(pieces.size()))
@@ -234,10 +266,10 @@ public final class VolumeWriter {
       if (targets.size() > MOST_IN_ONE_SCAN) {
         scan = new Scan();
       }
-      List<Vector> wanted = group.stream().map(Target::vector).toList();
+      List<Vector> wanted = group.stream().map(target -> some.vector(target.position)).toList();
       for (scan.over(blocks.start(block), blocks.end(block)); scan.next(wanted); ) {
         for (int i = 0; i < group.size(); i++) {
-          pieces.get(i).add(scan.read(group.get(i).vector));
+          pieces.get(i).add(scan.read(wanted.get(i)));
         }
       }
       pieces.forEach(piece -> piece.seal(own));

@@ -28,6 +28,7 @@ import quire.core.internal.function.text.TextBuffer;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Region;
 import quire.core.internal.store.Store;
+import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Table;
 
@@ -115,6 +116,10 @@ public final class JqRows {
   /** Filters the rows of a table, each as an object. */
   public void write(String source, Table table) {
     begin(source);
+    Pieces.of(table).forEach(this::writePiece);
+  }
+
+  private void writePiece(Table table) {
     Layout parts = Layout.uniform(table.size(), Tuning.batch());
     List<Field> fields = table.schema().fields();
     run(

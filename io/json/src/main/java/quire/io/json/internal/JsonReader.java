@@ -14,7 +14,6 @@ import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.internal.data.Names;
-import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Caller;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
@@ -96,23 +95,11 @@ public final class JsonReader {
       findColumns(root, new UniqueNames(), columns);
       List<SpanRows> all =
           Parallel.map("reading", first.size(), i -> confirmed(first.get(i), layout, store));
-      return Tuning.isLarge(all.stream().mapToLong(span -> span.rows).sum())
-          ? stacked(columns, all)
-          : table(columns, new Assembly(root, all));
+      return Pieces.join(
+          Pieces.divide(all, span -> span.rows).stream()
+              .map(some -> table(columns, new Assembly(root, some)))
+              .toList());
     }
-  }
-
-  /** Returns the table of more rows than can be taken at once. */
-  private Table stacked(Map<String, Member> columns, List<SpanRows> spans) {
-    List<Table> pieces = new ArrayList<>();
-    for (int from = 0, to = 0; from < spans.size(); from = to) {
-      long rows = spans.get(to++).rows;
-      for (; to < spans.size() && rows + spans.get(to).rows <= Tuning.piece(); to++) {
-        rows += spans.get(to).rows;
-      }
-      pieces.add(table(columns, new Assembly(root, spans.subList(from, to))));
-    }
-    return Pieces.stack(pieces.get(0).schema(), pieces);
   }
 
   private SpanRows absorb(SpanRows span) {

@@ -29,6 +29,10 @@ record Head(
     try (Disks.Opened file = disks.open(path)) {
       VolumeReader volume = VolumeReader.open(file.region());
       Table table = volume.table();
+      if (table.extent().rowCount() > Integer.MAX_VALUE) {
+        throw new QuireException(
+            "Spark reads at most %d rows from one volume; write %s as Shards".formatted(Integer.MAX_VALUE, path));
+      }
       Map<String, List<?>> ends = new HashMap<>();
       for (String key : keys) {
         if (table.schema().contains(key) && !table.isEmpty()) {
