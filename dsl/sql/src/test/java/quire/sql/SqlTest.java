@@ -161,6 +161,9 @@ class SqlTest {
           select qty from sales a, sales b                    | ambiguous
           select store, sum(qty) from sales                   | 'Store' must be in GROUP BY
           select 1 from sales where sum(qty) > 1              | cannot stand in WHERE
+          select qty from sales where qty > $least            | Named parameters are not supported
+          select $x + 1                                       | Named parameters are not supported
+          select try(qty // 0) from sales                     | TRY is not supported
           select top 1 qty from sales                         | TOP in select is not supported
           select qty from sales for update                    | not supported
           select qty into other from sales                    | not supported

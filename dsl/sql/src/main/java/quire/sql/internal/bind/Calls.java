@@ -140,6 +140,9 @@ final class Calls {
   }
 
   private SqlError unknown(String name) {
+    if (name.equals("try")) {
+      return binding.error(SqlError.Kind.UNSUPPORTED, "TRY is not supported; TRY_CAST is");
+    }
     return binding.unknown(
         SqlError.Kind.UNKNOWN_FUNCTION, "function", name, Binder.functionNames());
   }

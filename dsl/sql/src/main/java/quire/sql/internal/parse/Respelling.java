@@ -137,6 +137,13 @@ final class Respelling {
   }
 
   private void symbol(Word word) {
+    if (word.is("$")) {
+      throw text.error(
+          SqlError.Kind.UNSUPPORTED,
+          word.start(),
+          "Named parameters are not supported; write ? or $1",
+          null);
+    }
     if (word.is("`")) {
       throw text.error(
           SqlError.Kind.SYNTAX, word.start(), "Names go in double quotes, not backticks", null);
