@@ -30,6 +30,7 @@ import quire.core.QuireException;
 import quire.core.Settings;
 import quire.core.internal.data.Texts;
 import quire.core.internal.data.Tuning;
+import quire.core.internal.runtime.Memory;
 import quire.core.internal.vector.Table;
 
 class CsvReadTest {
@@ -277,6 +278,8 @@ class CsvReadTest {
     try {
       new Tuning(64, 256).install();
       Settings.memoryBudget(1 << 16);
+      // Earlier results are counted until they are collected.
+      Memory.addResult(text, 1 << 20);
       Table table = Table.of(read(text));
       assertThat(table.vector("a").dictionary()).isNull();
       assertThat(table.vector("b").dictionary().size()).isEqualTo(3);

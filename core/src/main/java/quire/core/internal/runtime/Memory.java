@@ -47,6 +47,19 @@ public final class Memory {
       }
     }
 
+    /**
+     * As {@link #room}, for a table that is so small that it is not counted. Only open leases keep
+     * it from growing, since results and other tables may be garbage.
+     */
+    public long roomFor(long table) {
+      synchronized (LOCK) {
+        long own = Math.min(most - bytes, callers - read.leased - read.kept);
+        return table > TINY
+            ? room()
+            : Math.max(room(), Math.min(own, Settings.memoryBudget() - leased));
+      }
+    }
+
     /** Takes more, if there is room. */
     public boolean grow(long more) {
       synchronized (LOCK) {

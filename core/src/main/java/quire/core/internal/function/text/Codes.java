@@ -241,7 +241,9 @@ public final class Codes extends Reading {
     long moreBytes = needed > bytes.length ? Math.max(needed, 2L * bytes.length) - bytes.length : 0;
     long more = moreBytes + (crowded ? 9L * slots.length : 0);
     // One column leaves some of the room, so that those with few values keep their codes.
-    if (size == MOST_ENTRIES || needed > 1 << 29 || (more > 0 && more > room.room() * 3 / 4)) {
+    if (size == MOST_ENTRIES
+        || needed > 1 << 29
+        || (more > 0 && more > room.roomFor(taken + more) * 3 / 4)) {
       slots = FULL;
       room.force(-taken);
       return false;
