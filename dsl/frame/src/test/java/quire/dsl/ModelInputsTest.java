@@ -100,6 +100,11 @@ class ModelInputsTest {
         csv(
             "format,column,type,indicator,drop,ignoreUnseen\nOneHot 1,x,INT,x_3,FIRST,false\nOneHot 1,x,INT,x_4,FIRST,false\n");
     assertThat(OneHot.fromFrame(saved).apply(data).get(0)).hasToString("{x_4=1}");
+    Frame ofLists =
+        csv(
+            "format,column,type,indicator,drop,ignoreUnseen\nOneHot 1,x,LIST<INT>,x_3,NEITHER,false\nOneHot 1,x,LIST<INT>,x_4,NEITHER,false\n");
+    assertThat(OneHot.fromFrame(ofLists).apply(data.select(Quire.list(col("x")).as("x"))).get(0))
+        .hasToString("{x_3=0, x_4=1}");
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import quire.core.Column;
+import quire.core.QuireException;
 import quire.core.Schema;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Table;
@@ -31,7 +32,8 @@ record Head(
       Table table = volume.table();
       if (table.extent().rowCount() > Integer.MAX_VALUE) {
         throw new QuireException(
-            "Spark reads at most %d rows from one volume; write %s as Shards".formatted(Integer.MAX_VALUE, path));
+            "Spark reads at most %d rows from one volume; write %s as Shards"
+                .formatted(Integer.MAX_VALUE, path));
       }
       Map<String, List<?>> ends = new HashMap<>();
       for (String key : keys) {
