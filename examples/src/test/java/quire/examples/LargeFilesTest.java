@@ -183,6 +183,7 @@ class LargeFilesTest {
     assertThat(folder).isEmptyDirectory();
     lists.write(file, Shards.format());
     assertThat(walked(read(file))).isEqualTo(walked(lists));
+    assertThat(walked(lists.cache(folder.resolve("cache")))).isEqualTo(walked(lists));
   }
 
   @Test

@@ -5,11 +5,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Optional;
+import quire.core.DataType;
 import quire.core.Field;
 import quire.core.QuireException;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.digest.Digests;
 import quire.core.internal.vector.Table;
 import quire.io.Formats;
+import quire.io.Shards;
+import quire.io.Volume;
 
 /** Keeps results as volumes, each named by the digest of the expression that computes it. */
 public final class ResultCache {
@@ -45,7 +49,10 @@ public final class ResultCache {
     } catch (IOException e) {
       throw new QuireException("Cannot make the cache folder " + folder + ": " + e, e);
     }
-    Formats.write(table, file);
+    boolean tooLarge =
+        table.schema().types().stream().anyMatch(DataType::isNested)
+            && Tuning.isLarge(table.extent().rowCount());
+    Formats.write(table, file, tooLarge ? Shards.format() : Volume.format());
     return Table.of(Formats.read(file));
   }
 }

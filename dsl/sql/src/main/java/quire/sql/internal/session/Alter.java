@@ -7,8 +7,6 @@ import java.util.stream.Stream;
 import quire.core.DataType;
 import quire.core.Field;
 import quire.core.internal.vector.Materializer;
-import quire.core.internal.vector.Pieces;
-import quire.core.internal.vector.Table;
 import quire.io.db.internal.TableDef;
 import quire.sql.internal.parse.SqlError;
 
@@ -127,9 +125,9 @@ final class Alter {
                 rules.keys(),
                 rules.defaults()))
         .plus(
-            Materializer.table(
-                Pieces.map(
-                    Table.of(table.frame()), rows -> next.read(table.name(), rows, List.of()))));
+            table.pieces().stream()
+                .map(rows -> Materializer.table(next.read(table.name(), rows, List.of())))
+                .toList());
   }
 
   private static Command.Action rename(Name table, Name to) {
@@ -147,8 +145,7 @@ final class Alter {
             });
       } else {
         MemoryTable old = table.own(session, tables.own(table.value()).orElse(null), "ALTER");
-        MemoryTable renamed =
-            new MemoryTable(to.value(), old.definition()).plus(Table.of(old.frame()));
+        MemoryTable renamed = new MemoryTable(to.value(), old.definition()).plus(old.pieces());
         session.change(table.value(), any -> null);
         session.change(to.value(), any -> renamed);
       }

@@ -52,6 +52,11 @@ final class MemoryTable implements OwnRelation {
     return frame.get();
   }
 
+  /** Returns the rows as they are held, in tables no larger than a piece. */
+  List<Table> pieces() {
+    return parts.stream().map(Part::rows).toList();
+  }
+
   private Frame combined() {
     return Frame.of(
         parts.isEmpty() ? Columns.copyOfRows(definition.schema(), List.of()) : stack(parts));
@@ -62,15 +67,26 @@ final class MemoryTable implements OwnRelation {
    * break a rule.
    */
   MemoryTable plus(Table rows) {
-    if (rows.isEmpty()) {
+    return plus(Pieces.of(rows));
+  }
+
+  MemoryTable plus(List<Table> pieces) {
+    if (Pieces.rows(pieces) == 0) {
       return this;
     }
+    Table rows = Pieces.join(pieces);
     definition.required().forEach(column -> requirePresent(rows, column));
     for (int key = 0; key < definition.keys().size(); key++) {
       requireNew(rows, key);
     }
     List<Part> next = new ArrayList<>(parts);
-    Pieces.of(rows).forEach(piece -> append(next, piece));
+    for (Table piece : pieces) {
+      if (piece.size() > Tuning.piece()) {
+        Pieces.cut(piece, Tuning.piece()).forEach(cut -> append(next, cut));
+      } else if (!piece.isEmpty()) {
+        append(next, piece);
+      }
+    }
     return new MemoryTable(name, definition, next);
   }
 

@@ -1,7 +1,10 @@
 package quire.io.db.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -12,6 +15,7 @@ import quire.core.internal.data.Tuning;
 import quire.core.internal.runtime.Parallel;
 import quire.core.internal.store.Store;
 import quire.core.internal.vector.ColumnBuilder;
+import quire.core.internal.vector.Extent;
 import quire.core.internal.vector.Pieces;
 import quire.core.internal.vector.Scan;
 import quire.core.internal.vector.Stored;
@@ -30,6 +34,7 @@ final class Splice {
   private static final int FREE_PIECES = 32;
   private static final int BATCHES_A_PIECE = 16;
   private static final int QUIET_BLOCKS = 4;
+  private static final int SHORT_PIECE = 256;
 
   private final Committer committer;
   private final TableDef table;
@@ -198,7 +203,35 @@ final class Splice {
   }
 
   private List<VolumePiece> write(List<VolumePiece> some) {
-    return committer.write(table, key, read(some));
+    boolean scattered =
+        some.size() > FREE_PIECES && VolumePiece.rows(some) < (long) SHORT_PIECE * some.size();
+    return committer.write(table, key, scattered ? gather(some) : read(some));
+  }
+
+  /**
+   * Reads many short pieces by the numbers of their rows, which is quicker than a slice for each.
+   */
+  private Table gather(List<VolumePiece> some) {
+    Map<VolumeFile, Long> starts = new LinkedHashMap<>();
+    long stored = 0;
+    for (VolumePiece piece : some) {
+      stored += starts.putIfAbsent(piece.volume(), stored) == null ? piece.volume().rows() : 0;
+    }
+    if (Tuning.isLarge(stored)) {
+      return read(some);
+    }
+    try (Store store = new Store()) {
+      ColumnBuilder numbers = new ColumnBuilder(DataType.LONG, store);
+      for (VolumePiece piece : some) {
+        long start = requireNonNull(starts.get(piece.volume()));
+        for (int row = piece.from(); row < piece.to(); row++) {
+          numbers.add(start + row);
+        }
+      }
+      Stored index = numbers.build();
+      return read(starts.keySet().stream().map(VolumeFile::whole).toList())
+          .take(index, Extent.of(index.size()));
+    }
   }
 
   private List<VolumePiece> add(Table rows) {
