@@ -80,10 +80,12 @@ class LargeGroupsTest {
 
   @Test
   void groupsOfAPipelineComeInOrderOfFirstAppearance() {
-    Frame keys = numbers("k", i -> 9 - i / (ROWS / 10)).materialize();
+    Frame keys = numbers("k", i -> 2999 - i / 100);
     Frame counts = keys.filter(col("k").ne(4)).groupBy("k").agg(count().as("n"));
-    assertThat(counts.column("k").toList()).containsExactly(9, 8, 7, 6, 5, 3, 2, 1, 0);
-    assertThat(counts.column("n").toList()).containsOnly(ROWS / 10L);
+    assertThat(counts.column("k").toList())
+        .isEqualTo(
+            IntStream.iterate(2999, k -> k >= 0, k -> k - 1).filter(k -> k != 4).boxed().toList());
+    assertThat(counts.column("n").toList()).containsOnly(100L);
   }
 
   private static Frame numbers(String name, IntFunction<@Nullable Integer> values) {

@@ -59,7 +59,7 @@ public final class Estimates {
             node ->
                 node instanceof SourceNode source
                     && source.table().extent().isKnown()
-                    && Sample.isCostly(source.table()))) {
+                    && Sample.isLarge(source.table()))) {
       Parallel.forEach("planning", questions.size(), i -> questions.get(i).run());
     }
     return plan;

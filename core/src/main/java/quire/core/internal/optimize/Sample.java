@@ -38,7 +38,7 @@ final class Sample {
   private static final int ROWS = 2048;
   private static final int STRETCHES = 64;
   private static final long MOST_BLOCKS = 2;
-  private static final int BLOCKS_PER_TASK = 64;
+  private static final int BLOCKS_PER_TASK = 128;
   // Where reading a row means decoding its page, the rows come from fewer places.
   private static final int COSTLY_STRETCHES = 2;
   // With fewer rows than this passing, the shares of single conditions say more.
@@ -167,11 +167,10 @@ final class Sample {
         .get();
   }
 
-  /**
-   * Returns whether reading a row of a table, whose size is known, may mean decoding a large page.
-   */
-  static boolean isCostly(Table table) {
-    return !table.isAtHand() && table.extent().atMost(Tuning.block() + 1) > Tuning.block();
+  /** Returns whether sampling a table, whose size is known, is worth more than one thread. */
+  static boolean isLarge(Table table) {
+    int most = (table.isAtHand() ? BLOCKS_PER_TASK : 1) * Tuning.block();
+    return table.extent().atMost(most + 1) > most;
   }
 
   /** A sample would miss what a filter keeps of a sorted table, such as a year of a calendar. */
@@ -251,7 +250,7 @@ final class Sample {
     // Reading one row of each stretch has all their pages decoded at once.
     Parallel.forEach(
         "planning",
-        isCostly(table) ? wanted.size() * stretches.size() / 2 : 0,
+        !table.isAtHand() && isLarge(table) ? wanted.size() * stretches.size() / 2 : 0,
         task ->
             new Scan()
                 .seek(stretches.getInt(task / wanted.size() * 2), 1)

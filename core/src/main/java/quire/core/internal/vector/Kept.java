@@ -90,7 +90,8 @@ public final class Kept extends View {
     Batch values = new Batch().reset(size);
     values.dictionary = Objects.requireNonNullElse(dictionary(), Dictionary.NONE);
     values.mask();
-    Layout blocks = Layout.blocks(size);
+    Layout blocks =
+        source.isAtHand() ? Layout.uniform(size, 2 * Tuning.block()) : Layout.blocks(size);
     List<Boolean> nulls =
         Parallel.collect(
             "computing",

@@ -135,9 +135,10 @@ public final class FewGroups {
 
     @Override
     void add(Scan scan, long[] ids, Batch[] in, int count) {
-      for (int i = 0, end = missing == 0 && scan.row(0) > latest ? 0 : count; i < end; i++) {
+      int first = scan.row(0);
+      for (int i = 0, end = missing == 0 && first > latest ? 0 : count; i < end; i++) {
         int group = (int) ids[i];
-        if (scan.row(i) < rows[group]) {
+        if (rows[group] > first && rows[group] > scan.row(i)) {
           missing -= rows[group] == NONE ? 1 : 0;
           rows[group] = scan.row(i);
           latest = Math.max(latest, rows[group]);

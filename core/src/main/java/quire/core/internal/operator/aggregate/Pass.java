@@ -147,8 +147,11 @@ public final class Pass {
                 Math.min(2L * Caller.threads(), 1 + Math.max(0, lease.room()) / Math.max(1, bytes));
         lease.force((window - 1) * bytes);
       }
+      // Small tallies are quick to merge, and those that last would come to share cache lines.
       Tally all =
-          stages != null && !rounds ? inAnyOrder(some, stages, window) : tally(some, tasks, window);
+          stages != null && !rounds && count > Tuning.batch()
+              ? inAnyOrder(some, stages, window)
+              : tally(some, tasks, window);
       return Optional.of(all.finish(store));
     }
   }

@@ -74,7 +74,7 @@ final class DenseKeys implements KeySet {
   }
 
   private void rankWords() {
-    Layout parts = Layout.uniform(words.length, Tuning.block());
+    Layout parts = Layout.uniform(words.length, 4 * Tuning.block());
     List<Integer> counts =
         Parallel.map(
             "joining", parts.parts(), part -> countBits(parts.start(part), parts.end(part)));

@@ -9,7 +9,7 @@ import quire.core.internal.runtime.Parallel;
 
 /** Small jobs for each row group, such as parsing a header, which add up in a large file. */
 final class GroupJobs {
-  private static final int PER_TASK = 32;
+  private static final int PER_TASK = 64;
 
   private GroupJobs() {}
 
