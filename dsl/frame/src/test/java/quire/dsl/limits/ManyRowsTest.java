@@ -41,6 +41,8 @@ import quire.io.db.Partitioning;
 
 /** More rows than an int can number: few of them with a low limit, and then five billion. */
 class ManyRowsTest {
+  private static final int EACH = 100_000_000;
+
   @TempDir Path folder;
 
   @AfterEach
@@ -108,15 +110,18 @@ class ManyRowsTest {
     assertThat(all.rowCount()).isEqualTo(6_000_000_000L);
   }
 
-  static void billions(Path folder) throws IOException {
-    int each = 100_000_000;
+  private static Frame lake(Path folder) throws IOException {
     Path one = folder.resolve("one.isam");
-    Frames.numbers(each).select(col("n").floorDiv(1 << 24).as("step"), lit(3).as("qty")).write(one);
+    Frames.numbers(EACH).select(col("n").floorDiv(1 << 24).as("step"), lit(3).as("qty")).write(one);
     for (int day = 0; day < 50; day++) {
       Files.createLink(
           Files.createDirectories(folder.resolve("lake/day=" + day)).resolve("part.isam"), one);
     }
-    Frame all = read(folder.resolve("lake"));
+    return read(folder.resolve("lake"));
+  }
+
+  static void billions(Path folder) throws IOException {
+    Frame all = lake(folder);
     Frame steps = Frames.numbers(4).select(col("n").as("step"), col("n").mod(2).as("odd"));
     assertThat(all.rowCount()).isEqualTo(5_000_000_000L);
     assertThatThrownBy(all::size).hasMessageContaining("rowCount()");
@@ -124,7 +129,7 @@ class ManyRowsTest {
     assertThat(all.filter(col("day").ge(1)).rowCount()).isEqualTo(4_900_000_000L);
     assertThat(Frames.total(all, "qty")).isEqualTo(15_000_000_000L);
     Frame days = all.groupBy("day").agg(count(), countDistinct("step").as("steps"));
-    assertThat(days.drop("day").distinct().toDoubles()).isEqualTo(new double[][] {{each, 6}});
+    assertThat(days.drop("day").distinct().toDoubles()).isEqualTo(new double[][] {{EACH, 6}});
     assertThat(steps.join(all, "step").groupBy("odd").agg(sum("qty")).toDoubles())
         .isEqualTo(new double[][] {{0, 300.0 * (1 << 24)}, {1, 300.0 * (1 << 24)}});
     assertThat(all.sort(desc("day")).head(1).get(0).getLong("day")).isEqualTo(49);
@@ -136,17 +141,24 @@ class ManyRowsTest {
         .isEqualTo(50L << 24);
     all.select("qty").write(folder.resolve("copy"), Shards.format());
     assertThat(read(folder.resolve("copy")).rowCount()).isEqualTo(5_000_000_000L);
-    Frame half = all.filter(col("day").lt(23)).select("day", "qty");
+  }
+
+  static void inOrder(Path folder) throws IOException {
+    Frame half = lake(folder).filter(col("day").lt(23)).select("day", "qty");
     assertThat(Frames.total(half.groupBy("day").agg(mode("qty").as("qty")), "qty")).isEqualTo(69);
     Frame running = half.select(col("day").cumMax().as("most"), col("day").diff().as("change"));
+    // The days come in the order of their names: 0, 1, 10 to 19, 2, 20 to 22, and 3 to 9.
     assertThat(running.agg(sum("most"), sum("change")).toDoubles())
-        .isEqualTo(new double[][] {{253.0 * each, 22}});
+        .isEqualTo(new double[][] {{(1 + 145 + 19 + 63 + 7 * 22.0) * EACH, 9}});
     Frame few = Frames.numbers(3).select(col("n").plus(21).as("from"));
     assertThat(few.antiJoin(half.select("day"), col("from").lt(col("day"))).column(0).toLongArray())
         .containsExactly(22, 23);
     half.sort(desc("day")).write(folder.resolve("sorted"), Shards.format());
     assertThat(read(folder.resolve("sorted")).head(1).get(0).getLong("day")).isEqualTo(22);
     assertThat(read(folder.resolve("sorted")).rowCount()).isEqualTo(2_300_000_000L);
+  }
+
+  static void pairs(Path folder) {
     Frame side = Frames.numbers(70_000).select(lit(1).as("key"));
     assertThat(side.join(side, "key").rowCount()).isEqualTo(4_900_000_000L);
     Frame places = Frames.numbers(70_000).select("n");
@@ -158,5 +170,17 @@ class ManyRowsTest {
   @Tag("slow")
   void fiveBillionRowsFitASmallHeap() throws IOException, InterruptedException {
     Child.run(ManyRowsTest.class, "billions", folder);
+  }
+
+  @Test
+  @Tag("slow")
+  void twoBillionRowsAreSortedSweptAndBuiltInASmallHeap() throws IOException, InterruptedException {
+    Child.run(ManyRowsTest.class, "inOrder", folder);
+  }
+
+  @Test
+  @Tag("slow")
+  void billionsOfPairsAreCountedInASmallHeap() throws IOException, InterruptedException {
+    Child.run(ManyRowsTest.class, "pairs", folder);
   }
 }
