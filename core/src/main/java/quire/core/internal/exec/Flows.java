@@ -30,10 +30,7 @@ record Flows(Iterable<Flow> pieces, boolean divided, @Nullable String leading) {
 
   /** Returns the rows of at least one table: as one flow, unless they are too many. */
   static Flows of(List<Table> tables) {
-    // Small neighbours are stacked, since work on ranges grows with the square of the pieces.
-    long most = Tuning.isLarge(Pieces.rows(tables)) ? Tuning.range() : Long.MAX_VALUE;
-    List<Flow> stacks =
-        Pieces.pack(tables, Table::size, most).stream().map(Pieces::concat).map(Flow::of).toList();
+    List<Flow> stacks = Pieces.fewer(tables).stream().map(Flow::of).toList();
     return new Flows(stacks, stacks.size() > 1, null);
   }
 

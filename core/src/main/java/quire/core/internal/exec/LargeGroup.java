@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import quire.core.QuireException;
+import quire.core.internal.data.Tuning;
 import quire.core.internal.operator.aggregate.AggregateFunction;
 import quire.core.internal.operator.aggregate.Merging;
 import quire.core.internal.plan.Call;
@@ -84,10 +85,10 @@ final class LargeGroup {
   }
 
   private static Vector whole(List<Table> pieces, Call call, List<Output> output) {
-    if (Pieces.rows(pieces) > Integer.MAX_VALUE) {
+    if (Pieces.rows(pieces) > Tuning.most()) {
       throw new QuireException(
           "A group has too many rows for %s, which can take %d; group by more keys, or filter the rows"
-              .formatted(call.name(), Integer.MAX_VALUE));
+              .formatted(call.name(), Tuning.most()));
     }
     return new TwoSteps(List.of(), output).group(Flow.of(Pieces.concat(pieces)), null).vector(0);
   }

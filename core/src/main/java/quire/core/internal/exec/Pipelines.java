@@ -165,6 +165,14 @@ final class Pipelines {
     if (plan instanceof SourceNode source) {
       return Flows.of(Flow.of(source.table()));
     }
+    if (plan instanceof FilterNode filter
+        && filter.input() instanceof JoinNode join
+        && join.kind() == JoinNode.Kind.INNER
+        && join.right().anyNode(Pipelines::isLarge)) {
+      // Such a join sorts its pairs, which had better be filtered first.
+      List<Expression> all = Flow.plus(join.conditions(), filter.conditions());
+      return new Probes(this, join.withConditions(all), needed).flows();
+    }
     if (plan instanceof FilterNode filter) {
       return flows(filter.input(), Expressions.columns(needed, filter.conditions()))
           .map(input -> filter(input, filter.conditions()));

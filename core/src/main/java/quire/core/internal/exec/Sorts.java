@@ -49,7 +49,7 @@ final class Sorts {
       Flows input, Set<String> needed, List<Expression> keys, List<Boolean> descending) {
     List<Flow> sorted =
         KeyRanges.sort(
-                input.settled(needed).tables(needed),
+                input.tables(needed),
                 rows -> SortKey.of(Evaluator.of(rows).vectors(keys), descending))
             .stream()
             .map(Flow::of)

@@ -66,6 +66,18 @@ public final class Pieces {
     return stretches;
   }
 
+  /**
+   * Stacks small neighbours, since work on ranges grows with the square of the pieces. Rows that
+   * are few enough become one table.
+   */
+  public static List<Table> fewer(List<Table> pieces) {
+    if (pieces.size() == 1) {
+      return pieces;
+    }
+    long most = Tuning.isLarge(rows(pieces)) ? Tuning.range() : Long.MAX_VALUE;
+    return pack(pieces, Table::size, most).stream().map(Pieces::concat).toList();
+  }
+
   public static long rows(List<Table> pieces) {
     return pieces.stream().mapToLong(Table::size).sum();
   }

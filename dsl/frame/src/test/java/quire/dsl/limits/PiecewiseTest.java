@@ -1,6 +1,7 @@
 package quire.dsl.limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quire.dsl.Quire.argMax;
 import static quire.dsl.Quire.argMin;
 import static quire.dsl.Quire.asc;
@@ -56,8 +57,9 @@ import quire.dsl.OneHot;
 import quire.dsl.UserAggregate;
 
 /**
- * With the limit of one table lowered to 140 rows, verbs give on 450 what they give on one table.
- * The key {@code g} has small groups, and {@code h} has one that is past the limit.
+ * With the limit of one table lowered to 140 rows, and steps that take over 440 refused, verbs give
+ * on 450 what they give on one table. The key {@code g} has small groups, and {@code h} has one
+ * that is past the limit.
  */
 class PiecewiseTest {
   private static final Instant START = Instant.parse("2024-03-20T00:00:00Z");
@@ -101,7 +103,7 @@ class PiecewiseTest {
             x.exponentialMean(0.1),
             x.rollingCentered(100).minimum(1).std(),
             x.rolling(5).minimum(1).median(),
-            x.rolling(200).minimum(1).quantile(0.3),
+            x.rolling(140).minimum(1).quantile(0.3),
             x.rolling("t", Period.ofDays(9)).mean(),
             col("n").rolling(170).reduce(Long.class, (a, b) -> b),
             rank(desc("x")),
@@ -114,6 +116,7 @@ class PiecewiseTest {
       check(
           all -> all.select(window.as("all"), window.over("h").as("h"), window.over("g").as("g")));
     }
+    check(all -> all.groupBy("g").agg(collect("x")));
     check(all -> all.filter(col("k").gt(median("k"))).sort(desc(x.lag()), asc("g")));
   }
 
@@ -129,7 +132,7 @@ class PiecewiseTest {
             List.of(skew("x"), kurtosis("k"), std("x"), product(col("x").div(100).plus(1))),
             List.of(
                 call("piecewise_digits", col("s")), product(lit(null, DataType.DOUBLE)), count()),
-            List.of(joined("s", "-").orderBy(desc("x")), collect("x")),
+            List.of(joined("s", "-").orderBy(desc("x"))),
             List.of(
                 mean(col("x").minus(median("x")).abs()), sum(col("n").lag().over("s")).as("y")));
     for (List<Expr> some : calls) {
@@ -153,12 +156,14 @@ class PiecewiseTest {
       check(all -> few.antiJoin(all, on));
       check(all -> few.fullJoin(all.select("n", "h"), on));
     }
-    check(all -> all.select("n", "g").leftJoin(all.filter(col("g").gt(4)).select("g", "x"), "g"));
     check(
         all ->
-            ROWS.head(70).leftJoin(ROWS.head(40).select(col("g").as("m")), col("m").lt(col("g"))));
-    check(all -> all.antiJoin(all.select(col("k").plus(1).as("k")), "k"));
-    check(all -> all.select("h", "n").asOfJoin(all.select("h", "n", "x"), "h", "n"));
+            some(all).select("n").leftJoin(all.select(col("k").mod(300).as("n"), col("x")), "n"));
+    check(
+        all ->
+            ROWS.head(40).leftJoin(ROWS.head(40).select(col("g").as("m")), col("m").lt(col("g"))));
+    check(all -> some(all).antiJoin(all.select(col("k").plus(1).as("k")), "k"));
+    check(all -> some(all).select("h", "n").asOfJoin(all.select("h", "n", "x"), "h", "n"));
     check(all -> all.select("k").asOfJoin(all.select(col("k").mod(99).as("k"), col("n")), "k"));
     check(all -> few.asOfJoin(all, List.of("m"), List.of("g"), AsOf.nearest()));
   }
@@ -181,12 +186,44 @@ class PiecewiseTest {
     check(all -> OneHot.fit(all, "s").invert(all.minMax("x").oneHot("s")));
   }
 
+  @Test
+  void whatNeedsAllRowsInOneTableIsRefused() {
+    Frame all = inPieces();
+    List<UnaryOperator<Frame>> verbs =
+        List.of(
+            rows -> rows.groupBy("h").apply(group -> group.head(1)),
+            rows -> rows.index("n").get(5L),
+            rows -> rows.batches(9).get(0),
+            rows -> rows.hilbertOrder("n", "g"),
+            rows -> rows.groupBy("n").pivot("s").values("x"),
+            rows -> rows.groupBy("n").pivot("s").agg(count()),
+            rows -> rows.groupBy("n").top(1, asc("x")),
+            rows -> rows.resample("t", Period.ofDays(1)).span(Period.ofDays(2)).agg(count()));
+    for (UnaryOperator<Frame> verb : verbs) {
+      assertThatThrownBy(() -> verb.apply(all).materialize()).hasMessageContaining("at most 440");
+    }
+    assertThatThrownBy(() -> all.agg(collect("x")).materialize())
+        .hasMessageContaining("A group has too many rows for collect");
+    assertThatThrownBy(() -> all.select(col("x").rolling(400).median()).materialize())
+        .hasMessageContaining("take a shorter window");
+  }
+
+  private static Frame some(Frame all) {
+    return all.filter(col("n").mod(5).lt(2));
+  }
+
+  private static Frame inPieces() {
+    List<Table> pieces = Pieces.cut(Table.of(ROWS), 50);
+    new Tuning(8, 32, 140, 440).install();
+    return Frame.of(Combine.of(pieces, false));
+  }
+
   private static void check(UnaryOperator<Frame> verb) {
     Tuning.DEFAULT.install();
-    List<String> whole = rows(verb.apply(ROWS));
-    new Tuning(8, 32, 140).install();
-    Frame pieces = verb.apply(Frame.of(Combine.of(Pieces.cut(Table.of(ROWS), 50), false)));
-    assertThat(rows(pieces)).as(pieces.explain()).isNotEmpty().isEqualTo(whole);
+    Frame whole = verb.apply(ROWS);
+    String steps = whole.explain();
+    List<String> expected = rows(whole);
+    assertThat(rows(verb.apply(inPieces()))).as(steps).isNotEmpty().isEqualTo(expected);
   }
 
   private static List<String> rows(Frame frame) {

@@ -73,7 +73,8 @@ public final class KeyRanges {
   }
 
   /** Sorts tables of the same columns together, and returns the rows in order as such tables. */
-  public static List<Table> sort(List<Table> tables, Function<Table, List<SortKey>> keys) {
+  public static List<Table> sort(List<Table> pieces, Function<Table, List<SortKey>> keys) {
+    List<Table> tables = Pieces.fewer(pieces);
     List<Table> ranges =
         tables.size() == 1
             ? tables

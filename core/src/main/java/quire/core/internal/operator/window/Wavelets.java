@@ -41,10 +41,10 @@ final class Wavelets implements MovingQuantile.Ranked {
   }
 
   private static Wavelet make(Track keys, Stretch stretch, String name) {
-    if (stretch.to - stretch.from > Integer.MAX_VALUE) {
+    if (stretch.to - stretch.from > Tuning.most()) {
       throw new QuireException(
-          "A moving quantile of '%s' covers over 500 million rows; take a shorter window"
-              .formatted(name));
+          "In so large a group, a moving quantile of '%s' can cover %s rows; take a shorter window"
+              .formatted(name, 2L * Tuning.piece()));
     }
     Table values = keys.slice(stretch.from, stretch.to);
     return new Wavelet(values.vector(0), values.size());
