@@ -89,7 +89,7 @@ class LargestTest {
     List<Supplier<Object>> tooLarge =
         List.of(
             () -> all.combine(two).size(),
-            () -> all.combine(two).sort("n").get(0),
+            () -> all.combine(two).index("n").get(1L).size(),
             () -> all.with(col("n").as("m")).unpivot("n", "m").size(),
             () -> all.column("n").toLongArray(),
             () -> all.column("n").toDoubleArray(),
