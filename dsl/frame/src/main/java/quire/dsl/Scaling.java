@@ -13,6 +13,7 @@ import quire.core.Field;
 import quire.core.QuireException;
 import quire.core.Series;
 import quire.core.internal.data.Names;
+import quire.core.internal.vector.Pieces;
 
 /**
  * Maps one column linearly, so that {@code origin} goes to {@code low}, and {@code spread} above
@@ -22,6 +23,8 @@ record Scaling(String column, double origin, double spread, double low, double h
   // Floating values that lie within so many of their last places differ by rounding alone.
   private static final int DOUBLE_NOISE = 10;
   private static final int FLOAT_NOISE = 2;
+ // The plan of a column's statistics takes about 10 KB of heap.
+ private static final int MOST_TOGETHER = 1000;
 
   Scaling {
     if (!(low < high && Double.isFinite(high - low))) {
@@ -51,6 +54,13 @@ record Scaling(String column, double origin, double spread, double low, double h
       throw new QuireException(
           "There is no numeric column to scale among " + Names.list(frame.schema().fields()));
     }
+    return Pieces.pack(names, name -> 1, MOST_TOGETHER).stream()
+        .flatMap(some -> fitTogether(frame, some, originAndSpread).stream())
+        .toList();
+  }
+
+  private static List<Scaling> fitTogether(
+      Frame frame, List<String> names, Function<Expr, List<Expr>> originAndSpread) {
     List<Expr> statistics = new ArrayList<>();
     for (String name : names) {
       Expr values = Quire.col(name).unary("withoutNaN");
