@@ -23,8 +23,8 @@ record Scaling(String column, double origin, double spread, double low, double h
   // Floating values that lie within so many of their last places differ by rounding alone.
   private static final int DOUBLE_NOISE = 10;
   private static final int FLOAT_NOISE = 2;
- // The plan of a column's statistics takes about 10 KB of heap.
- private static final int MOST_TOGETHER = 1000;
+  // The plan of a column's statistics takes about 10 KB of heap.
+  private static final int MOST_TOGETHER = 1000;
 
   Scaling {
     if (!(low < high && Double.isFinite(high - low))) {

@@ -15,6 +15,8 @@ import quire.core.internal.runtime.Memory;
  */
 public final class Codes extends Reading {
   private static final int MOST_ENTRIES = 1 << 20;
+  // Such values seldom repeat, and doubling their array takes much of a small heap at once.
+  private static final int LONGEST = 1 << 16;
   private static final int INLINE = 12;
   private static final int CODE_BITS = 28;
   private static final long CODE_MASK = (1L << CODE_BITS) - 1;
@@ -242,6 +244,7 @@ public final class Codes extends Reading {
     long more = moreBytes + (crowded ? 9L * slots.length : 0);
     // One column leaves some of the room, so that those with few values keep their codes.
     if (size == MOST_ENTRIES
+        || length > LONGEST
         || needed > 1 << 29
         || (more > 0 && more > room.roomFor(taken + more) * 3 / 4)) {
       slots = FULL;
